@@ -46,9 +46,9 @@ add_custom_command(
   DEPENDS ${data_files} ${PROJECT_BINARY_DIR}/data_files.txt cmake/embed.cmake
   VERBATIM)
 
-file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS core/*.c workloads/*.c scheduler/*.c facility/*.c sim/*.c)
-file(GLOB_RECURSE program_sources CONFIGURE_DEPENDS sim/cli/*.c)
-list(REMOVE_ITEM library_sources ${program_sources})
+file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS core/*.c readers/*.c output/*.c workloads/*.c scheduler/*.c
+                                                    facility/*.c sim/*.c)
+file(GLOB_RECURSE program_sources CONFIGURE_DEPENDS cli/*.c)
 set(dependencies PkgConfig::LIBS hdf5::hdf5 hdf5::hdf5_hl OpenMP::OpenMP_C m)
 
 # The program and the tests use the library's inner headers, so they link it statically.

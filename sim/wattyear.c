@@ -1,7 +1,7 @@
 /* The installed interface. Its handles are the library's own objects under other names. */
 #include "sim/wattyear.h"
 
-#include "sim/output/store.h"
+#include "output/store.h"
 #include "sim/run/run.h"
 
 /* Hands `cause`, if there is one, to the caller. Returns whether all went well. */

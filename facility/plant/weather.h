@@ -1,7 +1,7 @@
 /* The outdoor air over a period, from a file or from a stated climate. */
 #pragma once
 
-#include "core/timestamp.h"
+#include "readers/time/timestamp.h"
 
 typedef struct {
     wy_tick from; /* it holds until the next one */

@@ -1,7 +1,7 @@
 /* Finds the columns of a weather table by their names, which end with their units. */
 #pragma once
 
-#include "core/table/table.h"
+#include "readers/table/table.h"
 
 /* Read in C, per cent and Pa. */
 typedef enum { WY_DRY_BULB, WY_DEW_POINT, WY_HUMIDITY, WY_WET_BULB, WY_PRESSURE, WY_AIR_MEASURES } wy_air_measure;

@@ -1,6 +1,6 @@
 #include "sim/run/jobs_csv.h"
 
-#include "sim/scenario/trace_set.h"
+#include "sim/scenario/traces/set.h"
 
 static const char *const columns[] = {"id",        "submit_s", "start_s", "end_s", "nodes", "gpus",
                                       "runtime_s", "limit_s",  "state",   "pool",  "trace"};

@@ -1,7 +1,7 @@
 /* jobs.csv: a row for each job, written as it leaves the queue. */
 #pragma once
 
-#include "sim/output/csv.h"
+#include "output/csv.h"
 #include "sim/scenario/site.h"
 
 typedef struct {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "facility/load/load.h"
-#include "sim/output/csv.h"
+#include "output/csv.h"
 #include "sim/scenario/site.h"
 
 typedef struct {

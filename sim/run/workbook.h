@@ -1,7 +1,7 @@
 /* A run as the six files of a workbook, which gives back its energies, peak and nameplate. */
 #pragma once
 
-#include "sim/output/folder.h"
+#include "output/folder.h"
 #include "sim/scenario/site.h"
 
 /* Fails if a file of the user's is in the way. */

@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "core/timestamp.h"
+#include "readers/time/timestamp.h"
 #include "sim/scenario/jobs/logged.h"
 
 typedef struct wy_period_keys {

@@ -9,7 +9,7 @@
 #include "sim/scenario/pools.h"
 #include "sim/scenario/scheduling.h"
 #include "sim/scenario/serving/serving.h"
-#include "sim/scenario/trace_set.h"
+#include "sim/scenario/traces/set.h"
 
 static const wy_key keys[] = {
     {WY_KEY(wy_settings, base, TEXT),

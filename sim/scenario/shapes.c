@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "core/builtin.h"
-#include "core/table/table.h"
+#include "readers/table/table.h"
 
 struct wy_shape_keys {
     const wy_node *node;

@@ -2,9 +2,9 @@
 #include <archive.h>
 #include <archive_entry.h>
 
-#include "core/table/table.h"
-#include "facility/accounts/workbook/workbook.h"
-#include "sim/cli/cli.h"
+#include "cli/cli.h"
+#include "facility/audit/workbook/workbook.h"
+#include "readers/table/table.h"
 #include "sim/scenario/period.h"
 #include "tests/fuzz/harness.h"
 #include "workloads/traces/library/archive.h"

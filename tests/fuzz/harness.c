@@ -1,7 +1,7 @@
 #include "tests/fuzz/harness.h"
 
-#include "sim/output/json.h"
-#include "sim/output/report/report.h"
+#include "output/json.h"
+#include "output/report/report.h"
 
 /* Harnesses that share a function differ in their cases, which lead the fuzzer to different parsers. */
 const fuzz_harness fuzz_harnesses[] = {

@@ -1,8 +1,8 @@
 /* A scenario and the files that it names, through a run. Each word is a --set. */
 #include <string.h>
 
-#include "sim/cli/cli.h"
-#include "sim/output/terminal.h"
+#include "cli/cli.h"
+#include "output/terminal/terminal.h"
 #include "sim/run/run.h"
 #include "tests/fuzz/harness.h"
 

@@ -1,10 +1,10 @@
 /* The words vary=, limit=, and max= with between=, as the options of `sweep` and `size`; or a sweep's stored folder. */
 #include "sim/scenario/site.h"
-#include "sim/size/limit.h"
-#include "sim/size/span.h"
-#include "sim/sweep/folder/sealed.h"
-#include "sim/sweep/points.h"
-#include "sim/sweep/tables.h"
+#include "sim/studies/size/limit.h"
+#include "sim/studies/size/span.h"
+#include "sim/studies/sweep/folder/sealed.h"
+#include "sim/studies/sweep/points.h"
+#include "sim/studies/sweep/tables.h"
 #include "tests/fuzz/harness.h"
 
 /* A fuzzer would never guess a checksum, and so never reach what lies behind it. */

@@ -2,8 +2,8 @@
  * The words separator=, header=, required=, ragged=, unquoted=, cut= and timezone= also say how to read the file. */
 #include <math.h>
 
-#include "core/table/table.h"
 #include "core/units.h"
+#include "readers/table/table.h"
 #include "tests/fuzz/harness.h"
 
 /* A reader either gives a value or says why not. */

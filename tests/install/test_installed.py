@@ -79,7 +79,7 @@ def test_the_man_page_has_every_word_of_every_commands_help(prefix, shell):
     sections = dict(
         re.findall(r"^   wattyear ([a-z-]+(?: [a-z]+)?)(.*?)(?=^ {0,3}\S)", page.stdout, re.MULTILINE | re.DOTALL)
     )
-    commands = [file.stem.replace("_", "-") for file in ROOT.glob("sim/cli/commands/*.c")]
+    commands = [file.stem.replace("_", "-") for file in ROOT.glob("cli/commands/*.c")]
     nested = ["trace info", "trace import", "trace list", "trace export", "meters plan", "meters check"]
     assert sorted(sections) == sorted(commands + nested)
     for command, section in sections.items():

@@ -43,7 +43,7 @@ class Machine:
 
 @pytest.fixture
 def machine(tmp_path):
-    for folder in ["scripts", "sim/cli/commands"]:
+    for folder in ["scripts", "cli/commands"]:
         shutil.copytree(ROOT / folder, tmp_path / "my clone" / folder)
     shutil.copy(ROOT / "environment.yml", tmp_path / "my clone")
     (tmp_path / "log").touch()

@@ -1,5 +1,5 @@
 #include "tests/support/check.h"
-#include "workloads/logs/replay.h"
+#include "workloads/logs/playback.h"
 
 /* 1 January 2018 in UTC, a Monday. */
 static const wy_period one_day = {.start_utc = INT64_C(1514764800) * WY_SECOND, .length = WY_DAY};

@@ -1,4 +1,4 @@
-#include "core/table/table.h"
+#include "readers/table/table.h"
 #include "tests/support/check.h"
 #include "workloads/traces/recording.h"
 

@@ -3,8 +3,8 @@
 #include <math.h>
 #include <string.h>
 
-#include "core/table/excerpt.h"
 #include "core/units.h"
+#include "readers/excerpt.h"
 
 /* Our own name, and then others in order of preference. What was allocated comes before what was asked for. */
 static const char *const usual_names[WY_LOG_FIELDS][12] = {

@@ -1,7 +1,7 @@
 /* Finds which column of a log holds what: as the user says, or else by the names that logs usually have. */
 #pragma once
 
-#include "core/table/table.h"
+#include "readers/table/table.h"
 #include "workloads/logs/job_log.h"
 
 typedef struct {

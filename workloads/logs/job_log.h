@@ -2,7 +2,7 @@
  * Reading knows no period; replay.h lays the log on one. */
 #pragma once
 
-#include "core/timestamp.h"
+#include "readers/time/timestamp.h"
 
 enum { WY_MOST_LOG_JOBS = 100000000, WY_MOST_LOG_KINDS = 10000, WY_MOST_JOB_GPUS = 1000000000 };
 enum { WY_MOST_JOB_NODES = 100000000 };

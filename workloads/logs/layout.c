@@ -4,8 +4,8 @@
 #include <math.h>
 #include <string.h>
 
-#include "core/table/lines.h"
-#include "core/table/table.h"
+#include "readers/table/lines.h"
+#include "readers/table/table.h"
 
 enum { OPENING_LINES = 1000, TITLE_LINES = 8, LEAST_SWF_NUMBERS = 12 };
 

@@ -2,7 +2,7 @@
 #include <inttypes.h>
 #include <math.h>
 
-#include "core/table/excerpt.h"
+#include "readers/excerpt.h"
 #include "workloads/logs/row.h"
 
 /* So many rows that agree are no coincidence. */

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "core/table/table.h"
+#include "readers/table/table.h"
 
 const char *const wy_quantity_names[] = {"mean_w",        "peak_w",       "latency_s",       "p90_latency_s",
                                          "first_token_s", "tokens_per_s", "completed_per_s", NULL};

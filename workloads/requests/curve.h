@@ -1,7 +1,7 @@
 /* What one instance of a model draws and delivers, against its rate of requests. */
 #pragma once
 
-#include "core/table/bytes.h"
+#include "readers/table/bytes.h"
 
 enum { WY_MOST_CURVE_POINTS = 500 };
 #define WY_MOST_CURVE_VALUE 1e9

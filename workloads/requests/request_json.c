@@ -4,7 +4,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "core/table/lines.h"
+#include "readers/table/lines.h"
 #include "workloads/requests/arrivals.h"
 
 /* Some exporters quote their numbers. */

@@ -1,7 +1,7 @@
 /* Logs of requests and tables of rates, read as the requests of each minute. docs/serving.md lists the formats. */
 #pragma once
 
-#include "core/timestamp.h"
+#include "readers/time/timestamp.h"
 
 typedef enum { WY_REQUESTS_UNSTATED = -1, WY_REQUEST_ROWS, WY_RATE_ROWS, WY_REQUEST_JSON } wy_request_format;
 /* "requests", "rates", "jsonl", NULL */

@@ -5,9 +5,9 @@
 #include "core/buffer.h"
 #include "core/series.h"
 #include "core/statistics.h"
-#include "core/table/excerpt.h"
-#include "core/table/table.h"
 #include "core/units.h"
+#include "readers/excerpt.h"
+#include "readers/table/table.h"
 #include "workloads/requests/arrivals.h"
 
 #define MOST_RATE 1e12

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <math.h>
 
-#include "core/table/excerpt.h"
+#include "readers/excerpt.h"
 #include "workloads/traces/gaps.h"
 
 const char *const wy_trace_log_format_names[] = {"table", "nvidia-smi", "dcgmi", "wattameter", "prometheus", NULL};

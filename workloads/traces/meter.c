@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "core/buffer.h"
-#include "core/timestamp.h"
+#include "readers/time/timestamp.h"
 
 #define TICK_US WY_MICROSECONDS_PER_TICK
 /* An end this little past a tick is the noise of rounded times, not the start of another tick. */

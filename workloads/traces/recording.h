@@ -2,7 +2,7 @@
  * share. */
 #pragma once
 
-#include "core/table/bytes.h"
+#include "readers/table/bytes.h"
 #include "workloads/traces/log.h"
 
 typedef struct {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/names.h"
-#include "core/timestamp.h"
+#include "readers/time/timestamp.h"
 #include "workloads/traces/trace.h"
 
 /* What is NULL or 0 is taken from the files, where they leave no doubt. Lists end with NULL. */

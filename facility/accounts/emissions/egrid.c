@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "core/names.h"
-#include "core/table/excerpt.h"
-#include "core/table/table.h"
+#include "readers/excerpt.h"
+#include "readers/table/table.h"
 
 enum { MOST_ROWS = 1000 };
 

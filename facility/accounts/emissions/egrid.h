@@ -1,7 +1,7 @@
 /* Tables of the US EPA's eGRID: a row for each subregion, with a column for each year or as in the EPA's own sheet. */
 #pragma once
 
-#include "facility/accounts/readings/quantity.h"
+#include "readers/series/quantity.h"
 
 typedef struct {
     double value;        /* as written */

@@ -1,7 +1,7 @@
 /* Scope 2 emissions of a draw, by the two methods of the GHG Protocol. Factors are in kg of CO2e a MWh. */
 #pragma once
 
-#include "facility/accounts/draw.h"
+#include "facility/accounts/billed_load.h"
 
 /* Energy that was bought with its attributes, for the whole period. */
 typedef struct {

@@ -1,7 +1,7 @@
 /* A tariff, whether it came from URDB or from a contract. Money is in its currency, and times are local. */
 #pragma once
 
-#include "facility/accounts/readings/readings.h"
+#include "readers/series/readings.h"
 
 enum { WY_MONTHS = 12, WY_MOST_CHARGES = 200, WY_MOST_TIERS = 50, WY_USUAL_LOOKBACK = 11, WY_MOST_LOOKBACK = 60 };
 enum { WY_ALL_MONTHS = 0x1FFE, WY_ALL_DAYS = 0x7F, WY_WEEKDAYS = 0x1F, WY_WEEKENDS = 0x60 };

@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-#include "core/table/lines.h"
 #include "facility/accounts/tariff/urdb_charges.h"
+#include "readers/table/lines.h"
 
 enum { MOST_BYTES = 2 << 20, MOST_NAMED_ATTRIBUTES = 6 };
 

@@ -2,7 +2,7 @@
  * into them once, and each charge then reads its own cells. */
 #pragma once
 
-#include "facility/accounts/draw.h"
+#include "facility/accounts/billed_load.h"
 #include "facility/accounts/tariff/tariff.h"
 
 typedef struct {

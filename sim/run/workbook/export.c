@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "facility/accounts/workbook/workbook.h"
+#include "facility/audit/workbook/workbook.h"
 #include "sim/run/workbook/sheet.h"
 
 #define CITED "source_url,source_date,label,owner"

@@ -1,7 +1,7 @@
 /* One of the files that a run exports as a workbook. */
 #pragma once
 
-#include "sim/output/csv.h"
+#include "output/csv.h"
 #include "sim/run/workbook.h"
 
 typedef struct {

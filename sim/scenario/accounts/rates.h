@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/keys/keys.h"
-#include "facility/accounts/readings/readings.h"
+#include "readers/series/readings.h"
 
 typedef struct wy_rate_keys wy_rate_keys;
 extern const wy_section wy_rate_section;

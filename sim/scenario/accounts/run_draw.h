@@ -1,7 +1,7 @@
 /* The one rule by which a run is billed, whether it is under way or stored. */
 #pragma once
 
-#include "facility/accounts/draw.h"
+#include "facility/accounts/billed_load.h"
 
 /* What the site of `run` draws, going by its figures. `facility_kw` is NULL without a plant. The draw borrows the
  * series, which are at `step`, and the zone. A draw of IT alone adds a warning to `result`. */

@@ -4,7 +4,7 @@
 
 #include "core/builtin.h"
 #include "core/names.h"
-#include "facility/accounts/meters/plan.h"
+#include "facility/audit/meter_plan/plan.h"
 #include "facility/plant/figures.h"
 #include "sim/scenario/facility/outdoors.h"
 #include "sim/scenario/facility/plant_keys.h"

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "facility/plant/plant.h"
-#include "sim/output/csv.h"
+#include "output/csv.h"
 #include "sim/scenario/site.h"
 
 extern const wy_section wy_facility_section;

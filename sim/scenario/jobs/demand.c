@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "sim/scenario/pools.h"
-#include "sim/scenario/trace_set.h"
+#include "sim/scenario/traces/set.h"
 
 static const wy_key keys[] = {
     {WY_KEY(wy_job_keys, utilization, FRACTION),

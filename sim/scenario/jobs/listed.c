@@ -1,6 +1,6 @@
 /* Jobs that are written out in `jobs.list`. */
 #include "sim/scenario/jobs/demand.h"
-#include "sim/scenario/trace_set.h"
+#include "sim/scenario/traces/set.h"
 
 typedef struct {
     const wy_node *node;

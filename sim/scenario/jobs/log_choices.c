@@ -5,7 +5,7 @@
 #include "core/random.h"
 #include "sim/scenario/jobs/demand.h"
 #include "sim/scenario/pools.h"
-#include "sim/scenario/trace_set.h"
+#include "sim/scenario/traces/set.h"
 
 typedef struct {
     int32_t trace;

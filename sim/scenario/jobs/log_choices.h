@@ -2,7 +2,7 @@
 #pragma once
 
 #include "sim/scenario/jobs/log_kinds.h"
-#include "workloads/logs/replay.h"
+#include "workloads/logs/playback.h"
 
 typedef struct wy_log_choices wy_log_choices;
 

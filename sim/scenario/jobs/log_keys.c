@@ -5,7 +5,7 @@
 
 #include "core/units.h"
 #include "sim/scenario/jobs/demand.h"
-#include "workloads/logs/replay.h"
+#include "workloads/logs/playback.h"
 
 typedef struct wy_column_keys {
     const wy_node *node;

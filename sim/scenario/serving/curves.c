@@ -5,7 +5,7 @@
 #include "core/builtin.h"
 #include "core/names.h"
 #include "sim/scenario/serving/parts.h"
-#include "sim/scenario/trace_set.h"
+#include "sim/scenario/traces/set.h"
 #include "workloads/requests/instance.h"
 
 typedef struct {

@@ -3,9 +3,9 @@
 #include <math.h>
 #include <string.h>
 
-#include "core/table/lines.h"
 #include "facility/accounts/tariff/bill.h"
 #include "facility/accounts/tariff/urdb.h"
+#include "readers/table/lines.h"
 
 /* A refusal happens on reading, so a short load proves as much as a year: a summer week that spans two months. */
 TEST(every_tariff_of_the_corpus_bills_or_is_refused_by_name)

@@ -3,8 +3,8 @@
 #include <math.h>
 #include <string.h>
 
-#include "core/table/excerpt.h"
 #include "core/units.h"
+#include "readers/excerpt.h"
 
 enum { MOST_LISTED = 12 };
 

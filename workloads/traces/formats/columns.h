@@ -1,7 +1,7 @@
 /* Which columns of a table hold times and powers, in which units, and of what. */
 #pragma once
 
-#include "core/table/table.h"
+#include "readers/table/table.h"
 #include "workloads/traces/log.h"
 
 typedef struct {

@@ -1,7 +1,7 @@
 /* Tells a log's format from its first lines, and reads it. */
 #pragma once
 
-#include "core/table/bytes.h"
+#include "readers/table/bytes.h"
 #include "workloads/traces/log.h"
 
 /* Reads the whole input into the log, and closes that. */

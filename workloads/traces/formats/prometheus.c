@@ -7,7 +7,7 @@
 #include <string.h>
 
 #include "core/buffer.h"
-#include "core/table/excerpt.h"
+#include "readers/excerpt.h"
 #include "workloads/traces/formats/formats.h"
 
 #define MEAN_METRIC "DCGM_FI_DEV_POWER_USAGE"

@@ -2,8 +2,8 @@
 #include <math.h>
 #include <string.h>
 
-#include "core/table/excerpt.h"
 #include "core/units.h"
+#include "readers/excerpt.h"
 #include "workloads/traces/formats/formats.h"
 #include "workloads/traces/formats/owners.h"
 

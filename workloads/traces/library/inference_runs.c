@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "core/table/table.h"
+#include "readers/table/table.h"
 
 enum { MOST_RUNS = 100000 };
 

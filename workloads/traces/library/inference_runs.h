@@ -1,7 +1,7 @@
 /* The inference runs of the published archive, as the metadata.csv of each set lists them. */
 #pragma once
 
-#include "core/table/bytes.h"
+#include "readers/table/bytes.h"
 
 /* What a set does not state is NAN. */
 typedef struct {

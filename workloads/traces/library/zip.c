@@ -6,7 +6,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "core/table/excerpt.h"
+#include "readers/excerpt.h"
 
 enum { BLOCK_BYTES = 1 << 16 };
 

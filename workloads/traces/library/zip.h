@@ -1,7 +1,7 @@
 /* The members of a zip file as inputs, one after another, without unpacking it. */
 #pragma once
 
-#include "core/table/bytes.h"
+#include "readers/table/bytes.h"
 
 /* Hears of the share of the work that is done, and returns false to cancel. */
 typedef bool wy_zip_report(double done, void *data);

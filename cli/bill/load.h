@@ -1,0 +1,28 @@
+/* The LOAD of `wattyear bill`: a stored run or a meter file. */
+#pragma once
+
+#include "facility/accounts/billed_load.h"
+
+/* As they were typed; NULL if they were not. */
+typedef struct {
+    char *timezone;
+    char *start, *step, *column, *unit, *time, *load_timezone, *date_order, *stamps, *fill; /* for a meter file */
+} wy_load_options;
+
+void wy_load_options_clear(wy_load_options *options);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(wy_load_options, wy_load_options_clear)
+
+typedef struct {
+    wy_draw draw;
+    bool has_zone; /* the user or the run stated it */
+
+    wy_zone *zone; /* what the draw borrows */
+    wy_result *run;
+    wy_readings *readings;
+} wy_billed_load;
+
+/* Reads the load, and describes it in `result`: its period, source, figures, gaps and series. */
+bool wy_billed_load_read(wy_billed_load *load, const char *path, const wy_load_options *options, wy_result *result,
+                         GError **error);
+void wy_billed_load_clear(wy_billed_load *load);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(wy_billed_load, wy_billed_load_clear)

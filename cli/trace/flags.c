@@ -1,0 +1,102 @@
+/* Makes flags of the key table of `traces.NAME`, so that the two have the same names, checks and help. */
+#include "cli/trace/trace.h"
+
+#include <string.h>
+
+static const char *value_name(const wy_key *key)
+{
+    static const char *const names[][2] = {
+        {"time", "COLUMN"},       {"power", "COLUMN,..."},  {"gpu_power", "COLUMN,..."},
+        {"device", "COLUMN,..."}, {"interval", "DURATION"}, {"max_gap", "DURATION"},
+        {"unit", "UNIT"},         {"time_unit", "UNIT"},    {"gpu_tdp_w", "W"},
+        {"loop", "FROM_S,TO_S"},  {"timezone", "ZONE"},     {"date_order", "ORDER"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
+        if (g_str_equal(key->name, names[i][0]))
+            return names[i][1];
+    return key->type == WY_KEY_INTEGER ? "N" : "WHICH";
+}
+
+/* The help of a choice lists what there is to choose. */
+static char *help_of(const wy_key *key)
+{
+    if (!key->choices)
+        return g_strdup(key->help);
+    g_autofree char *choices = g_strjoinv(", ", (char **)key->choices);
+    return g_strdup_printf("%s One of %s.", key->help, choices);
+}
+
+static char *keep(wy_trace_flags *flags, char *text)
+{
+    g_ptr_array_add(flags->memory, text);
+    return text;
+}
+
+/* Puts the values at `key`, as if they had been written at `source`. A single key takes the last. Column names may hold
+ * commas, so only lists of numbers are split here. */
+static void put_values(wy_node *map, const wy_key *key, const char *source, char **values)
+{
+    g_autoptr(wy_node) place = wy_yaml_parse("", source, NULL, false, NULL);
+    wy_node *list = key->shape == WY_LIST_OF ? wy_node_put(map, key->name, wy_node_new(WY_LIST, place)) : NULL;
+    for (; *values; values++) {
+        bool is_split = list && key->type == WY_KEY_NUMBER && **values;
+        g_auto(GStrv) parts =
+            is_split ? g_strsplit(g_strdelimit(*values, "[]", ' '), ",", -1) : g_strdupv((char *[]){*values, NULL});
+        for (char **part = parts; *part; part++) {
+            wy_node *value = wy_node_new(WY_SCALAR, place);
+            value->text = g_strdup(*part);
+            if (list)
+                g_ptr_array_add(list->children, value);
+            else
+                wy_node_put(map, key->name, value);
+        }
+    }
+}
+
+bool wy_trace_flags_parse(const wy_command *command, char **argv, const GOptionEntry *more, wy_trace_flags *flags,
+                          GError **error)
+{
+    const wy_key *file = wy_section_key(&wy_trace_section, "file");
+    size_t count = 0;
+    while (wy_trace_section.keys[count].name)
+        count++;
+    flags->memory = g_ptr_array_new_with_free_func(g_free);
+    g_autofree GStrv *values = g_new0(GStrv, count);
+    g_autoptr(GArray) options = g_array_new(TRUE, TRUE, sizeof(GOptionEntry));
+    for (; more && more->long_name; more++)
+        g_array_append_vals(options, more, 1);
+    for (size_t i = 0; i < count; i++) {
+        const wy_key *key = &wy_trace_section.keys[i];
+        GOptionEntry option = {keep(flags, g_strdelimit(g_strdup(key->name), "_", '-')),
+                               0,
+                               0,
+                               G_OPTION_ARG_FILENAME_ARRAY,
+                               &values[i],
+                               keep(flags, help_of(key)),
+                               value_name(key)};
+        if (key != file)
+            g_array_append_val(options, option);
+    }
+    bool is_parsed =
+        wy_cli_parse(command, argv, (const GOptionEntry *)options->data, 1, SIZE_MAX, &flags->arguments, error);
+
+    flags->tree = wy_yaml_parse("{}", command->name, NULL, false, NULL);
+    for (size_t i = 0; i < count; i++) {
+        const wy_key *key = &wy_trace_section.keys[i];
+        if (values[i])
+            put_values(flags->tree, key, wy_setting("--", key->name).text, values[i]);
+        g_strfreev(values[i]);
+    }
+    if (!is_parsed)
+        return false;
+    put_values(flags->tree, file, command->name, flags->arguments.operands);
+    flags->keys = wy_keys_bind(&wy_trace_section, flags->tree, flags->memory, error);
+    return flags->keys;
+}
+
+void wy_trace_flags_clear(wy_trace_flags *flags)
+{
+    wy_arguments_clear(&flags->arguments);
+    wy_node_free(flags->tree);
+    g_clear_pointer(&flags->memory, g_ptr_array_unref);
+}

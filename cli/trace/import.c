@@ -1,0 +1,127 @@
+#include "cli/trace/trace.h"
+
+#include <string.h>
+
+#include "cli/progress.h"
+#include "cli/trace/update.h"
+#include "core/names.h"
+#include "output/terminal/terminal.h"
+#include "workloads/traces/library/archive.h"
+
+static const wy_term terms[] = {
+    {"library.file", "", "Library", "The file that was written."},
+    {"library.imported", "1", "Imported", "The traces that were added or replaced."},
+    {"library.traces", "1", "Now holds", "All that it has."},
+    {0},
+};
+
+typedef struct {
+    char *name, *out;
+    gboolean force;
+    wy_trace_flags flags;
+} request;
+
+static void clear_request(request *asked)
+{
+    g_free(asked->name);
+    g_free(asked->out);
+    wy_trace_flags_clear(&asked->flags);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(request, clear_request)
+
+static bool commit(const request *asked, wy_library_update *update, wy_result *result, GError **error)
+{
+    int64_t added, total;
+    if (!wy_library_update_commit(update, &added, &total, error))
+        return false;
+    wy_result_declare(result, terms);
+    wy_result_set_text(result, asked->out, "library.file");
+    wy_result_set_count(result, added, "library.imported");
+    wy_result_set_count(result, total, "library.traces");
+    return true;
+}
+
+static wy_result *import_recording(const request *asked, GError **error)
+{
+    if (!asked->name || !wy_name_is_valid(asked->name) || strlen(asked->name) > WY_LONGEST_TRACE_NAME)
+        return wy_fail(error, "the trace needs a name of up to %d letters, digits, _ and -; give it with --name",
+                       WY_LONGEST_TRACE_NAME);
+    g_autoptr(wy_recording) recording = NULL;
+    g_autoptr(wy_trace) trace = wy_trace_keys_read(asked->flags.keys, asked->name, "--", NULL, &recording, error);
+    if (!trace)
+        return NULL;
+    g_autoptr(wy_result) result = wy_trace_figures(trace, recording);
+    json_auto_t *notes = wy_library_notes(recording);
+
+    g_auto(wy_progress_bar) bar = {0};
+    wy_progress_bar_start(&bar); /* for its clean way to stop */
+    g_autoptr(wy_library_update) update = wy_library_update_new(asked->out, asked->force, error);
+    return update && wy_library_update_put(update, trace, notes, error) && commit(asked, update, result, error)
+               ? g_steal_pointer(&result)
+               : NULL;
+}
+
+static bool check_archive_flags(const request *asked, GError **error)
+{
+    const wy_node *keys = asked->flags.tree;
+    if (asked->name || wy_node_count(keys) > 1U + (wy_node_get(keys, "max_gap") != NULL))
+        return wy_fail(error,
+                       "%s is a zip file, which is read as the published archive and describes its own runs; give only "
+                       "--out, --force and --max-gap",
+                       asked->flags.arguments.operands[0]);
+    return true;
+}
+
+static wy_result *import_archive(const request *asked, GError **error)
+{
+    g_auto(wy_progress_bar) bar = {0};
+    wy_progress progress = wy_progress_bar_start(&bar);
+    g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
+    wy_archive_job job = {asked->flags.arguments.operands[0], "--",
+                          .take = wy_library_update_put,      .report = progress.report,
+                          .report_data = progress.data,       .warnings = warnings};
+    if (!check_archive_flags(asked, error) || !wy_trace_keys_max_gap(asked->flags.keys, &job.max_gap_s, error))
+        return NULL;
+    g_autoptr(wy_library_update) update = job.data = wy_library_update_new(asked->out, asked->force, error);
+    g_autoptr(wy_result) result = wy_result_new();
+    if (!update || !wy_archive_read(&job, error) || !commit(asked, update, result, error))
+        return NULL;
+    wy_trace_note_dirt(result, job.dirt);
+    for (guint i = 0; i < warnings->len; i++)
+        wy_result_warn(result, "%s", (const char *)warnings->pdata[i]);
+    return g_steal_pointer(&result);
+}
+
+static bool import(char **argv, GError **error)
+{
+    g_auto(request) asked = {0};
+    const GOptionEntry options[] = {
+        {"name", 0, 0, G_OPTION_ARG_FILENAME, &asked.name, "Keep the trace under this name", "NAME"},
+        {"out", 'o', 0, G_OPTION_ARG_FILENAME, &asked.out, "The library to add to, or to make", "LIBRARY.h5"},
+        {"force", 'f', 0, G_OPTION_ARG_NONE, &asked.force, "Replace traces of the same name there", NULL},
+        {0},
+    };
+    if (!wy_trace_flags_parse(&wy_trace_import_command, argv, options, &asked.flags, error))
+        return false;
+    if (!asked.out || !*asked.out)
+        return wy_fail(error, "the library is missing; name it with --out LIBRARY.h5");
+    const wy_arguments *arguments = &asked.flags.arguments;
+    bool is_archive = arguments->count == 1 && wy_is_zip(arguments->operands[0]);
+    g_autoptr(wy_result) result = is_archive ? import_archive(&asked, error) : import_recording(&asked, error);
+    if (!result)
+        return false;
+    wy_cli_show(result, arguments->json, is_archive ? wy_terminal_figures : wy_terminal_trace);
+    if (!arguments->json) {
+        wy_cli_tell(false, "\nTo use it, give a scenario `trace_library: %s`%s%s.", asked.out,
+                    is_archive ? "" : ", and a weight in jobs.mix to ", is_archive ? "" : asked.name);
+    }
+    return true;
+}
+
+const wy_command wy_trace_import_command = {
+    .name = "trace import",
+    .operands = "FILE... --name NAME --out LIBRARY.h5",
+    .summary = "Keep a recording, or the published archive, in a library",
+    .details = "FILE and the options are as for `wattyear trace info`. The published archive needs no --name.\n"
+               "Example: wattyear trace import dataset.zip --out nlr.h5",
+    .run = import};

@@ -1,0 +1,26 @@
+#include "cli/trace/trace.h"
+
+static bool info(char **argv, GError **error)
+{
+    g_auto(wy_trace_flags) flags = {0};
+    if (!wy_trace_flags_parse(&wy_trace_info_command, argv, NULL, &flags, error))
+        return false;
+    const char *name = flags.arguments.count == 1 ? flags.arguments.operands[0] : "the recording";
+    g_autoptr(wy_recording) recording = NULL;
+    g_autoptr(wy_trace) trace = wy_trace_keys_read(flags.keys, name, "--", NULL, &recording, error);
+    if (!trace)
+        return false;
+    g_autoptr(wy_result) result = wy_trace_figures(trace, recording);
+    wy_cli_show(result, flags.arguments.json, wy_terminal_trace);
+    return true;
+}
+
+const wy_command wy_trace_info_command = {
+    .name = "trace info",
+    .operands = "FILE...",
+    .summary = "Show what a recording holds; several files are the nodes of one job",
+    .details = "A FILE is a table, or a log of nvidia-smi --query-gpu, dcgmi dmon, WattAMeter or Prometheus. It may be "
+               "gzipped.\n"
+               "Each option is also a key of a scenario's traces.NAME, with _ for -.\n"
+               "Example: wattyear trace info gpu.csv --gpu-tdp-w 700",
+    .run = info};

@@ -1,0 +1,14 @@
+/* A stored run as the load shape that utilities and other energy tools ask for. docs/report.md gives the rules. */
+#pragma once
+
+#include "output/csv.h"
+
+typedef struct {
+    wy_tick step;
+    bool in_standard_time;
+    bool is_8760; /* the hours of one calendar year in standard time, without 29 February; `step` must be an hour */
+} wy_export_spec;
+
+/* Writes the mean and the maximum of each power series over each step to `csv`, and returns what a reader of that file
+ * must be told. A message names no place. */
+wy_result *wy_export(const wy_result *run, wy_export_spec spec, wy_csv *csv, GError **error);

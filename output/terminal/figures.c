@@ -1,0 +1,60 @@
+#include "output/terminal/terminal.h"
+
+#include "output/format.h"
+#include "output/terminal/screen.h"
+
+static void show_figure(wy_screen *screen, const wy_figure *figure)
+{
+    wy_screen_row(screen);
+    wy_screen_left(screen, WY_PLAIN, figure->term.label);
+    if (figure->kind == WY_ABSENT) {
+        g_autofree char *text = g_strdup_printf("none (%s)", figure->text);
+        wy_screen_left(screen, WY_DIM, text);
+    } else {
+        wy_screen_left(screen, WY_BOLD, figure->text ? figure->text : wy_format_figure(figure).text);
+    }
+}
+
+void wy_terminal_table(wy_screen *screen, const wy_frame *frame, const char *const *columns, size_t most_rows)
+{
+    size_t rows = wy_frame_rows(frame);
+    if (!rows)
+        return;
+    wy_screen_gap(screen);
+    wy_screen_say(screen, WY_BOLD, frame->term.label);
+    for (size_t line = 0; line <= MIN(rows, most_rows); line++) {
+        wy_screen_row(screen);
+        for (guint i = 0; i < frame->columns->len; i++) {
+            const wy_column *column = frame->columns->pdata[i];
+            if (columns && !g_strv_contains(columns, column->term.name))
+                continue;
+            if (!line)
+                (column->texts ? wy_screen_left : wy_screen_right)(screen, WY_DIM, column->term.label);
+            else if (column->texts)
+                wy_screen_left(screen, WY_PLAIN, column->texts->pdata[line - 1]);
+            else
+                wy_screen_right(screen, WY_PLAIN,
+                                wy_format_value(g_array_index(column->numbers, double, line - 1), &column->term).text);
+        }
+    }
+    g_autofree char *rest =
+        rows > most_rows ? g_strdup_printf("%zu more rows show with --json.", rows - most_rows) : NULL;
+    if (rest)
+        wy_screen_say(screen, WY_DIM, rest);
+}
+
+char *wy_terminal_figures(const wy_result *result, bool styled)
+{
+    wy_screen *screen = wy_screen_new(styled);
+    for (guint i = 0; i < result->figures->len; i++) {
+        const wy_figure *figure = result->figures->pdata[i];
+        if (!g_str_has_prefix(figure->term.name, "provenance."))
+            show_figure(screen, figure);
+    }
+    for (guint i = 0; i < result->frames->len; i++) {
+        const wy_frame *frame = result->frames->pdata[i];
+        if (!frame->is_curve)
+            wy_terminal_table(screen, frame, NULL, SIZE_MAX);
+    }
+    return wy_screen_finish(screen);
+}

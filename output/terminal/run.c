@@ -1,0 +1,189 @@
+#include "output/terminal/terminal.h"
+
+#include "output/phrases.h"
+
+static wy_phrases title = {"{provenance.name}", "{#fleet.nodes} nodes", "{#fleet.gpus} GPUs", "seed {provenance.seed}"};
+static wy_phrases period = {"{@period.start} to {@period.end} ({period.timezone})", "{#period.hours} hours"};
+
+/* Label, simulated, nameplate, their ratio and its name. */
+static wy_phrases comparisons[] = {
+    {"IT energy", "{it.energy_mwh}", "{it.nameplate_mwh}", "{%it.capacity_factor}", "capacity factor"},
+    {"IT mean power", "{it.mean_kw}", "{it.rated_kw}"},
+    {"IT peak (1 min)", "{it.peak_kw}", "{it.peak_rated_kw}", "{%it.peak_factor}", "peak factor"},
+    {"IT ceiling", "{it.ceiling_kw}", "{it.peak_rated_kw}"},
+    {"A busy GPU", "{busy.gpu_w}", "{busy.gpu_tdp_w}", "{%duty_factor.gpu}", "GPU duty factor"},
+    {"A busy node", "{busy.node_w}", "{busy.node_rated_w}", "{%duty_factor.node}", "node duty factor"},
+};
+
+static const char *const windows[] = {"100ms", "1s", "10s", "1min", "15min", "1h", NULL};
+/* A heading, and a phrase in which `*` is the window. */
+static const char *const window_columns[][2] = {
+    {"Peak", "{peaks_kw.*}"},
+    {"Largest rise", "{ramps_kw.*.rise}"},
+    {"Largest fall", "{ramps_kw.*.fall}"},
+    {"Swing", "{swings_kw.*}"},
+};
+/* The same for a pool. */
+static const char *const pool_columns[][2] = {
+    {"Rating", "{it.by_pool.*.rated_kw}"},
+    {"IT energy", "{it.by_pool.*.energy_mwh}"},
+    {"Capacity factor", "{%it.by_pool.*.capacity_factor}"},
+    {"Utilization", "{%utilization.by_pool.*.mean}"},
+    {"GPU duty", "{%duty_factor.by_pool.*.gpu}"},
+};
+static wy_phrases rhythm = {"The strongest oscillation is at {spectrum.peak_hz}, every {spectrum.peak_period_s}."};
+
+static const struct {
+    const char *label;
+    wy_phrases parts;
+} topics[] = {
+    {"Utilization", {"{%utilization.mean} on average", "{%utilization.max} at most"}},
+    {"Log",
+     {"{#jobs.log.records} records", "{#jobs.log.used} used", "{jobs.log.format}", "{jobs.log.replay}",
+      "{+jobs.log.without_gpus} without GPUs", "{+jobs.log.over_limit} outran their limit"}},
+    {"Jobs",
+     {"{#jobs.submitted} submitted", "{#jobs.finished} finished", "{+jobs.running} running", "{+jobs.waiting} waiting",
+      "{+jobs.rejected} rejected", "{+jobs.skipped} skipped"}},
+    {"Queued", {"{%jobs.queued_share} of jobs", "for {jobs.mean_wait_queued_h} on average"}},
+    {"Wait, all jobs", {"mean {jobs.mean_wait_h}", "p95 {jobs.p95_wait_h}", "longest {jobs.max_wait_h}"}},
+    {"As recorded",
+     {"mean {jobs.recorded.mean_wait_h}", "p95 {jobs.recorded.p95_wait_h}", "longest {jobs.recorded.max_wait_h}",
+      "{%jobs.recorded.queued_share} queued"}},
+    {"Power budget",
+     {"held jobs back for {power_budget.bound_hours}", "exceeded for {+power_budget.excess_hours} h",
+      "by up to {+power_budget.excess_peak_kw} kW"}},
+    {"Overbooked", {"for {+fleet.overbooked_hours} h", "by up to {+fleet.overbooked_peak_gpus} GPUs"}},
+    {"Requests",
+     {"{#serving.incoming_per_s}/s incoming", "{#serving.served_per_s}/s served",
+      "{#serving.unserved_per_s}/s unserved"}},
+    {"Saturated", {"{+serving.saturated_hours} hours"}},
+    {"Instances",
+     {"{#serving.instances.mean} on average", "{#serving.instances.max} at most", "latency {serving.latency_s}"}},
+    {"A request", {"{serving.wh_per_request}", "or {serving.busy_wh_per_request} without the idle nodes"}},
+    {"A token", {"{serving.j_per_token}", "or {serving.busy_j_per_token} without the idle nodes"}},
+    {"Own peaks",
+     {"serving {serving.peak_kw}, the rest {serving.others_peak_kw}", "coincidence {%it.coincidence_factor}"}},
+    {"Other IT", {"{it.other_mwh}, counted in the IT energy"}},
+    {"Facility",
+     {"{facility.energy_mwh}", "overhead {facility.overhead_mwh}", "peak {facility.peak_kw}",
+      "no peak: {?facility.peak_kw}"}},
+    {"PUE", {"{#facility.pue} ({facility.pue_is})", "DCiE {%facility.dcie}", "from a {facility.origin}"}},
+    {"Cooling",
+     {"{facility.cooling.kw_per_ton}", "economizer alone {#facility.cooling.economizer_hours} h",
+      "water {+facility.water_m3} m3", "WUE {+facility.wue_l_per_kwh} L/kWh"}},
+    {"Weather", {"{weather.source}"}},
+    {"Headroom",
+     {"contract {facility.limits.contract.headroom_kw}", "transformers {facility.limits.transformer.headroom_kw}",
+      "UPS with a unit out {facility.limits.ups.headroom_kw}", "cooling {facility.limits.cooling.headroom_kw}"}},
+    {"Cost",
+     {"{#cost.total} {cost.currency}", "energy {+cost.energy}", "demand {+cost.demand}", "fixed {+cost.fixed}",
+      "minimum {+cost.minimum}", "tax {+cost.tax}"}},
+    {"Price", {"{=cost.per_mwh} {cost.currency} a MWh", "{#cost.per_gpu_hour} a GPU-hour"}},
+    {"Bill covers", {"{cost.covers}", "no total in {cost.currency}, as {?cost.total}", "without {cost.omits}"}},
+    {"Emissions", {"{emissions.location_t} by location", "{emissions.market_t} by market", "for {emissions.covers}"}},
+};
+
+/* For each stream, whose name `*` stands for. */
+static wy_phrases stream = {
+    "{%serving.by_stream.*.utilization} in use", "{%serving.by_stream.*.unserved_share} unserved",
+    "limit {#serving.by_stream.*.limit_per_s}/s", "measured {#serving.by_stream.*.most_completed_per_s}/s"};
+
+static const char *const boundaries[][2] = {
+    {"gpu", "GPUs only, without CPUs, memory, fans, network or supply losses"},
+    {"gpu+cpu", "GPUs and CPUs, without memory, fans, network or supply losses"},
+    {"wall", "whole nodes, at the wall"},
+};
+
+static void show_comparisons(wy_screen *screen, const wy_result *result)
+{
+    bool has_heading = false;
+    for (size_t i = 0; i < G_N_ELEMENTS(comparisons); i++) {
+        const char *const *row = comparisons[i];
+        g_autofree char *value = wy_phrase_fill(result, row[1], NULL),
+                        *nameplate = wy_phrase_fill(result, row[2], NULL),
+                        *ratio = wy_phrase_fill(result, row[3], NULL);
+        if (!*value)
+            continue;
+        if (!has_heading) {
+            wy_screen_row(screen);
+            wy_screen_left(screen, WY_DIM, "");
+            wy_screen_right(screen, WY_DIM, "Simulated");
+            wy_screen_right(screen, WY_DIM, "Nameplate");
+            has_heading = true;
+        }
+        wy_screen_row(screen);
+        wy_screen_left(screen, WY_PLAIN, row[0]);
+        wy_screen_right(screen, WY_BOLD, value);
+        wy_screen_right(screen, WY_PLAIN, nameplate);
+        wy_screen_right(screen, WY_BOLD, ratio);
+        wy_screen_left(screen, WY_PLAIN, *ratio ? row[4] : "");
+    }
+}
+
+static char *skipped_text(const wy_result *result)
+{
+    g_auto(GStrv) reasons = wy_names_between(result, "jobs.skipped_by_reason.", "");
+    GString *text = g_string_new(NULL);
+    for (char **reason = reasons; *reason; reason++) {
+        g_autofree char *count = wy_phrase_fill(result, "{+jobs.skipped_by_reason.*}", *reason);
+        if (*count)
+            g_string_append_printf(text, "%s%s %s", text->len ? ", " : "", count, g_strdelimit(*reason, "_", ' '));
+    }
+    return g_string_free(text, FALSE);
+}
+
+static void show_topics(wy_screen *screen, const wy_result *result)
+{
+    bool waits_are_cut = g_strcmp0(wy_result_text(result, "jobs.waits_are"), "a lower bound") == 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(topics); i++) {
+        g_autofree char *text = wy_phrases_fill(result, topics[i].parts, NULL);
+        wy_screen_topic(screen, topics[i].label, text);
+        g_autofree char *skipped = g_str_equal(topics[i].label, "Jobs") ? skipped_text(result) : g_strdup("");
+        wy_screen_topic(screen, "Skipped", skipped);
+        if (waits_are_cut && g_str_has_prefix(topics[i].label, "Wait"))
+            wy_screen_topic(screen, "", "The queue is still long, so waits are a lower bound.");
+    }
+}
+
+static void show_streams(wy_screen *screen, const wy_result *result)
+{
+    const wy_node *streams = wy_node_get(wy_node_get(result->scenario, "serving"), "streams");
+    for (size_t i = 0; i < wy_node_count(streams); i++) {
+        g_autofree char *text = wy_phrases_fill(result, stream, wy_node_at(streams, i)->key);
+        wy_screen_topic(screen, wy_node_at(streams, i)->key, text);
+    }
+}
+
+static void show_basis(wy_screen *screen, const wy_result *result)
+{
+    const char *boundary = wy_result_text(result, "it.boundary"), *meaning = NULL;
+    for (size_t i = 0; i < G_N_ELEMENTS(boundaries); i++)
+        if (g_strcmp0(boundary, boundaries[i][0]) == 0)
+            meaning = boundaries[i][1];
+    g_autofree char *text = g_strjoin(": ", boundary, meaning, NULL);
+    wy_screen_topic(screen, "Boundary", text);
+    g_autofree char *traces = wy_phrases_fill(result, (wy_phrases){"{traces.origin}", "{+traces.count} in all"}, NULL);
+    wy_screen_topic(screen, "Traces", traces);
+}
+
+char *wy_terminal_run(const wy_result *result, bool styled)
+{
+    wy_screen *screen = wy_screen_new(styled);
+    wy_screen_phrases(screen, WY_BOLD, result, title);
+    wy_screen_phrases(screen, WY_PLAIN, result, period);
+    wy_screen_gap(screen);
+    show_comparisons(screen, result);
+    wy_screen_gap(screen);
+    g_auto(GStrv) pools = wy_names_between(result, "it.by_pool.", ".energy_mwh");
+    if (g_strv_length(pools) > 1)
+        wy_screen_grid(screen, result, "Pool", (const char *const *)pools, pool_columns, G_N_ELEMENTS(pool_columns));
+    wy_screen_grid(screen, result, "IT power over", windows, window_columns, G_N_ELEMENTS(window_columns));
+    wy_screen_phrases(screen, WY_PLAIN, result, rhythm);
+    wy_screen_gap(screen);
+    show_topics(screen, result);
+    wy_screen_gap(screen);
+    show_streams(screen, result);
+    wy_screen_gap(screen);
+    show_basis(screen, result);
+    return wy_screen_finish(screen);
+}

@@ -1,0 +1,67 @@
+/* The one reader of meter files: a column of times, and any number of columns of readings. It puts the rows in order on
+ * the grid of their interval, with NAN where there is no reading, and makes nothing up. docs/meters-check.md lists what
+ * it accepts. */
+#pragma once
+
+#include "core/names.h"
+#include "readers/series/quantity.h"
+#include "readers/time/timestamp.h"
+
+/* Times x columns, of the rows and of the grid. */
+enum { WY_MOST_CELLS = 100000000 };
+
+typedef struct {
+    /* Its name, or a part that only one name has. Without a header, columns are named 1, 2 and so on. If NULL, it is
+     * the one named as `meter`, or where only one is asked for, the only one with such a unit, or the only one at all.
+     */
+    const char *name;
+    const char *meter;                    /* may be NULL */
+    const wy_quantity *const *quantities; /* what it may hold, NULL-terminated */
+    const wy_unit *unit;                  /* if NULL, it becomes the one that the column's name or cells give, if any */
+    const char *flag_column;              /* may be NULL */
+    const char *const *flags;             /* the cells there that mark a reading, NULL-terminated */
+    const char *id;                       /* with the file's `id_column`, the cell there of its rows, in any case */
+
+    /* Filled in, and for the caller to g_free, also after a failure. */
+    char *heading;  /* NULL if the file has no header */
+    double *values; /* as they were written, one for each time */
+    bool *is_flagged;
+} wy_interval_column;
+
+/* Each allows more than the one before. */
+typedef enum {
+    WY_EVEN_TIMES,
+    WY_CALENDAR_TIMES, /* local days and months, which vary in length */
+    WY_ANY_TIMES,      /* rows that fit no grid are taken as they are, as a register's may be */
+} wy_spacing;
+
+typedef struct {
+    const char *path;
+    const char *time;    /* the column of times; NULL for the first that is named like one */
+    const wy_zone *zone; /* of times with no offset, unless the column's name says UTC or GMT+8 */
+    wy_date_order date_order;
+    wy_tick step; /* 0 for the median gap between rows */
+    wy_spacing spacing;
+    /* The grid covers this span. With -WY_NEVER or WY_NEVER, it reaches one time beyond the rows on that side, so that
+     * each row has an interval before and after it. */
+    wy_tick from_utc, to_utc;
+    wy_interval_column *columns;
+    size_t column_count;
+    bool is_bare;          /* the file has no times: its rows follow each other at `step` */
+    wy_tick start_utc;     /* of bare values */
+    const char *lead;      /* of the settings that messages name, as wy_setting takes it */
+    const char *id_column; /* for a file with a row for each meter and time; else NULL */
+} wy_interval_file;
+
+typedef struct {
+    size_t count;
+    wy_tick *times; /* in UTC, rising; for the caller to g_free, also after a failure */
+    wy_label step;  /* 15min, 1d, month or irregular */
+    bool marks_end; /* the column of times has a name such as "Interval end", or has 24:00 and no 00:00 */
+} wy_intervals;
+
+/* Fills one of `grids` or, with an `id_column`, one for each column. The caller frees `*sha256`. */
+bool wy_intervals_read(const wy_interval_file *file, wy_intervals *grids, char **sha256, GError **error);
+
+/* The unit of one of the column's quantities that `text` holds, or NULL. */
+const wy_unit *wy_interval_unit(const wy_interval_column *column, const char *text);

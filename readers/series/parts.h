@@ -1,0 +1,42 @@
+/* What the files of the reader share. */
+#pragma once
+
+#include "readers/series/intervals.h"
+#include "readers/table/table.h"
+
+typedef struct {
+    const wy_interval_file *file;
+    wy_bytes *bytes; /* to free after the table */
+    bool has_header, names_end;
+    bool has_hour_0, has_hour_24; /* some row is at 00:00, or at 24:00 */
+    wy_zone *named_zone;          /* the one that the time column's name states, or NULL; to free */
+    int time;                     /* WY_NO_COLUMN for bare values */
+    int date;                     /* if the times may be only those of the day; else WY_NO_COLUMN */
+    int id;                       /* WY_NO_COLUMN without an id_column */
+    int *values, *flags;          /* the index of each of the file's columns */
+    int64_t last_line;            /* of bare values */
+} wy_interval_layout;
+
+static inline const wy_zone *wy_interval_zone(const wy_interval_layout *layout)
+{
+    return layout->named_zone ? layout->named_zone : layout->file->zone;
+}
+
+/* Finds the header, if there is one, and the columns. `layout` has room for them. */
+wy_table *wy_interval_table_open(wy_interval_layout *layout, GError **error);
+
+typedef struct {
+    wy_tick utc;
+    wy_tick repeat; /* how much later the clocks show that time again, or 0 */
+    int64_t line;
+    size_t index;  /* among the rows as they were read */
+    int64_t place; /* among the times of the grid; outside them if it lies outside the span */
+} wy_interval_row;
+
+/* Gives `row`, which has its index, the time of the table's present row. */
+bool wy_interval_time(wy_interval_layout *layout, wy_table *table, wy_interval_row *row, GError **error);
+
+/* Sorts the rows, and gives each its place on the grid, with which it fills `intervals`. It fails if that has more
+ * than `most` times. */
+bool wy_interval_grid(const wy_interval_file *file, wy_interval_row *rows, size_t count, size_t most,
+                      wy_intervals *intervals, GError **error);

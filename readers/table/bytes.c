@@ -1,0 +1,262 @@
+#include "readers/table/bytes.h"
+
+#include <archive.h>
+#include <errno.h>
+#include <nettle/base16.h>
+#include <nettle/sha2.h>
+#include <nettle/version.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+
+enum { BLOCK_BYTES = 1 << 16, GZIP_TRAILER_BYTES = 8, HEAD_BYTES = 1 << 14 };
+enum { FREELY_UNPACKED_BYTES = 64 << 20, MOST_UNPACKED_RATIO = 200 };
+
+struct wy_bytes {
+    char *name;
+    wy_input input;
+    FILE *file;
+    size_t text_left;
+    /* Nettle uses the processor's SHA instructions. GLib does not, and its sum would be the largest cost of a log. */
+    struct sha256_ctx sha256;
+    char sha256_text[2 * SHA256_DIGEST_SIZE + 1];
+    int64_t delivered;
+
+    /* The stored bytes that have been read and not yet passed on. */
+    char block[BLOCK_BYTES];
+    size_t block_start, block_end;
+
+    /* The text that was peeked at. */
+    char head[HEAD_BYTES + 1];
+    size_t head_start, head_end;
+
+    struct archive *gzip; /* NULL for plain text */
+    GError *read_error;   /* what failed beneath libarchive */
+    uint64_t trailer;     /* the last eight stored bytes, little-endian */
+    uint32_t crc, crc_table[256];
+};
+
+static gssize read_stored(wy_bytes *bytes, char *buffer, size_t most, GError **error)
+{
+    if (bytes->input.text) {
+        size_t count = MIN(most, bytes->text_left);
+        memcpy(buffer, bytes->input.text, count);
+        bytes->input.text += count;
+        bytes->text_left -= count;
+        return (gssize)count;
+    }
+    if (!bytes->file)
+        return bytes->input.read(bytes->input.data, buffer, most, error);
+    size_t count = fread(buffer, 1, most, bytes->file);
+    if (!ferror(bytes->file))
+        return (gssize)count;
+    if (errno == EISDIR)
+        (void)wy_fail(error, "%s is a folder; name a file in it", bytes->name);
+    else
+        (void)wy_fail_system(error, "%s: cannot read the file: %s", bytes->name, g_strerror(errno));
+    return -1;
+}
+
+static void add_to_sha256(wy_bytes *bytes, const guchar *stored, size_t count)
+{
+    sha256_update(&bytes->sha256, count, stored);
+    /* Taking a digest resets its context. */
+    struct sha256_ctx so_far = bytes->sha256;
+    uint8_t digest[SHA256_DIGEST_SIZE];
+#if NETTLE_VERSION_MAJOR >= 4
+    sha256_digest(&so_far, digest);
+#else
+    sha256_digest(&so_far, sizeof digest, digest);
+#endif
+    base16_encode_update(bytes->sha256_text, sizeof digest, digest);
+}
+
+/* Leaves the block empty only at the end of the input. */
+static bool fill_block(wy_bytes *bytes, GError **error)
+{
+    if (bytes->block_start < bytes->block_end)
+        return true;
+    bytes->block_start = bytes->block_end = 0;
+    for (gssize count = 1; count && bytes->block_end < BLOCK_BYTES; bytes->block_end += count) {
+        count = read_stored(bytes, bytes->block + bytes->block_end, BLOCK_BYTES - bytes->block_end, error);
+        if (count < 0)
+            return false;
+    }
+    const guchar *stored = (const guchar *)bytes->block;
+    add_to_sha256(bytes, stored, bytes->block_end);
+    for (size_t i = bytes->block_end - MIN(bytes->block_end, GZIP_TRAILER_BYTES); i < bytes->block_end; i++)
+        bytes->trailer = bytes->trailer >> 8 | (uint64_t)stored[i] << 56;
+    return true;
+}
+
+static la_ssize_t feed_gzip(G_GNUC_UNUSED struct archive *gzip, void *data, const void **buffer)
+{
+    wy_bytes *bytes = data;
+    if (bytes->read_error || !fill_block(bytes, &bytes->read_error))
+        return ARCHIVE_FATAL;
+    *buffer = bytes->block;
+    bytes->block_start = bytes->block_end;
+    return (la_ssize_t)bytes->block_end;
+}
+
+static bool fail_gzip(wy_bytes *bytes, GError **error)
+{
+    if (!bytes->read_error)
+        return wy_fail(error,
+                       "%s: the gzip file is cut short, damaged, or several files joined; copy it again, or unpack it "
+                       "with gunzip",
+                       bytes->name);
+    g_propagate_error(error, g_steal_pointer(&bytes->read_error));
+    return false;
+}
+
+static bool open_gzip(wy_bytes *bytes, GError **error)
+{
+    /* libarchive does not check the CRC-32 of RFC 1952, so we do. */
+    for (uint32_t byte = 0; byte < 256; byte++) {
+        uint32_t crc = byte;
+        for (int bit = 0; bit < 8; bit++)
+            crc = crc >> 1 ^ (crc & 1 ? 0xEDB88320 : 0);
+        bytes->crc_table[byte] = crc;
+    }
+    bytes->crc = UINT32_MAX;
+
+    struct archive_entry *entry;
+    bytes->gzip = archive_read_new();
+    if (!bytes->gzip)
+        return wy_fail_system(error, "%s: not enough memory to unpack it", bytes->name);
+    archive_read_support_filter_gzip(bytes->gzip);
+    archive_read_support_format_raw(bytes->gzip);
+    if (archive_read_open(bytes->gzip, bytes, NULL, feed_gzip, NULL) != ARCHIVE_OK ||
+        archive_read_next_header(bytes->gzip, &entry) != ARCHIVE_OK ||
+        archive_filter_code(bytes->gzip, 0) != ARCHIVE_FILTER_GZIP)
+        return fail_gzip(bytes, error);
+    return true;
+}
+
+static bool check_size(const wy_bytes *bytes, int64_t size, GError **error)
+{
+    return size <= WY_MOST_INPUT_BYTES ||
+           wy_fail(error, "%s holds more than %d GiB; keep only the rows and columns that are needed", bytes->name,
+                   (int)(WY_MOST_INPUT_BYTES >> 30));
+}
+
+bool wy_check_unpacked(const char *name, int64_t packed, int64_t unpacked, GError **error)
+{
+    return unpacked <= FREELY_UNPACKED_BYTES || unpacked / MOST_UNPACKED_RATIO <= packed ||
+           wy_fail(error, "%s unpacks to over %d times its size; if it is the right file, unpack it first", name,
+                   MOST_UNPACKED_RATIO);
+}
+
+wy_bytes *wy_bytes_open(const wy_input *input, GError **error)
+{
+    g_autoptr(wy_bytes) bytes = g_new0(wy_bytes, 1);
+    bytes->name = g_strdup(input->name);
+    bytes->input = *input;
+    sha256_init(&bytes->sha256);
+    if (input->text) {
+        bytes->text_left = strlen(input->text);
+    } else if (!input->read) {
+        bytes->file = fopen(input->name, "rbe");
+        if (!bytes->file)
+            return wy_fail(error, "%s: cannot open the file: %s; check the path", input->name, g_strerror(errno));
+        struct stat info;
+        if (fstat(fileno(bytes->file), &info) == 0 && !check_size(bytes, info.st_size, error))
+            return NULL;
+    }
+    if (!fill_block(bytes, error))
+        return NULL;
+    if (bytes->block_end >= 2 && !memcmp(bytes->block, "\x1F\x8B", 2) && !open_gzip(bytes, error))
+        return NULL;
+    return g_steal_pointer(&bytes);
+}
+
+void wy_bytes_free(wy_bytes *bytes)
+{
+    if (!bytes)
+        return;
+    archive_read_free(bytes->gzip);
+    if (bytes->file)
+        (void)fclose(bytes->file);
+    g_clear_error(&bytes->read_error);
+    g_free(bytes->name);
+    g_free(bytes);
+}
+
+static gssize read_plain(wy_bytes *bytes, char *buffer, size_t most, GError **error)
+{
+    if (!fill_block(bytes, error))
+        return -1;
+    size_t count = MIN(most, bytes->block_end - bytes->block_start);
+    memcpy(buffer, bytes->block + bytes->block_start, count);
+    bytes->block_start += count;
+    return (gssize)count;
+}
+
+/* The file must end here, with the checksum and the length of what it gave. */
+static bool is_whole_gzip(wy_bytes *bytes)
+{
+    const void *rest;
+    return feed_gzip(bytes->gzip, bytes, &rest) == 0 &&
+           bytes->trailer == ((uint64_t)bytes->delivered << 32 | (uint32_t)~bytes->crc);
+}
+
+static gssize read_gzip(wy_bytes *bytes, char *buffer, size_t most, GError **error)
+{
+    la_ssize_t count = archive_read_data(bytes->gzip, buffer, most);
+    if (count < 0 || (!count && !is_whole_gzip(bytes))) {
+        fail_gzip(bytes, error);
+        return -1;
+    }
+    uint32_t crc = bytes->crc;
+    for (la_ssize_t i = 0; i < count; i++)
+        crc = crc >> 8 ^ bytes->crc_table[(crc ^ (guchar)buffer[i]) & 0xFF];
+    bytes->crc = crc;
+    return count;
+}
+
+static gssize read_text(wy_bytes *bytes, char *buffer, size_t most, GError **error)
+{
+    gssize count = bytes->gzip ? read_gzip(bytes, buffer, most, error) : read_plain(bytes, buffer, most, error);
+    bytes->delivered += MAX(count, 0);
+    if (count > 0 && bytes->gzip &&
+        !wy_check_unpacked(bytes->name, archive_filter_bytes(bytes->gzip, -1), bytes->delivered, error))
+        return -1;
+    return count <= 0 || check_size(bytes, bytes->delivered, error) ? count : -1;
+}
+
+const char *wy_bytes_peek(wy_bytes *bytes, GError **error)
+{
+    for (gssize count = 1; count && bytes->head_end < HEAD_BYTES; bytes->head_end += count) {
+        count = read_text(bytes, bytes->head + bytes->head_end, HEAD_BYTES - bytes->head_end, error);
+        if (count < 0)
+            return NULL;
+    }
+    return bytes->head;
+}
+
+gssize wy_bytes_read(wy_bytes *bytes, char *buffer, size_t most, GError **error)
+{
+    size_t count = MIN(most, bytes->head_end - bytes->head_start);
+    if (!count)
+        return read_text(bytes, buffer, most, error);
+    memcpy(buffer, bytes->head + bytes->head_start, count);
+    bytes->head_start += count;
+    return (gssize)count;
+}
+
+const char *wy_bytes_sha256(const wy_bytes *bytes)
+{
+    return bytes->sha256_text;
+}
+
+char *wy_file_sha256(const char *path, GError **error)
+{
+    g_autoptr(wy_bytes) bytes = wy_bytes_open(&(wy_input){path}, error);
+    while (bytes && bytes->block_end) {
+        bytes->block_start = bytes->block_end;
+        if (!fill_block(bytes, error))
+            return NULL;
+    }
+    return bytes ? g_strdup(wy_bytes_sha256(bytes)) : NULL;
+}

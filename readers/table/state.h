@@ -1,0 +1,62 @@
+/* What the files of the table reader share. */
+#pragma once
+
+#include "readers/table/known_days.h"
+#include "readers/table/lines.h"
+#include "readers/table/split.h"
+#include "readers/table/table.h"
+
+/* A line that is not blank, or several that a quoted cell joins. */
+typedef struct {
+    int64_t line;
+    char *text;
+} wy_table_record;
+
+/* The decimal marks that numbers have shown beyond doubt, as a set. */
+enum { WY_SAW_POINT = 1, WY_SAW_COMMA = 2 };
+
+struct wy_table {
+    char *name, *lead;
+    wy_lines *lines;
+    char separator; /* 0 until it is known */
+    char comment;
+    bool has_quoting, is_ragged, may_be_cut, has_ended;
+
+    GArray *opening; /* of wy_table_record: what was read ahead, to learn the layout or the order of dates */
+    guint next;      /* the first of those that is still to come */
+    GString *joined;
+
+    GStrv names;
+    int columns; /* up to the last that has a name */
+    int width;   /* with the unnamed ones after that */
+    guint8 *column_marks, marks;
+    wy_date_order date_order;
+    bool has_sought_order;
+    wy_known_days known_days;
+
+    wy_row row;
+    int64_t line;
+};
+
+/* Finds the separator and the names among the opening records, and moves `next` past the header. */
+bool wy_table_find_header(wy_table *table, const wy_table_spec *spec, GError **error);
+/* Whether the row repeats the names of the columns. */
+bool wy_table_row_is_header(const wy_table *table);
+/* Sets `date_order` if one of the coming rows shows it in `column`. Fails only if they cannot be read. */
+bool wy_table_seek_date_order(wy_table *table, int column, GError **error);
+/* Notes the decimal marks that the row shows. */
+void wy_table_note_marks(wy_table *table);
+
+/* What follows the comment sign, or NULL if `record` does not start with one. */
+static inline const char *wy_table_comment(const wy_table *table, const char *record)
+{
+    while (*record == ' ')
+        record++;
+    return *record == table->comment ? record + 1 : NULL;
+}
+
+/* Empty for a cell beyond the last column. */
+static inline const char *wy_table_column_name(const wy_table *table, int column)
+{
+    return column >= 0 && column < table->width ? table->names[column] : "";
+}

@@ -1,0 +1,109 @@
+/* The one table reader. It streams rows from files as people save them; docs/tables.md lists what it accepts.
+ *
+ *     wy_table_spec spec = {.input = {path}, .required = WY_NAMES("hour", "weight")};
+ *     g_autoptr(wy_table) table = wy_table_open(&spec, error);
+ *     if (!table)
+ *         return NULL;
+ *     int weight_column = wy_table_column(table, "weight");
+ *     while (wy_table_next(table, error))
+ *         if (!wy_table_number(table, weight_column, &weight, error))
+ *             return NULL;
+ *     if (!wy_table_ended(table))
+ *         return NULL;
+ */
+#pragma once
+
+#include "readers/table/bytes.h"
+#include "readers/time/timestamp.h"
+
+enum { WY_MOST_COLUMNS = 16384, WY_NO_COLUMN = -1 };
+
+/* A NULL-terminated list that lives as long as the enclosing block. */
+#define WY_NAMES(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+/* Only `input` is needed. Lists end with NULL. The header is the first line that has the `required` columns and passes
+ * `check_header`; with neither, it is the first line that is no comment. */
+typedef struct {
+    wy_input input;
+    const char *const *required;
+    const char *const *optional; /* like the required ones, these are refused if the header has them twice */
+    /* For columns that are known by more than a name. It is tried on many lines, with a NULL `error`. If none passes,
+     * it is asked why the likeliest did not; its message names no place. Its last call is for the header. */
+    bool (*check_header)(void *data, const char *const *names, GError **error);
+    void *data;
+    const char *lead; /* of the settings that messages name, as wy_setting takes it */
+
+    const char *const *header; /* the names of the columns, for a file that has no header */
+    char separator;            /* ' ' for runs of blanks; 0 to tell it from the file */
+    char comment;              /* starts a comment line; 0 for '#' */
+    bool is_ragged;            /* rows may have more or fewer cells than there are columns */
+    bool has_no_quoting;       /* quotes are plain text, as in sacct's output */
+    bool may_be_cut;           /* a last row without a line end may have too few cells, as when a logger is killed */
+} wy_table_spec;
+
+typedef struct wy_table wy_table;
+
+/* Reads as far as the header. */
+wy_table *wy_table_open(const wy_table_spec *spec, GError **error);
+void wy_table_free(wy_table *table);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(wy_table, wy_table_free)
+
+/* The names of the columns as the header spells them, NULL-terminated. */
+const char *const *wy_table_names(const wy_table *table);
+/* The index of a column, or WY_NO_COLUMN. Letter case, spaces and underscores count only to tell two columns apart. */
+int wy_table_column(const wy_table *table, const char *name);
+/* The same among the `names` that check_header gets. */
+int wy_column_among(const char *const *names, const char *name);
+/* The way out if there is no such column, as from wy_name_hint. The caller frees it. */
+char *wy_column_hint(const char *const *names, const char *name);
+
+/* Whether the column's cells recur, as labels do: the first 1,000 rows hold at most half as many different ones,
+ * rounded up. Ask before the first row. */
+bool wy_table_has_labels(wy_table *table, int column);
+
+/* Moves to the next row, past empty rows, comments and repeats of the header. False at the end and on failure. */
+bool wy_table_next(wy_table *table, GError **error);
+/* Whether wy_table_next stopped because the whole input has been read. */
+bool wy_table_ended(const wy_table *table);
+/* The checksum of the input as stored, once it has ended. The table owns it. */
+const char *wy_table_sha256(const wy_table *table);
+
+/* The line on which the row starts; before the first row, the header's. */
+int64_t wy_table_line(const wy_table *table);
+/* How many cells the row has, which matters only in a ragged table. */
+int wy_table_width(const wy_table *table);
+/* Whether the input stops within the row, with no line end. */
+bool wy_table_is_unended(const wy_table *table);
+
+/* The cell without quotes and padding, until the next row. Empty for WY_NO_COLUMN and beyond the row's end. */
+const char *wy_table_text(const wy_table *table, int column);
+/* Whether the cell is empty or stands for no value: NA, N/A, [N/A], #N/A, NaN, null, None or a dash. */
+bool wy_table_is_missing(const wy_table *table, int column);
+/* Whether the cell is meant as a date, for a column that may hold numbers or seconds such as 1500 s instead. It may
+ * still be a bad one. */
+bool wy_table_is_date(const wy_table *table, int column);
+
+/* These fail with the file, the line, the column and the cell. Numbers are finite. */
+bool wy_table_number(const wy_table *table, int column, double *value, GError **error);
+/* A number and what follows it in the cell, such as the W of "72.36 W"; `*unit` is empty if nothing does. */
+bool wy_table_quantity(const wy_table *table, int column, double *value, const char **unit, GError **error);
+/* Seconds, [D-]HH:MM:SS or a number with a unit of time, from 0 to 100 years. */
+bool wy_table_duration(const wy_table *table, int column, double *seconds, GError **error);
+/* As wy_timestamp_parse. Unless `order` is stated, the first date of the column that shows it settles it for the
+ * whole table, even from a later row. A time of day takes its date from a column named `date`.
+ * `zone` must last as long as the table is read. */
+bool wy_table_timestamp(wy_table *table, int column, const wy_zone *zone, wy_date_order order, int64_t *utc_us,
+                        GError **error);
+/* The same for a `text` that the caller has put together from several cells, with its date from `column`. */
+bool wy_table_timestamp_of(wy_table *table, int column, const char *text, const wy_zone *zone, wy_date_order order,
+                           int64_t *utc_us, GError **error);
+
+/* Fails with the row's place in front of the message: "jobs.csv:12: ...". */
+#define wy_fail_row(error, table, ...) wy_fail_cell(error, table, WY_NO_COLUMN, __VA_ARGS__)
+/* The message goes on from the cell: `jobs.csv:12: "-3" in column "nodes" ` + "is negative; ...". */
+#define wy_fail_cell(error, table, column, ...) \
+    ((void)wy_fail(error, __VA_ARGS__), wy_table_blame(table, column, error), NULL)
+/* Puts that place in front of a failure that a callee reported. */
+void wy_table_blame(const wy_table *table, int column, GError **error);
+/* The same for the row as a failure, which evaluates to NULL. */
+#define wy_fail_in_row(error, table) (wy_table_blame(table, WY_NO_COLUMN, error), NULL)

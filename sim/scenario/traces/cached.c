@@ -1,0 +1,73 @@
+#include "sim/scenario/traces/cached.h"
+
+#include <sys/stat.h>
+
+#include "readers/table/bytes.h"
+
+/* Trace `index` of one of the two. */
+typedef struct {
+    const wy_profiles *profiles;
+    const wy_library *library;
+    size_t index;
+} request;
+
+static void *load_trace(const void *data, size_t *bytes, GError **error)
+{
+    const request *asked = data;
+    wy_trace *trace = asked->library ? wy_library_read(asked->library, asked->index, error)
+                                     : wy_profiles_generate(asked->profiles, asked->index, error);
+    *bytes = trace ? wy_trace_bytes(trace) : 0;
+    return trace;
+}
+
+static const wy_loader trace_loader = {load_trace, (GDestroyNotify)wy_trace_free};
+
+/* An index is small, but must count for something if the cache is to bound their number. */
+enum { INDEX_BYTES = 1 << 20 };
+
+static void *load_profiles(G_GNUC_UNUSED const void *data, size_t *bytes, GError **error)
+{
+    *bytes = INDEX_BYTES;
+    return wy_profiles_new(error);
+}
+
+const wy_profiles *wy_borrow_profiles(wy_loans *loans, GError **error)
+{
+    return wy_borrow(loans, &(wy_loader){load_profiles, (GDestroyNotify)wy_profiles_free}, NULL, error, "profiles");
+}
+
+const wy_trace *wy_borrow_profile(wy_loans *loans, const wy_profiles *profiles, size_t index, GError **error)
+{
+    return wy_borrow(loans, &trace_loader, &(request){profiles, NULL, index}, error, "profile %zu", index);
+}
+
+static void *load_library(const void *path, size_t *bytes, GError **error)
+{
+    *bytes = INDEX_BYTES;
+    return wy_library_open(path, error);
+}
+
+static void *load_checksum(const void *path, size_t *bytes, GError **error)
+{
+    *bytes = INDEX_BYTES;
+    return wy_file_sha256(path, error);
+}
+
+const wy_library *wy_borrow_library(wy_loans *loans, const char *path, const char **sha256, GError **error)
+{
+    /* Its traces are read later, one by one, so a file that has been replaced meanwhile must get a new checksum. */
+    struct stat info = {0};
+    stat(path, &info);
+    g_autofree char *key = g_strdup_printf("%s %jd.%ld", path, (intmax_t)info.st_ctim.tv_sec, info.st_ctim.tv_nsec);
+    const wy_library *library =
+        wy_borrow(loans, &(wy_loader){load_library, (GDestroyNotify)wy_library_free}, path, error, "library %s", key);
+    *sha256 = library ? wy_borrow(loans, &(wy_loader){load_checksum, g_free}, path, error, "checksum %s", key) : NULL;
+    return *sha256 ? library : NULL;
+}
+
+const wy_trace *wy_borrow_library_trace(wy_loans *loans, const wy_library *library, const char *path,
+                                        const char *sha256, size_t index, GError **error)
+{
+    return wy_borrow(loans, &trace_loader, &(request){NULL, library, index}, error, "library trace %s %zu %s", sha256,
+                     index, path);
+}

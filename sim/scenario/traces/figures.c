@@ -1,0 +1,175 @@
+#include "sim/scenario/traces/figures.h"
+
+#include <math.h>
+
+const wy_term wy_trace_terms[] = {
+    {"traces.origin", "", "Origin of the traces",
+     "measured, modeled or hypothetical, or several of them joined by `and`."},
+    {"traces.count", "traces", "Traces", "How many traces jobs may replay."},
+    {"traces_used", "", "Traces used", "Table: a row for each trace in each pool that may run it."},
+    {"traces_used.trace", "", "Trace", "Its name."},
+    {"traces_used.workload", "", "Workload", "The family that breakdowns count it under."},
+    {"traces_used.pool", "", "Pool", "The pool that the powers are for."},
+    {"traces_used.origin", "", "Origin", "measured, modeled or hypothetical."},
+    {"traces_used.boundary", "", "Boundary", "What was recorded, before any lifting."},
+    {"traces_used.nodes", "nodes", "Nodes", "The nodes that it was recorded on."},
+    {"traces_used.duration_s", "s", "Length", "Its length."},
+    {"traces_used.mean_w", "W", "Mean a node", "On a node of the pool, at the pool's boundary."},
+    {"traces_used.peak_w", "W", "Peak a node", "The highest tick, likewise."},
+    {"trace_shapes", "", "Shapes of the traces",
+     "Curve: the first trace of each workload and size, in up to 240 bins."},
+    {"trace_shapes.trace", "", "Trace", "Its name."},
+    {"trace_shapes.time_s", "s", "Time", "The start of the bin."},
+    {"trace_shapes.mean_w", "W", "Mean", "A node's mean power in the bin."},
+    {"trace_shapes.min_w", "W", "Lowest", "Its lowest tick."},
+    {"trace_shapes.max_w", "W", "Highest", "Its highest tick."},
+    {0},
+};
+
+enum { SHAPE_BINS = 240, MOST_SHAPES = 12 };
+
+/* The runs of a family would all say the same, so each kind of warning is given once for a workload in a pool. */
+typedef struct {
+    wy_result *notes;
+    GHashTable *said;
+    const wy_replay *replay;
+    const wy_pool *pool;
+} audit;
+
+G_GNUC_PRINTF(2, 3) static void warn(const audit *of, const char *format, ...)
+{
+    if (!g_hash_table_add(of->said, g_strjoin(" ", of->replay->trace->workload, of->pool->name, format, NULL)))
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    wy_result_warn(of->notes, "trace %s in pool %s %s", of->replay->trace->workload, of->pool->name, text);
+}
+
+static void audit_levels(const audit *of)
+{
+    const wy_replay *replay = of->replay;
+    const wy_hardware *node = &of->pool->hardware;
+    const char *advice = "check its unit, node count and GPU count";
+    if (replay->peak_w > node->rated_w)
+        warn(of, "peaks at %.6g W a node, which exceeds the rating of %g W; %s", replay->peak_w, node->rated_w, advice);
+    if (replay->mean_w < node->idle_w * (1 - 1e-6))
+        warn(of, "has a mean of %.6g W a node, below the idle power of %g W; %s", replay->mean_w, node->idle_w, advice);
+    if (replay->gpu_peak_w > node->gpu_cap_w)
+        warn(of,
+             "reaches %.0f W a GPU, above the configured gpu_cap_w of %g W; capping is not modeled, so record a trace "
+             "under that cap",
+             replay->gpu_peak_w, node->gpu_cap_w);
+}
+
+static void audit_scaling(const audit *of)
+{
+    const wy_trace *trace = of->replay->trace;
+    const wy_hardware *node = &of->pool->hardware;
+    if (trace->gpus && trace->gpus != (int64_t)trace->nodes * node->gpus)
+        warn(of, "was taken with %g GPU%s a node and runs on nodes of %d; it is scaled GPU for GPU, in lockstep",
+             (double)trace->gpus / trace->nodes, trace->gpus == trace->nodes ? "" : "s", node->gpus);
+    if (isnan(trace->gpu_tdp_w) && node->scales_by_tdp)
+        warn(of, "is not scaled by TDP, because its own is unknown; state its gpu_tdp_w");
+    if (isnan(trace->gpu_tdp_w) || trace->gpu_tdp_w == node->gpu_tdp_w)
+        return;
+    if (node->scales_by_tdp)
+        warn(of, "is scaled by TDP from %g W to %g W a GPU, so it is hypothetical", trace->gpu_tdp_w, node->gpu_tdp_w);
+    else
+        warn(of,
+             "was taken on GPUs of %g W and runs unscaled on GPUs of %g W; record your own, or set the pool's "
+             "scale_by_tdp",
+             trace->gpu_tdp_w, node->gpu_tdp_w);
+}
+
+static void audit_boundary(const audit *of)
+{
+    const wy_replay *replay = of->replay;
+    const wy_hardware *node = &of->pool->hardware;
+    const char *recorded = wy_boundary_names[replay->trace->boundary], *wanted = wy_boundary_names[node->boundary];
+    bool lacks_rest = node->boundary == WY_WALL && isnan(node->rest_w) && isnan(node->rest_share);
+    if (replay->boundary < node->boundary)
+        warn(of, "covers only %s, so the load at the %s boundary is understated; give the pool %s%s%s", recorded,
+             wanted, replay->boundary == WY_GPU ? "cpu_w" : "", replay->boundary == WY_GPU && lacks_rest ? ", " : "",
+             lacks_rest ? "rest_w and rest_share" : "");
+    else if (replay->boundary > node->boundary)
+        warn(of, "covers %s, so the load at the %s boundary is overstated; describe the pool at the trace's boundary",
+             recorded, wanted);
+    else if (replay->trace->boundary < node->boundary)
+        warn(of, "covers only %s, and is lifted to %s by assuming %.6g W a node more and %.4g %% of its power",
+             recorded, wanted, replay->base_w, 100 * (replay->gain / replay->gpu_gain - 1));
+}
+
+static void add_row(wy_frame *table, const wy_replay *replay, const wy_pool *pool)
+{
+    const wy_trace *trace = replay->trace;
+    wy_frame_put_text(table, "trace", trace->name);
+    wy_frame_put_text(table, "workload", trace->workload);
+    wy_frame_put_text(table, "pool", pool->name);
+    wy_frame_put_text(table, "origin", wy_origin_names[replay->origin]);
+    wy_frame_put_text(table, "boundary", wy_boundary_names[trace->boundary]);
+    wy_frame_put(table, "nodes", trace->nodes);
+    wy_frame_put(table, "duration_s", wy_seconds(trace->length));
+    wy_frame_put(table, "mean_w", replay->mean_w);
+    wy_frame_put(table, "peak_w", replay->peak_w);
+}
+
+static void add_shape(wy_frame *curve, const wy_replay *replay)
+{
+    wy_tick length = replay->trace->length, width = wy_steps(length, SHAPE_BINS);
+    for (wy_tick from = 0; from < length; from += width) {
+        wy_sample_range bin = wy_sample_range_of(replay->samples + from, MIN(width, length - from));
+        wy_frame_put_text(curve, "trace", replay->trace->name);
+        wy_frame_put(curve, "time_s", wy_seconds(from));
+        wy_frame_put(curve, "mean_w", replay->gain * bin.mean + replay->base_w);
+        wy_frame_put(curve, "min_w", replay->gain * bin.least + replay->base_w);
+        wy_frame_put(curve, "max_w", replay->gain * bin.most + replay->base_w);
+    }
+}
+
+static void note_origins(wy_result *notes, const bool *has_origin)
+{
+    g_autoptr(GString) origins = g_string_new(NULL);
+    for (size_t i = 0; wy_origin_names[i]; i++)
+        if (has_origin[i])
+            g_string_append_printf(origins, "%s%s", origins->len ? " and " : "", wy_origin_names[i]);
+    if (origins->len)
+        wy_result_set_text(notes, origins->str, "traces.origin");
+    else
+        wy_result_set_absent(notes, "no trace is used", "traces.origin");
+}
+
+void wy_site_note_traces(const wy_site *site)
+{
+    wy_result *notes = site->notes;
+    wy_result_declare(notes, wy_trace_terms);
+    g_autoptr(GHashTable) said = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) drawn = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    wy_frame *table = NULL, *curve = NULL;
+    const wy_trace *previous = NULL;
+    bool has_origin[WY_HYPOTHETICAL + 1] = {0};
+    int64_t count = 0;
+    for (size_t i = 0; i < wy_replay_count(&site->fleet); i++) {
+        audit of = {notes, said, &site->fleet.replays[i], &site->fleet.pools[i % site->fleet.pool_count]};
+        const wy_trace *trace = of.replay->trace;
+        if (!trace)
+            continue;
+        if (!table) {
+            table = wy_result_add_frame(notes, "traces_used", false);
+            curve = wy_result_add_frame(notes, "trace_shapes", true);
+        }
+        audit_levels(&of);
+        audit_scaling(&of);
+        audit_boundary(&of);
+        add_row(table, of.replay, of.pool);
+        if (g_hash_table_size(drawn) < MOST_SHAPES &&
+            g_hash_table_add(drawn, g_strdup_printf("%s %d", trace->workload, trace->nodes)))
+            add_shape(curve, of.replay);
+        has_origin[of.replay->origin] = true;
+        count += trace != previous;
+        previous = trace;
+    }
+    note_origins(notes, has_origin);
+    wy_result_set_count(notes, count, "traces.count");
+}

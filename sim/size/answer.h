@@ -1,9 +1,0 @@
-/* The result of a search: its figures, tables and warnings. */
-#pragma once
-
-#include "sim/size/search.h"
-#include "sim/size/size.h"
-
-/* Reports a search that is over. `sample` is any of its runs. Returns the trial of the answer, or NULL. */
-const wy_trial *wy_answer_report(const wy_size_spec *spec, const wy_search *search, const wy_result *sample,
-                                 wy_result *result);

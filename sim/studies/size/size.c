@@ -1,0 +1,193 @@
+#include "sim/studies/size/size.h"
+
+#include <math.h>
+
+#include "sim/studies/size/answer.h"
+#include "sim/studies/size/at_value.h"
+#include "sim/studies/size/change.h"
+
+/* Runs with more jobs than this take many seconds, and only --between leads to larger ones. */
+#define COSTLY_JOBS 3e7
+
+typedef struct {
+    const wy_size_spec *spec;
+    const wy_team *team;
+    int64_t first_seed;
+    wy_demand_plan demand;
+    wy_search search;
+    double trials_left;
+    wy_result *result;
+} sizer;
+
+typedef struct {
+    const wy_scenario *scenario;
+    int64_t first_seed;
+    GPtrArray *runs;
+} seeding;
+
+static bool run_seed(size_t index, const wy_run_options *options, void *data, GError **error)
+{
+    const seeding *work = data;
+    g_autoptr(wy_result) run = wy_run_with_seed(work->scenario, work->first_seed + (int64_t)index, options, error);
+    if (!run)
+        return false;
+    wy_result *kept = work->runs->pdata[index] = wy_result_new(); /* without the series */
+    wy_result_absorb(kept, run);
+    kept->scenario = g_steal_pointer(&run->scenario);
+    return true;
+}
+
+static bool report(double done, void *data)
+{
+    const sizer *self = data;
+    const wy_progress *progress = &self->team->progress;
+    double tried = self->search.trials->len;
+    return !progress->report || progress->report((tried + done) / (tried + self->trials_left + 1), progress->data);
+}
+
+/* The results of every seed. The caller frees the list. */
+static GPtrArray *run_seeds(sizer *self, const wy_scenario *scenario, GError **error)
+{
+    g_autoptr(GPtrArray) runs = g_ptr_array_new_with_free_func((GDestroyNotify)wy_result_free);
+    g_ptr_array_set_size(runs, (int)self->spec->seeds);
+    wy_team team = {self->team->threads, {report, self}};
+    bool has_run = wy_team_do(&team, runs->len, run_seed, &(seeding){scenario, self->first_seed, runs}, error);
+    return has_run ? g_steal_pointer(&runs) : NULL;
+}
+
+static wy_scenario *scenario_at(const sizer *self, int64_t index, GError **error)
+{
+    g_autoptr(wy_scenario) scenario = wy_scenario_copy(self->spec->scenario);
+    bool is_set =
+        wy_scenario_set(scenario, self->spec->key, wy_range_text(&self->search.span.values, index).text, error) &&
+        wy_demand_plan_apply(&self->demand, scenario, error);
+    return is_set ? g_steal_pointer(&scenario) : NULL;
+}
+
+static double worst_figure(const wy_size_limit *limit, const GPtrArray *runs)
+{
+    double worst = wy_result_number(runs->pdata[0], limit->figure);
+    for (guint i = 1; i < runs->len && !isnan(worst); i++) {
+        double figure = wy_result_number(runs->pdata[i], limit->figure);
+        if (!(wy_size_limit_excess(limit, figure) <= wy_size_limit_excess(limit, worst)))
+            worst = figure;
+    }
+    return worst;
+}
+
+/* Adds a trial. `*sample` receives the first run of all. */
+static bool try_value(sizer *self, int64_t index, wy_result **sample, GError **error)
+{
+    const wy_size_spec *spec = self->spec;
+    wy_label value = wy_range_text(&self->search.span.values, index);
+    g_autoptr(GError) cause = NULL;
+    g_autoptr(wy_scenario) scenario = scenario_at(self, index, &cause);
+    g_autoptr(GPtrArray) runs = scenario ? run_seeds(self, scenario, &cause) : NULL;
+    /* A value that the search chose may be one that the scenario refuses, such as a fleet without nodes. */
+    if (cause && (cause->code != WY_BAD_INPUT || !*sample)) {
+        g_propagate_prefixed_error(error, g_steal_pointer(&cause), "at %s=%s: ", spec->key, value.text);
+        return false;
+    }
+    if (cause)
+        wy_result_warn(self->result, "%s=%s cannot be run, and counts as not fitting: %s", spec->key, value.text,
+                       cause->message);
+
+    wy_trial trial = {index, .is_refused = !runs,
+                      .is_costly = runs && wy_result_number(runs->pdata[0], "jobs.submitted") > COSTLY_JOBS};
+    for (size_t i = 0; i < spec->limit_count; i++) {
+        if (runs && !*sample && !wy_size_limit_applies(&spec->limits[i], runs->pdata[0], error))
+            return false;
+        trial.figures[i] = runs ? worst_figure(&spec->limits[i], runs) : NAN;
+    }
+    wy_search_add(&self->search, &trial);
+    if (runs && !*sample)
+        *sample = g_ptr_array_steal_index(runs, 0);
+    return true;
+}
+
+/* Fails if the values that were surveyed all lack a limit's figure. */
+static bool has_figures(const wy_search *search, const wy_result *sample, GError **error)
+{
+    for (size_t limit = 0; limit < search->limit_count; limit++) {
+        bool is_known = false;
+        for (size_t place = 0; place < search->trials->len; place++)
+            is_known = is_known || !isnan(wy_search_trial(search, place)->figures[limit]);
+        const wy_figure *figure = wy_result_figure(sample, search->limits[limit].figure);
+        if (!is_known)
+            return wy_fail(error, "--limit %s: the runs lack this figure (%s); change the scenario, or limit another",
+                           figure->term.name, figure->text ? figure->text : "on some seeds");
+    }
+    return true;
+}
+
+static wy_result *search(sizer *self, GError **error)
+{
+    g_autoptr(wy_result) sample = NULL;
+    for (int64_t index; (index = wy_search_next(&self->search, &self->trials_left)) >= 0;)
+        if (!try_value(self, index, &sample, error) ||
+            (wy_search_has_surveyed(&self->search) && !has_figures(&self->search, sample, error)))
+            return NULL;
+    return g_steal_pointer(&sample);
+}
+
+/* As run_seeds, but a scenario that cannot be run is no failure, and leaves `*runs` NULL. */
+static bool try_seeds(sizer *self, const wy_scenario *scenario, GPtrArray **runs, GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    *runs = run_seeds(self, scenario, &cause);
+    if (*runs || cause->code == WY_BAD_INPUT)
+        return true;
+    g_propagate_error(error, g_steal_pointer(&cause));
+    return false;
+}
+
+/* Runs the answer once more at 0.1 s, or as it is if the scenario does not allow that, and the scenario as given. */
+static bool describe_answer(sizer *self, int64_t index, GError **error)
+{
+    g_autoptr(wy_scenario) scenario = scenario_at(self, index, error);
+    if (!scenario)
+        return false;
+    g_autoptr(wy_scenario) fine = wy_scenario_copy(scenario);
+    g_autoptr(GPtrArray) runs = NULL, given = NULL;
+    self->trials_left = 0;
+    if (!wy_scenario_set(fine, "resolution", "0.1s", error) || !try_seeds(self, fine, &runs, error) ||
+        !try_seeds(self, self->spec->scenario, &given, error))
+        return false;
+    runs = runs ? runs : run_seeds(self, scenario, error);
+    if (!runs)
+        return false;
+    if (given)
+        wy_report_changes(given, runs, self->result);
+    wy_report_at_value(runs, scenario, self->result);
+    return true;
+}
+
+wy_result *wy_size(const wy_size_spec *spec, const wy_team *team, GError **error)
+{
+    g_autoptr(wy_site) site = wy_site_new(spec->scenario, team->threads, error);
+    if (!site || !wy_site_has_seeds(site, spec->seeds, error))
+        return NULL;
+    g_autoptr(wy_result) result = wy_result_new();
+    g_autoptr(GArray) trials = g_array_new(FALSE, FALSE, sizeof(wy_trial));
+    sizer self = {spec,
+                  team,
+                  site->settings->seed,
+                  .search = {{{0}}, spec->seeks_most, spec->limits, spec->limit_count, trials},
+                  .trials_left = 16,
+                  .result = result};
+    if (!wy_search_span_read(spec->key, spec->between, site->notes->scenario, &self.search.span, error))
+        return wy_fail_within(error, "%s %s: ", spec->seeks_most ? "--max" : "--min", spec->key);
+    if (!wy_demand_plan_make(site, spec->key, spec->demand, &(wy_team){team->threads, {report, &self}}, &self.demand,
+                             error))
+        return NULL;
+    g_autoptr(wy_result) sample = search(&self, error);
+    if (!sample)
+        return NULL;
+
+    const wy_trial *answer = wy_answer_report(spec, &self.search, sample, result);
+    if (self.demand.rule != WY_DEMAND_UNSTATED)
+        wy_result_set_text(result, wy_demand_rule_names[self.demand.rule], "size.demand");
+    wy_demand_warn(site, spec->key, spec->seeks_most, spec->demand, result);
+    result->scenario = wy_node_copy(site->notes->scenario);
+    return !answer || describe_answer(&self, answer->index, error) ? g_steal_pointer(&result) : NULL;
+}

@@ -1,0 +1,119 @@
+#include "sim/studies/size/span.h"
+
+#include <math.h>
+
+#include "core/names.h"
+#include "sim/scenario/settings.h"
+#include "sim/studies/sweep/grid.h"
+
+/* A search without stated ends goes up to so many times the scenario's value. */
+enum { WIDEST = 1024 };
+
+static const wy_key *key_in(const wy_section *section, const char *name, GError **error)
+{
+    const wy_key *key = wy_section_key(section, name);
+    if (key)
+        return key;
+    g_autofree char *hint = wy_section_hint(section, name);
+    return wy_fail(error, "unknown key \"%s\"; %s", name, hint);
+}
+
+/* The row of the key tables for a dotted path, if it takes one number. */
+static const wy_key *find_key(const char *path, GError **error)
+{
+    g_auto(GStrv) names = g_strsplit(path, ".", -1);
+    const wy_key *key = &(wy_key){.type = WY_KEY_SECTION, .section = &wy_settings_section};
+    bool is_one = true;
+    char **name = names;
+    for (; *name && key->section; name++) {
+        key = key_in(key->section, *name, error);
+        if (!key)
+            return NULL;
+        is_one = key->shape == WY_ONE || name[1];
+        name += key->shape != WY_ONE && name[1]; /* past the item's own name */
+    }
+    if (*name || !is_one || key->type > WY_KEY_DURATION)
+        return wy_fail(error, "this is not a number or a duration; choose such a key, as fleet.h100.nodes is, or "
+                              "compare its values with `wattyear sweep`");
+    return key;
+}
+
+/* A value as a number, which for a duration is ticks; NAN if it is none. */
+static double number_of(const wy_key *key, const char *text)
+{
+    wy_tick ticks;
+    double number;
+    if (key->type == WY_KEY_DURATION)
+        return wy_duration_parse(text, &ticks, NULL) ? (double)ticks : NAN;
+    return wy_plain_number(text, &number) ? number : NAN;
+}
+
+/* One step from zero, for values up to about `size`. */
+static wy_range default_step(const wy_key *key, double size)
+{
+    if (key->type == WY_KEY_DURATION)
+        return (wy_range){.step = size >= WY_HOUR ? WY_MINUTE : WY_SECOND, .is_duration = true};
+    int power = key->type == WY_KEY_INTEGER || !(size > 0) ? 0 : (int)CLAMP(floor(log10(size)) - 3, -12, 12);
+    return (wy_range){.step = llround(pow(10, MAX(power, 0))), .places = MAX(-power, 0)};
+}
+
+static bool read_between(const wy_key *key, const char *between, wy_search_span *span, GError **error)
+{
+    g_auto(GStrv) parts = g_strsplit(between, ":", 3);
+    double low = g_strv_length(parts) < 2 ? NAN : number_of(key, parts[0]);
+    double high = isnan(low) ? NAN : number_of(key, parts[1]);
+    if (!(low < high))
+        return wy_fail(error, "--between %s: write LOW:HIGH or LOW:HIGH:STEP, as values of the key with LOW below HIGH",
+                       between);
+    wy_range fallback = default_step(key, high - low);
+    g_autofree char *whole = g_strconcat(between, parts[2] ? NULL : ":", wy_range_text(&fallback, 1).text, NULL);
+    *span = (wy_search_span){.start = -1};
+    if (!wy_range_parse(whole, &span->values, error))
+        return wy_fail_within(error, "--between %s: ", between);
+    if (key->type == WY_KEY_INTEGER && span->values.places)
+        return wy_fail(error, "--between %s: the key counts; write whole numbers", between);
+    return span->values.count > 1 || wy_fail(error, "--between %s: one step passes HIGH; give a smaller STEP", between);
+}
+
+/* Fails for a pool that the fleet lacks, which setting its key would add. */
+static bool has_pool(const char *path, const wy_node *scenario, GError **error)
+{
+    g_auto(GStrv) names = g_strsplit(path, ".", 3);
+    const wy_node *fleet = wy_node_get(scenario, "fleet");
+    if (!g_str_equal(names[0], "fleet") || wy_node_get(fleet, names[1]))
+        return true;
+    g_autofree const char **pools = g_new0(const char *, wy_node_count(fleet) + 1);
+    for (size_t i = 0; i < wy_node_count(fleet); i++)
+        pools[i] = wy_node_at(fleet, i)->key;
+    g_autofree char *hint = wy_name_hint(names[1], pools);
+    return wy_fail(error, "the fleet has no pool \"%s\"; %s", names[1], hint);
+}
+
+static bool spread_out(const wy_key *key, const wy_node *value, wy_search_span *span, GError **error)
+{
+    double own = value && value->text ? number_of(key, value->text) : NAN;
+    if (!(own > 0 && own < 1e12) || key->min < 0)
+        return wy_fail(error,
+                       "the scenario has no value of it to start from; check the name, or add --between LOW:HIGH");
+    wy_range values = default_step(key, own);
+    double per_index = pow(10, values.places) / (double)values.step;
+    bool ends_at_keys_most = key->max > 0 && key->max <= WIDEST * own;
+    values.count = (int64_t)floor((ends_at_keys_most ? key->max : WIDEST * own) * per_index + 1e-6) + 1;
+    int64_t least = (int64_t)ceil(key->min * per_index - 1e-6);
+    *span =
+        (wy_search_span){values, least, CLAMP(llround(own * per_index), least, values.count - 1), ends_at_keys_most};
+    return true;
+}
+
+bool wy_search_span_read(const char *key, const char *between, const wy_node *scenario, wy_search_span *span,
+                         GError **error)
+{
+    const wy_key *row = find_key(key, error);
+    if (!row || !has_pool(key, scenario, error))
+        return false;
+    if (g_str_equal(key, "seed"))
+        return wy_fail(error, "the answer must hold on every seed; choose another key");
+    if (between)
+        return read_between(row, between, span, error);
+    return spread_out(row, wy_node_at_path(scenario, key), span, error);
+}

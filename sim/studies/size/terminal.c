@@ -1,0 +1,130 @@
+/* The answer of a search at a terminal. */
+#include <math.h>
+
+#include "output/format.h"
+#include "output/terminal/screen.h"
+#include "sim/studies/size/size.h"
+#include "sim/studies/sweep/basis.h"
+
+static const char *text_in(const wy_frame *table, const char *column, size_t row)
+{
+    return wy_frame_column(table, column)->texts->pdata[row];
+}
+
+/* With more digits than elsewhere, as the two sides of an answer are close. */
+static void put_number(wy_screen *screen, double value)
+{
+    char text[G_ASCII_DTOSTR_BUF_SIZE] = "-";
+    wy_screen_right(screen, WY_PLAIN, isnan(value) ? text : g_ascii_formatd(text, sizeof text, "%.7g", value));
+}
+
+static void show_limits(wy_screen *screen, const wy_result *result)
+{
+    const wy_frame *limits = wy_result_frame(result, "limits");
+    const char *values[] = {"value", "size.next_value"}, *sides[] = {"at_value", "at_next"};
+    size_t side_count = wy_result_text(result, "size.binding_limit") ? 2 : 1;
+    wy_screen_row(screen);
+    wy_screen_left(screen, WY_DIM, "Limit");
+    wy_screen_left(screen, WY_DIM, "Boundary");
+    for (size_t side = 0; side < side_count; side++) {
+        g_autofree char *heading = g_strdup_printf("At %.15g", wy_result_number(result, values[side]));
+        wy_screen_right(screen, WY_DIM, heading);
+    }
+    for (size_t row = 0; row < wy_frame_rows(limits); row++) {
+        const char *limit = text_in(limits, "limit", row);
+        wy_screen_row(screen);
+        wy_screen_left(screen, WY_PLAIN, limit);
+        wy_screen_left(screen, WY_PLAIN, text_in(limits, "boundary", row));
+        for (size_t side = 0; side < side_count; side++)
+            put_number(screen, g_array_index(wy_frame_column(limits, sides[side])->numbers, double, row));
+        wy_screen_left(screen, WY_BOLD, g_strcmp0(limit, wy_result_text(result, "size.binding_limit")) ? "" : "binds");
+    }
+}
+
+static void show_changes(wy_screen *screen, const wy_frame *changes)
+{
+    static const char *const columns[] = {"as_given", "at_value", "difference"};
+    wy_screen_row(screen);
+    wy_screen_left(screen, WY_DIM, "");
+    for (size_t i = 0; i < G_N_ELEMENTS(columns); i++)
+        wy_screen_right(screen, WY_DIM, wy_frame_column(changes, columns[i])->term.label);
+    for (size_t row = 0; row < wy_frame_rows(changes); row++) {
+        const wy_term term = {text_in(changes, "figure", row), text_in(changes, "unit", row)};
+        wy_screen_row(screen);
+        wy_screen_left(screen, WY_PLAIN, text_in(changes, "label", row));
+        for (size_t i = 0; i < G_N_ELEMENTS(columns); i++) {
+            double number = g_array_index(wy_frame_column(changes, columns[i])->numbers, double, row);
+            bool is_change = i + 1 == G_N_ELEMENTS(columns);
+            g_autofree char *text =
+                g_strconcat(is_change && number > 0 ? "+" : "", wy_format_value(number, &term).text, NULL);
+            wy_screen_right(screen, is_change ? WY_BOLD : WY_PLAIN, text);
+        }
+    }
+}
+
+static void show_row(wy_screen *screen, const char *label, const char *text)
+{
+    if (!text)
+        return;
+    wy_screen_row(screen);
+    wy_screen_left(screen, WY_PLAIN, label);
+    wy_screen_left(screen, WY_BOLD, text);
+}
+
+static void show_answer(wy_screen *screen, const wy_result *result)
+{
+    show_limits(screen, result);
+    wy_screen_gap(screen);
+    if (wy_result_frame(result, "changes"))
+        show_changes(screen, wy_result_frame(result, "changes"));
+    wy_screen_gap(screen);
+    wy_screen_say(screen, WY_DIM, "At the answer");
+    for (guint i = 0; i < result->figures->len; i++) {
+        const wy_figure *figure = result->figures->pdata[i];
+        if (g_str_has_prefix(figure->term.name, "at_value."))
+            show_row(screen, figure->term.label, figure->text ? figure->text : wy_format_figure(figure).text);
+    }
+    const char *demand = wy_result_text(result, "size.demand");
+    wy_show_basis(screen, result);
+    if (demand)
+        show_row(screen, "Jobs", g_str_equal(demand, "grow") ? "grow with the fleet" : "the same for every value");
+}
+
+static void show_trials(wy_screen *screen, const wy_frame *trials)
+{
+    wy_screen_row(screen);
+    for (guint i = 0; i < trials->columns->len; i++) {
+        const wy_term *term = trials->columns->pdata[i];
+        wy_screen_right(screen, WY_DIM, i ? term->name : term->label);
+    }
+    for (size_t row = 0; row < wy_frame_rows(trials); row++) {
+        wy_screen_row(screen);
+        for (guint i = 0; i < trials->columns->len; i++) {
+            const wy_column *column = trials->columns->pdata[i];
+            if (column->texts)
+                wy_screen_right(screen, WY_PLAIN, column->texts->pdata[row]);
+            else
+                put_number(screen, g_array_index(column->numbers, double, row));
+        }
+    }
+}
+
+char *wy_terminal_size(const wy_result *result, bool styled)
+{
+    const char *setting = wy_result_text(result, "size.setting");
+    double seeds = wy_result_number(result, "size.seeds");
+    g_autofree char *question = g_strdup_printf(
+        "%s: the %s %s at which every limit holds on %.0f seed%s", wy_result_text(result, "provenance.name"),
+        g_str_equal(wy_result_text(result, "size.goal"), "max") ? "highest" : "lowest",
+        wy_result_text(result, "size.key"), seeds, seeds > 1 ? "s" : "");
+    wy_screen *screen = wy_screen_new(styled);
+    wy_screen_say(screen, WY_PLAIN, question);
+    wy_screen_gap(screen);
+    wy_screen_say(screen, WY_BOLD, setting ? setting : "There is no answer.");
+    wy_screen_gap(screen);
+    if (setting)
+        show_answer(screen, result);
+    else
+        show_trials(screen, wy_result_frame(result, "trials"));
+    return wy_screen_finish(screen);
+}

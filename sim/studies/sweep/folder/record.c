@@ -1,0 +1,91 @@
+#include "sim/studies/sweep/folder/record.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "sim/studies/sweep/folder/sealed.h"
+
+#define SWEEP_KEY "wattyear_sweep"
+
+static json_t *value_json(const wy_figure *figure)
+{
+    if (figure->kind == WY_NUMBER)
+        return json_real(figure->number);
+    if (figure->kind == WY_COUNT)
+        return json_integer((json_int_t)figure->number);
+    return figure->kind == WY_TEXT ? json_string(figure->text) : json_null();
+}
+
+char *wy_record_text(const wy_plan *plan, size_t run, const wy_result *result, const char *failure)
+{
+    json_t *figures = json_array(), *warnings = json_array();
+    for (guint i = 0; result && i < result->figures->len; i++) {
+        const wy_figure *figure = result->figures->pdata[i];
+        const wy_term *term = &figure->term;
+        if (!g_str_has_prefix(term->name, "provenance."))
+            json_array_append_new(figures,
+                                  json_pack("[soss]", term->name, value_json(figure), term->unit, term->label));
+    }
+    for (guint i = 0; result && i < result->warnings->len; i++)
+        json_array_append_new(warnings, json_string(result->warnings->pdata[i]));
+    g_autofree char *cause = result ? NULL : g_utf8_make_valid(failure, -1);
+    return wy_sealed_text(json_pack("{ss sI ss* so so}", SWEEP_KEY, plan->id, "run", (json_int_t)run, "failure", cause,
+                                    "warnings", warnings, "figures", figures),
+                          0);
+}
+
+static bool read_figure(json_t *entry, GArray *figures)
+{
+    wy_figure figure = {.term.help = "", .kind = WY_ABSENT, .number = NAN};
+    json_t *value;
+    if (json_unpack(entry, "[soss]", &figure.term.name, &value, &figure.term.unit, &figure.term.label))
+        return false;
+    if (json_is_number(value)) {
+        figure.kind = json_is_integer(value) ? WY_COUNT : WY_NUMBER;
+        figure.number = json_number_value(value);
+    } else if (json_is_string(value)) {
+        figure.kind = WY_TEXT;
+        figure.text = json_string_value(value);
+    }
+    g_array_append_val(figures, figure);
+    return !strchr(figure.term.name, '*');
+}
+
+wy_record *wy_record_read(const char *path, const wy_plan *plan, size_t run)
+{
+    bool is_intact;
+    g_autoptr(wy_record) record = g_new(wy_record, 1);
+    *record = (wy_record){g_array_new(FALSE, FALSE, sizeof(wy_figure)), g_ptr_array_new(), NULL,
+                          wy_sealed_load(path, &is_intact)};
+    const char *id;
+    json_int_t number;
+    json_t *figures, *warnings;
+    if (!is_intact ||
+        json_unpack(record->json, "{ss sI s?s so so}", SWEEP_KEY, &id, "run", &number, "failure", &record->failure,
+                    "warnings", &warnings, "figures", &figures) ||
+        !g_str_equal(id, plan->id) || number != (json_int_t)run)
+        return NULL;
+    for (size_t i = 0; i < json_array_size(figures); i++)
+        if (!read_figure(json_array_get(figures, i), record->figures))
+            return NULL;
+    for (size_t i = 0; json_is_string(json_array_get(warnings, i)); i++)
+        g_ptr_array_add(record->warnings, (char *)json_string_value(json_array_get(warnings, i)));
+    return g_steal_pointer(&record);
+}
+
+void wy_record_free(wy_record *record)
+{
+    if (!record)
+        return;
+    g_array_unref(record->figures);
+    g_ptr_array_unref(record->warnings);
+    json_decref(record->json);
+    g_free(record);
+}
+
+bool wy_record_is_foreign(const char *path, const wy_plan *plan)
+{
+    json_auto_t *root = wy_sealed_load(path, NULL);
+    const char *id = json_string_value(json_object_get(root, SWEEP_KEY));
+    return id && !g_str_equal(id, plan->id);
+}

@@ -1,0 +1,206 @@
+#include "sim/studies/sweep/folder/run_store.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "output/failure.h"
+#include "output/merge.h"
+#include "output/store.h"
+#include "sim/studies/sweep/folder/plan_file.h"
+#include "sim/studies/sweep/folder/sealed.h"
+
+static bool holds(const char *folder, const char *name)
+{
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    return wy_exists(path);
+}
+
+static char *run_path(const wy_shelf *shelf, size_t run, const char *suffix)
+{
+    return g_strdup_printf("%s/" WY_RUNS_FOLDER "/point-%zu-seed-%" PRId64 "%s", shelf->path,
+                           run / shelf->plan->seeds + 1, wy_plan_seed(shelf->plan, run), suffix);
+}
+
+/* Removes the files that wattyear wrote in a result's folder. The summary goes first, as it vouches for the rest. */
+static bool remove_result(const char *folder, GError **error)
+{
+    g_autoptr(wy_manifest) files = wy_manifest_read(folder, error);
+    for (guint i = 0; files && i <= files->names->len; i++) {
+        const char *name = i ? files->names->pdata[i - 1] : WY_SUMMARY_FILE;
+        g_autofree char *path = g_build_filename(folder, name, NULL);
+        if (wy_manifest_has(files, name) && unlink(path) && errno != ENOENT)
+            return wy_fail_to_write(error, path, errno);
+    }
+    return files;
+}
+
+/* Removes the runs of the shelf's sweep, to make way for `plan`, which other shards may have begun meanwhile. */
+static bool remove_runs(const wy_shelf *shelf, const wy_plan *plan, GError **error)
+{
+    for (size_t run = 0; run < wy_plan_runs(shelf->plan); run++) {
+        g_autofree char *record = run_path(shelf, run, ".json"), *folder = run_path(shelf, run, "");
+        g_autofree char *manifest = g_build_filename(folder, WY_MANIFEST_FILE, NULL);
+        bool has_record = access(record, F_OK) == 0;
+        if (has_record && !wy_record_is_foreign(record, plan))
+            continue;
+        if (!remove_result(folder, error))
+            return false;
+        unlink(manifest);
+        rmdir(folder); /* unless the user keeps something there */
+        if (has_record)
+            unlink(record);
+    }
+    return true;
+}
+
+static bool read_plan(wy_shelf *shelf, GError **error)
+{
+    g_autofree char *path = g_build_filename(shelf->path, WY_PLAN_FILE, NULL);
+    wy_plan_free(shelf->plan);
+    shelf->plan = wy_plan_read(path, error);
+    return shelf->plan;
+}
+
+static bool is_same_sweep(const wy_shelf *shelf, const wy_plan *plan, GError **error)
+{
+    if (g_str_equal(shelf->plan->id, plan->id))
+        return true;
+    g_autofree char *difference = wy_plan_difference(shelf->plan, plan);
+    return wy_fail(error, "%s: the folder holds another sweep: %s; add --force to replace it, or choose another folder",
+                   shelf->path, difference);
+}
+
+static bool start_staging(wy_shelf *shelf, GError **error)
+{
+    if (!shelf->staging && g_mkdir_with_parents(shelf->path, 0777) == 0)
+        shelf->staging = wy_staging_new(shelf->path);
+    return shelf->staging || wy_fail_to_stage(error, shelf->path, errno);
+}
+
+/* Gives the staged file `name` the name `path`. Unless it `replaces`, a file that has got there first stays. */
+static bool publish(const wy_shelf *shelf, const char *name, const char *path, bool replaces, GError **error)
+{
+    bool is_shown = replaces ? renameat(shelf->staging->fd, name, AT_FDCWD, path) == 0
+                             : wy_staging_show(shelf->staging, name, path) || errno == EEXIST;
+    return is_shown || wy_fail_to_write(error, path, errno);
+}
+
+static bool expect_tables(const wy_folder *folder, GError **error)
+{
+    const char *names[] = {WY_RUNS_FILE, WY_POINTS_FILE, WY_SUMMARY_FILE, WY_RESULT_FILE, WY_REPORT_FILE};
+    for (size_t i = 0; folder && i < G_N_ELEMENTS(names); i++)
+        if (!wy_folder_expect(folder, names[i], error))
+            return false;
+    return folder;
+}
+
+/* Makes `plan` the folder's, in place of the shelf's if it has one. */
+static bool begin(wy_shelf *shelf, const wy_plan *plan, bool force, GError **error)
+{
+    g_autoptr(wy_folder) folder = wy_folder_open(shelf->path, NULL, force, error);
+    if (!expect_tables(folder, error) || !start_staging(shelf, error))
+        return false;
+    /* First, so that a disk that is full costs no earlier result. */
+    g_autofree char *path = g_build_filename(shelf->path, WY_PLAN_FILE, NULL), *text = wy_plan_text(plan);
+    if (!wy_staging_put(shelf->staging, WY_PLAN_FILE, text))
+        return wy_fail_to_write(error, path, errno);
+    if ((force && !remove_result(shelf->path, error)) || (shelf->plan && !remove_runs(shelf, plan, error)))
+        return false;
+    return publish(shelf, WY_PLAN_FILE, path, shelf->plan, error) && read_plan(shelf, error);
+}
+
+static char *make_new_folder(const char *name_hint, GError **error)
+{
+    g_autoptr(wy_folder) folder = wy_folder_open(NULL, name_hint, false, error);
+    return folder && wy_folder_commit(folder, error) ? g_strdup(wy_folder_path(folder)) : NULL;
+}
+
+wy_shelf *wy_shelf_join(const char *path, const wy_plan *plan, bool force, GError **error)
+{
+    g_autoptr(wy_shelf) shelf = g_new0(wy_shelf, 1);
+    shelf->path = path ? g_strdup(path) : make_new_folder(wy_result_text(plan->notes, "provenance.name"), error);
+    if (!shelf->path)
+        return NULL;
+    /* A sweep makes its plan before its runs, so looking in the other order never mistakes another shard's work. */
+    bool has_runs = holds(shelf->path, WY_RUNS_FOLDER), has_plan = holds(shelf->path, WY_PLAN_FILE);
+    g_autofree char *runs = g_build_filename(shelf->path, WY_RUNS_FOLDER, NULL);
+    if (has_runs && !has_plan)
+        return wy_fail(error,
+                       "%s: a sweep needs this name, and there is no " WY_PLAN_FILE
+                       " to show that it is wattyear's; move it, or choose another folder",
+                       runs);
+    if (has_plan && !read_plan(shelf, error))
+        return NULL;
+    bool begins = !has_plan || (force && !is_same_sweep(shelf, plan, NULL));
+    if ((begins && !begin(shelf, plan, force, error)) || !is_same_sweep(shelf, plan, error) ||
+        !start_staging(shelf, error))
+        return NULL;
+    if (g_mkdir_with_parents(runs, 0777))
+        return wy_fail_to_write(error, runs, errno);
+    return g_steal_pointer(&shelf);
+}
+
+wy_shelf *wy_shelf_open(const char *path, GError **error)
+{
+    if (!holds(path, WY_PLAN_FILE))
+        return wy_fail(error, "%s: there is no " WY_PLAN_FILE " here; name the folder that the sweep had as --out",
+                       path);
+    g_autoptr(wy_shelf) shelf = g_new0(wy_shelf, 1);
+    shelf->path = g_strdup(path);
+    return read_plan(shelf, error) ? g_steal_pointer(&shelf) : NULL;
+}
+
+void wy_shelf_free(wy_shelf *shelf)
+{
+    if (!shelf)
+        return;
+    wy_staging_free(shelf->staging);
+    wy_plan_free(shelf->plan);
+    g_free(shelf->path);
+    g_free(shelf);
+}
+
+wy_record *wy_shelf_record(const wy_shelf *shelf, size_t run)
+{
+    g_autofree char *path = run_path(shelf, run, ".json");
+    return wy_record_read(path, shelf->plan, run);
+}
+
+bool wy_shelf_has(const wy_shelf *shelf, size_t run, bool with_series)
+{
+    g_autoptr(wy_record) record = wy_shelf_record(shelf, run);
+    g_autofree char *folder = run_path(shelf, run, "");
+    return record && !record->failure && (!with_series || holds(folder, WY_SUMMARY_FILE));
+}
+
+bool wy_shelf_keep(const wy_shelf *shelf, size_t run, const wy_result *result, const char *failure, GError **error)
+{
+    g_autofree char *path = run_path(shelf, run, ".json"), *text = wy_record_text(shelf->plan, run, result, failure);
+    g_autofree char *name = g_path_get_basename(path);
+    if (!wy_staging_put(shelf->staging, name, text))
+        return wy_fail_to_write(error, path, errno);
+    return publish(shelf, name, path, true, error);
+}
+
+bool wy_shelf_keep_series(const wy_shelf *shelf, size_t run, const wy_result *result, GError **error)
+{
+    g_autofree char *path = run_path(shelf, run, "");
+    g_autoptr(wy_folder) folder = wy_folder_open(path, NULL, true, error);
+    return folder && wy_result_store(result, folder, error) && wy_folder_commit(folder, error);
+}
+
+bool wy_shelf_takes_tables(const wy_shelf *shelf, GError **error)
+{
+    g_autoptr(wy_folder) folder = wy_folder_amend(shelf->path, error);
+    if (!expect_tables(folder, error))
+        return false;
+    g_autofree char *path = g_build_filename(shelf->path, WY_SUMMARY_FILE, NULL);
+    json_auto_t *summary = wy_sealed_load(path, NULL);
+    return !summary || json_object_get(summary, "sweep") ||
+           wy_fail(error, "%s: another command has put its result beside the sweep's runs; move that result away",
+                   path);
+}

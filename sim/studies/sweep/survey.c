@@ -1,0 +1,150 @@
+#include "sim/studies/sweep/survey.h"
+
+#include <math.h>
+
+#include "sim/studies/sweep/basis.h"
+
+enum { MOST_NAMED_RUNS = 20, MOST_WARNINGS = 30 };
+
+/* Warnings that differ only in their numbers are of one kind. */
+typedef struct {
+    const char *kind, *text;
+    size_t first_run, last_run, runs;
+    bool varies;
+} warning;
+
+static const char *kind_of(const char *text, GString *kind)
+{
+    for (; *text; text++)
+        if (!g_ascii_isdigit(*text) && *text != '.' && *text != ',')
+            g_string_append_c(kind, *text);
+    return kind->str;
+}
+
+static void note_warning(wy_survey *survey, GArray *warnings, const char *text, size_t run)
+{
+    g_autoptr(GString) buffer = g_string_new(NULL);
+    const char *kind = kind_of(text, buffer);
+    for (guint i = 0; i < warnings->len; i++) {
+        warning *known = &g_array_index(warnings, warning, i);
+        if (g_str_equal(known->kind, kind)) {
+            known->runs += known->last_run != run;
+            known->last_run = run;
+            known->varies = known->varies || !g_str_equal(known->text, text);
+            return;
+        }
+    }
+    if (warnings->len > MOST_WARNINGS)
+        return;
+    warning first = {g_string_chunk_insert(survey->strings, kind), g_string_chunk_insert(survey->strings, text), run,
+                     run, 1};
+    g_array_append_val(warnings, first);
+}
+
+static void pass_on_warnings(const GArray *warnings, const wy_plan *plan, wy_result *result)
+{
+    for (guint i = 0; i < warnings->len; i++) {
+        const warning *each = &g_array_index(warnings, warning, i);
+        g_autofree char *name = wy_plan_run_name(plan, each->first_run);
+        if (i == MOST_WARNINGS)
+            wy_result_warn(result, "the runs have more warnings; each run's are in its file under " WY_RUNS_FOLDER "/");
+        else if (each->runs == wy_plan_runs(plan) && !each->varies)
+            wy_result_warn(result, "%s", each->text);
+        else
+            wy_result_warn(result, "in %zu of %zu runs, first at %s: %s", each->runs, wy_plan_runs(plan), name,
+                           each->text);
+    }
+}
+
+static void note_figure(wy_survey *survey, const wy_figure *figure)
+{
+    wy_surveyed *known = g_hash_table_lookup(survey->figures_by_name, figure->term.name);
+    if (!known) {
+        known = g_new(wy_surveyed, 1);
+        *known = (wy_surveyed){{g_string_chunk_insert(survey->strings, figure->term.name),
+                                g_string_chunk_insert(survey->strings, figure->term.unit),
+                                g_string_chunk_insert(survey->strings, figure->term.label), ""},
+                               survey->figures->len};
+        g_ptr_array_add(survey->figures, known);
+        g_hash_table_insert(survey->figures_by_name, (char *)known->term.name, known);
+    }
+    known->is_number = known->is_number || !isnan(figure->number);
+    if (figure->text && !known->text)
+        known->text = g_string_chunk_insert(survey->strings, figure->text);
+    known->texts_differ = known->texts_differ || (figure->text && !g_str_equal(known->text, figure->text));
+}
+
+static void pass_on_basis(const wy_survey *survey, const char *name, wy_result *result)
+{
+    const wy_surveyed *figure = wy_survey_find(survey, name);
+    if (figure && figure->texts_differ)
+        wy_result_warn(result, "the points differ in %s; " WY_POINTS_FILE " gives it for each", name);
+    if (!figure || !figure->text || figure->texts_differ)
+        return;
+    wy_result_declare_copy(result, &figure->term);
+    wy_result_set_text(result, figure->text, "%s", name);
+}
+
+wy_survey *wy_survey_new(const wy_shelf *shelf, wy_result *result, GError **error)
+{
+    g_autoptr(wy_survey) survey = g_new(wy_survey, 1);
+    *survey = (wy_survey){g_ptr_array_new_with_free_func(g_free), false, g_hash_table_new(g_str_hash, g_str_equal),
+                          g_string_chunk_new(4096)};
+    g_autoptr(GArray) warnings = g_array_new(FALSE, FALSE, sizeof(warning));
+    g_autoptr(GString) names = g_string_new(NULL);
+    size_t missing = 0, runs = wy_plan_runs(shelf->plan);
+    for (size_t run = 0; run < runs; run++) {
+        g_autoptr(wy_record) record = wy_shelf_record(shelf, run);
+        if (!record) {
+            g_autofree char *name = wy_plan_run_name(shelf->plan, run);
+            if (++missing <= MOST_NAMED_RUNS)
+                g_string_append_printf(names, "\n  run %zu: %s", run + 1, name);
+            continue;
+        }
+        survey->has_failures = survey->has_failures || record->failure;
+        for (guint i = 0; i < record->figures->len; i++)
+            note_figure(survey, &g_array_index(record->figures, wy_figure, i));
+        for (guint i = 0; i < record->warnings->len; i++)
+            note_warning(survey, warnings, record->warnings->pdata[i], run);
+    }
+    if (missing > MOST_NAMED_RUNS)
+        g_string_append_printf(names, "\n  and %zu more", missing - MOST_NAMED_RUNS);
+    if (missing)
+        return wy_fail_system(error,
+                              "%s: %zu of %zu runs %s missing; wait for the shards, or repeat the sweep's command, "
+                              "which does only these:%s",
+                              shelf->path, missing, runs, missing == 1 ? "is" : "are", names->str);
+    pass_on_warnings(warnings, shelf->plan, result);
+    for (const char *const *name = wy_basis_figures; *name; name++)
+        pass_on_basis(survey, *name, result);
+    return g_steal_pointer(&survey);
+}
+
+void wy_survey_free(wy_survey *survey)
+{
+    if (!survey)
+        return;
+    g_ptr_array_unref(survey->figures);
+    g_hash_table_unref(survey->figures_by_name);
+    g_string_chunk_free(survey->strings);
+    g_free(survey);
+}
+
+const wy_surveyed *wy_survey_find(const wy_survey *survey, const char *name)
+{
+    return g_hash_table_lookup(survey->figures_by_name, name);
+}
+
+wy_figure *wy_survey_align(const wy_survey *survey, const wy_record *record)
+{
+    wy_figure *figures = g_new(wy_figure, survey->figures->len + 1);
+    for (guint i = 0; i < survey->figures->len; i++)
+        figures[i] = (wy_figure){.kind = WY_ABSENT, .number = NAN};
+    for (guint i = 0; i < record->figures->len; i++) {
+        const wy_figure *figure = &g_array_index(record->figures, wy_figure, i);
+        const wy_surveyed *known = wy_survey_find(survey, figure->term.name);
+        if (known)
+            figures[known->index] = *figure;
+    }
+    return figures;
+}

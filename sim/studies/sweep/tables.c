@@ -1,0 +1,160 @@
+#include "sim/studies/sweep/tables.h"
+
+#include "output/store.h"
+#include "sim/studies/sweep/basis.h"
+#include "sim/studies/sweep/curves.h"
+#include "sim/studies/sweep/points.h"
+#include "sim/studies/sweep/sweep.h"
+
+typedef struct {
+    const wy_shelf *shelf;
+    const wy_plan *plan;
+    const wy_survey *survey;
+    wy_csv *runs, *points;
+} tables;
+
+static const wy_surveyed *figure_at(const tables *self, guint index)
+{
+    return self->survey->figures->pdata[index];
+}
+
+/* Writes the varied keys, or their values at `*point`. In runs.csv a varied seed has its column already. */
+static void put_keys(const tables *self, wy_csv *csv, const size_t *point)
+{
+    const wy_grid *grid = self->plan->grid;
+    for (size_t i = 0; i < grid->key_count; i++)
+        if (csv != self->runs || !g_str_equal(grid->keys[i], "seed"))
+            wy_csv_text(csv, point ? wy_grid_value(grid, *point, i) : grid->keys[i]);
+}
+
+static bool is_varied(const wy_grid *grid, const char *name)
+{
+    for (size_t i = 0; i < grid->key_count; i++)
+        if (g_str_equal(grid->keys[i], name))
+            return true;
+    return false;
+}
+
+/* Whether summary.csv has a column for this text, which is the same for all of a point's seeds. */
+static bool is_basis(const wy_surveyed *figure)
+{
+    return figure->text && g_strv_contains(wy_basis_figures, figure->term.name);
+}
+
+static void put_headings(const tables *self)
+{
+    static const char *const statistics[] = {"mean", "ci95_low",      "ci95_high",     "n",
+                                             "diff", "diff_ci95_low", "diff_ci95_high"};
+    put_keys(self, self->runs, NULL);
+    put_keys(self, self->points, NULL);
+    wy_csv_text(self->runs, "seed");
+    wy_csv_text(self->points, "seeds");
+    for (guint i = 0; i < self->survey->figures->len; i++) {
+        const char *name = figure_at(self, i)->term.name;
+        /* jobs.per_day, for one, is both a key and a figure. */
+        g_autofree char *heading = g_strconcat(is_varied(self->plan->grid, name) ? "result." : "", name, NULL);
+        wy_csv_text(self->runs, heading);
+        if (is_basis(figure_at(self, i)))
+            wy_csv_text(self->points, heading);
+        for (size_t j = 0; figure_at(self, i)->is_number && j < G_N_ELEMENTS(statistics); j++) {
+            g_autofree char *statistic = g_strjoin(".", name, statistics[j], NULL);
+            wy_csv_text(self->points, statistic);
+        }
+    }
+    if (self->survey->has_failures)
+        wy_csv_text(self->runs, "error");
+    wy_csv_end_row(self->runs);
+    wy_csv_end_row(self->points);
+}
+
+static void put_run(const tables *self, size_t run, const wy_figure *figures, const char *failure)
+{
+    put_keys(self, self->runs, &(size_t){run / self->plan->seeds});
+    wy_csv_integer(self->runs, wy_plan_seed(self->plan, run));
+    for (guint i = 0; i < self->survey->figures->len; i++)
+        if (figures[i].kind == WY_TEXT)
+            wy_csv_text(self->runs, figures[i].text);
+        else
+            wy_csv_number(self->runs, figures[i].number);
+    if (self->survey->has_failures)
+        wy_csv_text(self->runs, failure);
+    wy_csv_end_row(self->runs);
+}
+
+static void put_estimate(wy_csv *csv, const wy_seed_mean *estimate)
+{
+    double mean = wy_seed_mean_value(estimate), reach = wy_seed_mean_ci95(estimate);
+    wy_csv_number(csv, mean);
+    wy_csv_number(csv, mean - reach);
+    wy_csv_number(csv, mean + reach);
+}
+
+/* Writes the rows of one point, and leaves the estimate of each figure in `means`. */
+static bool put_point(const tables *self, size_t point, wy_seed_mean *means, GError **error)
+{
+    guint count = self->survey->figures->len;
+    g_autofree wy_seed_mean *differences = g_new0(wy_seed_mean, count + 1);
+    g_autoptr(GStringChunk) strings = g_string_chunk_new(256);
+    g_autofree const char **texts = g_new0(const char *, count + 1);
+    int64_t finished = 0;
+    for (size_t seed = 0, run = point * self->plan->seeds; seed < self->plan->seeds; seed++, run++) {
+        g_autoptr(wy_record) record = wy_shelf_record(self->shelf, run);
+        g_autoptr(wy_record) pair = wy_shelf_record(self->shelf, seed);
+        if (!record || !pair)
+            return wy_fail_system(error, "%s: a run was removed while the tables were made; merge again",
+                                  self->shelf->path);
+        g_autofree wy_figure *figures = wy_survey_align(self->survey, record);
+        g_autofree wy_figure *first = wy_survey_align(self->survey, pair);
+        put_run(self, run, figures, record->failure);
+        finished += !record->failure;
+        for (guint i = 0; i < count; i++) {
+            wy_seed_mean_add(&means[i], figures[i].number);
+            wy_seed_mean_add(&differences[i], figures[i].number - first[i].number);
+            if (figures[i].text && is_basis(figure_at(self, i)))
+                texts[i] = g_string_chunk_insert_const(strings, figures[i].text);
+        }
+    }
+
+    put_keys(self, self->points, &point);
+    wy_csv_integer(self->points, finished);
+    for (guint i = 0; i < count; i++)
+        if (figure_at(self, i)->is_number) {
+            put_estimate(self->points, &means[i]);
+            wy_csv_integer(self->points, (int64_t)means[i].count);
+            put_estimate(self->points, &differences[i]);
+        } else if (is_basis(figure_at(self, i))) {
+            wy_csv_text(self->points, texts[i]);
+        }
+    wy_csv_end_row(self->points);
+    return true;
+}
+
+static bool write_tables(const tables *self, char *const *shown, wy_result *result, GError **error)
+{
+    const wy_grid *grid = self->plan->grid;
+    g_autoptr(GPtrArray) chosen = wy_points_choose(self->survey, grid, shown, result);
+    wy_frame *table = wy_points_begin(grid, chosen, result);
+    put_headings(self);
+    for (size_t point = 0; point < grid->points; point++) {
+        g_autofree wy_seed_mean *means = g_new0(wy_seed_mean, self->survey->figures->len + 1);
+        if (!put_point(self, point, means, error))
+            return false;
+        wy_points_add(table, chosen, means);
+    }
+    wy_add_sweep_curves(grid, table);
+    return wy_csv_close(self->runs, error) && wy_csv_close(self->points, error);
+}
+
+wy_result *wy_sweep_merge(const wy_shelf *shelf, char *const *shown, GError **error)
+{
+    g_autoptr(wy_result) result = wy_sweep_status(shelf, (wy_shard){0, 1});
+    g_autoptr(wy_survey) survey = wy_survey_new(shelf, result, error);
+    g_autoptr(wy_folder) folder =
+        survey && wy_shelf_takes_tables(shelf, error) ? wy_folder_amend(shelf->path, error) : NULL;
+    g_autoptr(wy_csv) runs = folder ? wy_csv_open(wy_folder_file(folder, WY_RUNS_FILE), error) : NULL;
+    g_autoptr(wy_csv) points = runs ? wy_csv_open(wy_folder_file(folder, WY_POINTS_FILE), error) : NULL;
+    if (!points || !write_tables(&(tables){shelf, shelf->plan, survey, runs, points}, shown, result, error) ||
+        !wy_result_store(result, folder, error) || !wy_folder_commit(folder, error))
+        return NULL;
+    return g_steal_pointer(&result);
+}

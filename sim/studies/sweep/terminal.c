@@ -1,0 +1,104 @@
+/* A sweep at a terminal. A few points stand side by side, as in a paper's table, and many stand one under another. */
+#include <math.h>
+
+#include "output/decimal.h"
+#include "output/format.h"
+#include "output/terminal/screen.h"
+#include "sim/studies/sweep/basis.h"
+#include "sim/studies/sweep/points.h"
+
+enum { MOST_ROWS = 60 };
+
+static void put_key(wy_screen *screen, const wy_column *column, size_t row)
+{
+    char number[WY_DECIMAL_SIZE] = "";
+    if (column->numbers)
+        *wy_decimal(number, g_array_index(column->numbers, double, row)) = '\0';
+    wy_screen_right(screen, WY_BOLD, column->texts ? column->texts->pdata[row] : number);
+}
+
+static const wy_column *statistic(const wy_frame *table, const char *figure, const char *suffix)
+{
+    g_autofree char *name = g_strconcat(figure, suffix, NULL);
+    return wy_frame_column(table, name);
+}
+
+/* A figure's name says its unit, but for a share, which is in per cent. */
+static void put_name(wy_screen *screen, const wy_frame *table, const char *figure, bool is_heading)
+{
+    g_autofree char *text =
+        g_strconcat(figure, wy_term_is_share(&statistic(table, figure, ".mean")->term) ? " %" : "", NULL);
+    (is_heading ? wy_screen_right : wy_screen_left)(screen, is_heading ? WY_DIM : WY_PLAIN, text);
+}
+
+/* The mean ends at the first digit of its interval, or else after four digits, or as a share one decimal. */
+static void put_estimate(wy_screen *screen, const wy_frame *table, const char *figure, size_t row)
+{
+    const wy_column *means = statistic(table, figure, ".mean");
+    double factor = wy_term_is_share(&means->term) ? 100 : 1,
+           mean = factor * g_array_index(means->numbers, double, row);
+    double reach = factor * g_array_index(statistic(table, figure, ".ci95")->numbers, double, row);
+    double places = fmin(factor > 1 && mean >= 1 ? 1 : 3 - floor(log10(fabs(mean))), -floor(log10(reach)));
+    double per_digit = pow(10, CLAMP(places, 0, 12));
+    g_autofree char *text =
+        g_strconcat(wy_format_number(round(mean * per_digit) / per_digit).text, reach > 0 ? " +-" : NULL,
+                    wy_format_number(ceil(reach * per_digit) / per_digit).text, NULL);
+    wy_screen_right(screen, WY_PLAIN, text);
+}
+
+static void show_side_by_side(wy_screen *screen, const wy_frame *table, char **keys, char **figures)
+{
+    for (; *keys; keys++) {
+        wy_screen_row(screen);
+        wy_screen_left(screen, WY_BOLD, *keys);
+        for (size_t row = 0; row < wy_frame_rows(table); row++)
+            put_key(screen, wy_frame_column(table, *keys), row);
+    }
+    for (; *figures; figures++) {
+        wy_screen_row(screen);
+        put_name(screen, table, *figures, false);
+        for (size_t row = 0; row < wy_frame_rows(table); row++)
+            put_estimate(screen, table, *figures, row);
+    }
+}
+
+static void show_one_under_another(wy_screen *screen, const wy_frame *table, char **keys, char **figures)
+{
+    wy_screen_repeat(screen, g_strv_length(keys));
+    wy_screen_row(screen);
+    for (char **key = keys; *key; key++)
+        wy_screen_right(screen, WY_DIM, *key);
+    for (char **figure = figures; *figure; figure++)
+        put_name(screen, table, *figure, true);
+    for (size_t row = 0; row < MIN(wy_frame_rows(table), MOST_ROWS); row++) {
+        wy_screen_row(screen);
+        for (char **key = keys; *key; key++)
+            put_key(screen, wy_frame_column(table, *key), row);
+        for (char **figure = figures; *figure; figure++)
+            put_estimate(screen, table, *figure, row);
+    }
+    if (wy_frame_rows(table) > MOST_ROWS)
+        wy_screen_say(screen, WY_DIM, "The other points are in " WY_POINTS_FILE ".");
+}
+
+char *wy_terminal_sweep(const wy_result *result, bool styled)
+{
+    const wy_frame *table = wy_result_frame(result, "points");
+    g_auto(GStrv) keys = g_strsplit(wy_result_text(result, "sweep.keys"), " ", -1);
+    g_auto(GStrv) figures = g_strsplit(wy_result_text(result, "sweep.shown"), " ", -1);
+    double points = wy_result_number(result, "sweep.points"), seeds = wy_result_number(result, "sweep.seeds");
+    g_autofree char *title = g_strdup_printf("%s, %s point%s x %s seed%s", wy_result_text(result, "provenance.name"),
+                                             wy_format_number(points).text, points > 1 ? "s" : "",
+                                             wy_format_number(seeds).text, seeds > 1 ? "s" : "");
+    wy_screen *screen = wy_screen_new(styled);
+    wy_screen_say(screen, WY_BOLD, title);
+    wy_screen_say(screen, WY_DIM, seeds > 1 ? "Means over the seeds, +- their 95 % confidence intervals" : "");
+    wy_screen_gap(screen);
+    if (points <= WY_FEW_POINTS)
+        show_side_by_side(screen, table, keys, figures);
+    else
+        show_one_under_another(screen, table, keys, figures);
+    wy_screen_gap(screen);
+    wy_show_basis(screen, result);
+    return wy_screen_finish(screen);
+}

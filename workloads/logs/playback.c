@@ -1,0 +1,191 @@
+#include "workloads/logs/playback.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+#include "core/random.h"
+
+/* A job's id holds its record's, then the number of its copy, then that of its repeat. */
+#define RECORD_IDS (INT64_C(1) << 32)
+enum { COPIES = WY_MOST_ARRIVAL_SCALE + 1 };
+
+/* A record's turn to arrive. */
+typedef struct {
+    size_t place;
+    int64_t repeat;
+    wy_tick submit; /* from the period's start; WY_NEVER after the last */
+} arrival;
+
+/* Walks through the arrivals. */
+typedef struct {
+    wy_log_replay replay;
+    size_t first, end; /* the places of the records that take part */
+    wy_tick shift;     /* of the first repeat, on the zone's clocks */
+    double phase;
+    arrival next;
+} cursor;
+
+static size_t first_place_from(const wy_log_replay *replay, wy_tick utc)
+{
+    size_t low = 0, high = replay->log->count;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (replay->zero_utc + wy_job_log_at(replay->log, middle)->submit < utc)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static wy_tick local_time(const wy_log_replay *replay, wy_tick utc)
+{
+    return utc + wy_zone_offset(replay->period->zone, utc);
+}
+
+/* Times the arrival at the cursor's place. An hour that the clocks show twice must not turn the order round. */
+static void time_arrival(cursor *self)
+{
+    const wy_log_replay *replay = &self->replay;
+    arrival *next = &self->next;
+    if (next->place == self->end && replay->repeat_length && self->first < self->end) {
+        next->place = self->first;
+        next->repeat++;
+    }
+    wy_tick utc = WY_NEVER, shift = self->shift + next->repeat * replay->repeat_length;
+    if (next->place < self->end)
+        utc = replay->zero_utc + wy_job_log_at(replay->log, next->place)->submit;
+    if (next->place < self->end && shift)
+        utc = wy_zone_to_utc(replay->period->zone, local_time(replay, utc) + shift);
+    wy_tick submit = utc - replay->period->start_utc;
+    next->submit = submit < replay->period->length ? MAX(submit, next->submit) : WY_NEVER;
+}
+
+static arrival take_arrival(cursor *self)
+{
+    arrival taken = self->next;
+    self->next.place++;
+    /* The records of an unsorted log lie anywhere in memory. */
+    __builtin_prefetch(wy_job_log_at(self->replay.log, MIN(self->next.place + 16, self->end - 1)));
+    time_arrival(self);
+    return taken;
+}
+
+static cursor start_cursor(const wy_log_replay *replay)
+{
+    const wy_period *period = replay->period;
+    wy_tick from = period->start_utc - period->warmup, to = period->start_utc + period->length, shift = 0;
+    if (replay->repeat_length) {
+        wy_tick local_from = local_time(replay, replay->repeat_from_utc);
+        shift = wy_floor_div(local_time(replay, from) - local_from, replay->repeat_length) * replay->repeat_length;
+        from = replay->repeat_from_utc;
+        to = wy_zone_to_utc(period->zone, local_from + replay->repeat_length);
+    }
+    g_autoptr(gsl_rng) stream = wy_random_new(replay->seed, "scale of a log");
+    cursor self = {*replay, first_place_from(replay, from), first_place_from(replay, to), shift,
+                   gsl_rng_uniform(stream)};
+    self.next = (arrival){self.first, 0, -WY_NEVER};
+    time_arrival(&self);
+    while (self.next.submit < -period->warmup)
+        take_arrival(&self);
+    self.shift += self.next.repeat * replay->repeat_length;
+    self.next.repeat = 0;
+    return self;
+}
+
+/* Steps of the golden ratio fill the unit interval evenly, so any stretch of the log gets its share of the fraction,
+ * and they fall in step with no pattern of jobs. */
+static int copies_of(const cursor *self, size_t place)
+{
+    double draw = self->phase + (double)place * 0.6180339887498949;
+    int whole = (int)self->replay.scale;
+    return whole + (draw - (double)(int64_t)draw < self->replay.scale - whole);
+}
+
+bool wy_log_replay_survey(const wy_log_replay *replay, int64_t *skipped,
+                          bool (*visit)(void *data, const wy_log_record *record), void *data)
+{
+    cursor self = start_cursor(replay);
+    size_t unseen = self.end - self.first;
+    skipped[replay->repeat_length ? WY_SKIP_OUTSIDE_REPEAT : WY_SKIP_OUTSIDE_PERIOD] +=
+        (int64_t)(replay->log->count - unseen);
+    for (; unseen && self.next.submit != WY_NEVER; unseen--) {
+        size_t place = take_arrival(&self).place;
+        if (!copies_of(&self, place))
+            skipped[WY_SKIP_THINNED]++;
+        else if (!visit(data, wy_job_log_at(replay->log, place)))
+            return false;
+    }
+    skipped[WY_SKIP_OUTSIDE_PERIOD] += (int64_t)unseen;
+    return true;
+}
+
+typedef struct {
+    wy_job_source source;
+    wy_trace_mapping mapping;
+    cursor cursor;
+    arrival current;
+    int copy, copies; /* of the current arrival: the next to give, and how many there are */
+} log_source;
+
+/* Copies that started at one tick would swing in lockstep, which overstates the peaks. */
+static wy_tick delay_of_copy(const log_source *self)
+{
+    wy_tick gap = MIN(self->cursor.next.submit, self->cursor.replay.period->length) - self->current.submit;
+    return self->copy ? MIN(gap, WY_HOUR) * self->copy / self->copies : 0;
+}
+
+static size_t read_jobs(wy_job_source *source, wy_job *jobs, size_t most)
+{
+    log_source *self = (log_source *)source;
+    for (size_t count = 0; count < most; count++, self->copy++) {
+        while (self->copy == self->copies) {
+            if (self->cursor.next.submit == WY_NEVER)
+                return count;
+            self->current = take_arrival(&self->cursor);
+            self->copy = 0;
+            self->copies = copies_of(&self->cursor, self->current.place);
+        }
+        const wy_log_record *record = wy_job_log_at(self->cursor.replay.log, self->current.place);
+        wy_tick submit = self->current.submit + delay_of_copy(self);
+        jobs[count] = (wy_job){.submit = submit,
+                               .runtime = record->runtime,
+                               .limit = record->limit,
+                               .recorded_start = record->wait < 0 ? WY_NEVER : submit + record->wait,
+                               .id = (self->current.repeat * COPIES + self->copy) * RECORD_IDS + record->id,
+                               .size = record->size,
+                               .size_in_gpus = record->size_in_gpus};
+        self->mapping.choose(self->mapping.data, record, &jobs[count]);
+    }
+    return most;
+}
+
+static void append_label(const wy_job_source *source, int64_t id, GString *text)
+{
+    const char *ids = ((const log_source *)source)->cursor.replay.log->ids;
+    int64_t repeat = id / RECORD_IDS / COPIES, copy = id / RECORD_IDS % COPIES;
+    if (ids)
+        g_string_append(text, ids + ((uint32_t)id - 1));
+    else
+        g_string_append_printf(text, "%" PRIu32, (uint32_t)id);
+    if (repeat)
+        g_string_append_printf(text, "-r%" PRId64, repeat + 1);
+    if (copy)
+        g_string_append_printf(text, "-c%" PRId64, copy + 1);
+}
+
+static void free_source(wy_job_source *source)
+{
+    log_source *self = (log_source *)source;
+    if (self->mapping.free_data)
+        self->mapping.free_data(self->mapping.data);
+    g_free(self);
+}
+
+wy_job_source *wy_log_replay_source(const wy_log_replay *replay, wy_trace_mapping mapping)
+{
+    bool has_labels = replay->log->ids || replay->repeat_length || replay->scale > 1;
+    log_source *self = g_new(log_source, 1);
+    *self = (log_source){{read_jobs, has_labels ? append_label : NULL, free_source}, mapping, start_cursor(replay)};
+    return &self->source;
+}

@@ -55,7 +55,7 @@ void wy_result_free(wy_result *result)
     g_ptr_array_unref(result->frames);
     g_ptr_array_unref(result->warnings);
     g_array_unref(result->sources);
-    wy_node_free(result->scenario);
+    wy_yaml_free(result->scenario);
     g_ptr_array_unref(result->declared);
     g_hash_table_unref(result->figures_by_name);
     g_string_chunk_free(result->strings);

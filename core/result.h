@@ -71,7 +71,7 @@ typedef struct wy_result {
     GPtrArray *warnings; /* of char */
     GArray *sources;     /* of wy_source */
     wy_axis axis;        /* set it before adding a series */
-    wy_node *scenario;   /* resolved, and owned; NULL if no scenario was run */
+    wy_yaml *scenario;   /* resolved, and owned; NULL if no scenario was run */
 
     GPtrArray *declared; /* the rest is private */
     GHashTable *figures_by_name;

@@ -23,9 +23,9 @@ static void lay_window(wy_stairs *budget, const wy_stairs *open, int64_t milliwa
 /* Above zero while the window is open. */
 static wy_stairs openings(const wy_period *period, const wy_budget_window *window)
 {
-    /* A job that starts as late as WY_PATIENCE allows must still meet a whole week of the windows. */
+    /* A job that starts as late as WY_REJECT_HORIZON allows must still meet a whole week of the windows. */
     wy_tick first = MAX(window->start, -period->warmup),
-            last = MIN(window->end, period->length + 2 * WY_PATIENCE + WY_DAY);
+            last = MIN(window->end, period->length + 2 * WY_REJECT_HORIZON + WY_DAY);
     wy_tick closes = window->closes + (window->closes <= window->opens ? WY_DAY : 0);
     g_autoptr(GArray) changes = wy_changes_new();
     for (wy_tick midnight = (wy_floor_div(period->start_utc + first, WY_DAY) - 2) * WY_DAY;

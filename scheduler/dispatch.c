@@ -23,8 +23,8 @@ static int64_t gpus_in(const wy_dispatch *dispatch, const wy_job *job, int pool)
 static int64_t milliwatts_in(const wy_dispatch *dispatch, const wy_job *job, int pool, int64_t gpus)
 {
     const wy_hardware *hardware = &dispatch->fleet->pools[pool].hardware;
-    const wy_replay *replay =
-        &dispatch->fleet->replays[wy_replay_index(dispatch->fleet, (size_t)job->trace, (size_t)pool)];
+    const wy_pool_trace *replay =
+        &dispatch->fleet->pool_traces[wy_pool_trace_index(dispatch->fleet, (size_t)job->trace, (size_t)pool)];
     double node_w = (dispatch->power_rule == WY_BY_PEAK ? replay->peak_w : replay->mean_w) - hardware->idle_w;
     double milliwatts = ceil(1000 * node_w * (double)gpus / hardware->gpus - 1e-6);
     return (int64_t)CLAMP(milliwatts, 0, WY_MOST_MILLIWATTS);
@@ -73,7 +73,7 @@ static inline void place(wy_dispatch *dispatch, const wy_job *job, const wy_hold
     wy_placement placement = {dispatch->now, end, outcome.nodes, 0, (uint16_t)job->trace, (uint16_t)hold->pool};
     if (job->starts_steady)
         placement.offset =
-            (int32_t)dispatch->fleet->replays[wy_replay_index(dispatch->fleet, placement.trace, placement.pool)]
+            (int32_t)dispatch->fleet->pool_traces[wy_pool_trace_index(dispatch->fleet, placement.trace, placement.pool)]
                 .trace->loop_from;
 
     wy_timeline_hold(&dispatch->gpus[hold->pool], hold->until, hold->gpus);
@@ -88,7 +88,7 @@ static inline void place(wy_dispatch *dispatch, const wy_job *job, const wy_hold
 static wy_tick first_fit(const wy_dispatch *dispatch, const wy_hold *need, wy_tick from, bool is_empty)
 {
     wy_tick length = need->until - dispatch->now;
-    while (from <= dispatch->period_length + WY_PATIENCE) {
+    while (from <= dispatch->period_length + WY_REJECT_HORIZON) {
         wy_tick start = wy_timeline_first_fit(&dispatch->gpus[need->pool], from, length, need->gpus, is_empty);
         if (start == WY_NEVER || !dispatch->has_budget)
             return start;
@@ -108,7 +108,7 @@ static inline bool can_ever_fit(const wy_dispatch *dispatch, const wy_hold *need
     const wy_pool *pool = &dispatch->fleet->pools[need->pool];
     return need->gpus <=
                wy_stairs_most(&pool->nodes, MIN(dispatch->now, 0), dispatch->period_length) * pool->hardware.gpus &&
-           first_fit(dispatch, need, dispatch->now, true) <= dispatch->period_length + WY_PATIENCE;
+           first_fit(dispatch, need, dispatch->now, true) <= dispatch->period_length + WY_REJECT_HORIZON;
 }
 
 bool wy_dispatch_admit(wy_dispatch *dispatch, const wy_job *job)
@@ -123,7 +123,7 @@ bool wy_dispatch_admit(wy_dispatch *dispatch, const wy_job *job)
     return false;
 }
 
-static inline bool start_if_it_fits(wy_dispatch *dispatch, const wy_job *job, bool *has_hope)
+static inline bool start_if_it_fits(wy_dispatch *dispatch, const wy_job *job, bool *may_fit_later)
 {
     bool was_power_bound = dispatch->is_power_bound;
     for (uint64_t pools = pools_of(dispatch, job); pools; pools &= pools - 1) {
@@ -134,20 +134,20 @@ static inline bool start_if_it_fits(wy_dispatch *dispatch, const wy_job *job, bo
             place(dispatch, job, &need);
             return true;
         }
-        *has_hope = *has_hope || can_ever_fit(dispatch, &need);
+        *may_fit_later = *may_fit_later || can_ever_fit(dispatch, &need);
     }
-    dispatch->is_power_bound = *has_hope ? dispatch->is_power_bound : was_power_bound;
+    dispatch->is_power_bound = *may_fit_later ? dispatch->is_power_bound : was_power_bound;
     return false;
 }
 
 bool wy_dispatch_start(wy_dispatch *dispatch, const wy_job *job)
 {
-    bool has_hope = false;
-    if (start_if_it_fits(dispatch, job, &has_hope))
+    bool may_fit_later = false;
+    if (start_if_it_fits(dispatch, job, &may_fit_later))
         return true;
-    if (!has_hope)
+    if (!may_fit_later)
         record_unstarted(dispatch, job, WY_REJECTED);
-    return !has_hope;
+    return !may_fit_later;
 }
 
 void wy_dispatch_force(wy_dispatch *dispatch, const wy_job *job)

@@ -10,7 +10,7 @@
 
 /* A job that could not start even this long after the period's end can never fit. A week holds every hour that a
  * recurring budget has. */
-#define WY_PATIENCE WY_WEEK
+#define WY_REJECT_HORIZON WY_WEEK
 /* No job counts for more (100 GW), so that sums of them cannot overflow. */
 #define WY_MOST_MILLIWATTS 1e14
 

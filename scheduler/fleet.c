@@ -21,7 +21,7 @@ static double node_w(const wy_fleet *fleet, size_t pool, wy_fleet_level level)
     const wy_hardware *hardware = &fleet->pools[pool].hardware;
     double watts = level == WY_RATED_POWER ? hardware->rated_w : hardware->idle_w;
     for (size_t trace = 0; level == WY_CEILING_POWER && trace < fleet->trace_count; trace++)
-        watts = MAX(watts, fleet->replays[wy_replay_index(fleet, trace, pool)].peak_w);
+        watts = MAX(watts, fleet->pool_traces[wy_pool_trace_index(fleet, trace, pool)].peak_w);
     return watts;
 }
 

@@ -17,17 +17,17 @@ typedef struct {
 typedef struct {
     wy_pool *pools;
     size_t pool_count;
-    wy_replay *replays; /* a row for each of the run's traces, with a place for each pool */
+    wy_pool_trace *pool_traces; /* a row for each of the run's traces, with a place for each pool */
     size_t trace_count;
     wy_stairs other_milliwatts, other_rated_milliwatts; /* of equipment that runs no jobs; zeroed if there is none */
 } wy_fleet;
 
-static inline size_t wy_replay_index(const wy_fleet *fleet, size_t trace, size_t pool)
+static inline size_t wy_pool_trace_index(const wy_fleet *fleet, size_t trace, size_t pool)
 {
     return trace * fleet->pool_count + pool;
 }
 
-static inline size_t wy_replay_count(const wy_fleet *fleet)
+static inline size_t wy_pool_trace_count(const wy_fleet *fleet)
 {
     return fleet->trace_count * fleet->pool_count;
 }

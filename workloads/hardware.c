@@ -8,7 +8,7 @@ static double or_zero(double value)
 }
 
 /* Applies what the hardware knows, and counts a boundary as reached only if nothing on the way was lacking. */
-static void lift(wy_replay *replay, const wy_hardware *hardware)
+static void lift(wy_pool_trace *replay, const wy_hardware *hardware)
 {
     wy_boundary recorded = replay->boundary;
     if (recorded == WY_GPU && hardware->boundary > WY_GPU && !isnan(hardware->cpu_w)) {
@@ -25,10 +25,10 @@ static void lift(wy_replay *replay, const wy_hardware *hardware)
     }
 }
 
-wy_replay wy_replay_of(const wy_trace *trace, const wy_hardware *hardware)
+wy_pool_trace wy_pool_trace_of(const wy_trace *trace, const wy_hardware *hardware)
 {
     double gain = (double)hardware->gpus / (double)wy_trace_gpus_on(trace, hardware);
-    wy_replay replay = {trace, trace->power_w, gain, .boundary = trace->boundary, .origin = trace->origin};
+    wy_pool_trace replay = {trace, trace->power_w, gain, .boundary = trace->boundary, .origin = trace->origin};
     if (hardware->scales_by_tdp && !isnan(trace->gpu_tdp_w) && trace->gpu_tdp_w != hardware->gpu_tdp_w) {
         replay.gain *= hardware->gpu_tdp_w / trace->gpu_tdp_w;
         replay.origin = WY_HYPOTHETICAL;

@@ -18,7 +18,7 @@ typedef struct {
 
 /* A trace on one node: scaled GPU for GPU, and lifted to the node's boundary. */
 typedef struct {
-    const wy_trace *trace; /* borrowed; NULL in a table of replays where this pair never meets */
+    const wy_trace *trace; /* borrowed; NULL in a table of pool_traces where this pair never meets */
     const float *samples;  /* the node draws gain x sample + base_w */
     double gain, base_w;
     double gpu_gain; /* its GPUs together draw gpu_gain x wy_trace_gpu_w() */
@@ -26,9 +26,9 @@ typedef struct {
     double gpu_mean_w, gpu_peak_w; /* of one GPU; NAN if unknown */
     wy_boundary boundary;          /* that it reaches, which is the node's unless a figure was lacking */
     wy_origin origin;
-} wy_replay;
+} wy_pool_trace;
 
-wy_replay wy_replay_of(const wy_trace *trace, const wy_hardware *hardware);
+wy_pool_trace wy_pool_trace_of(const wy_trace *trace, const wy_hardware *hardware);
 
 /* The GPUs of the job that a trace recorded. */
 static inline int64_t wy_trace_gpus_on(const wy_trace *trace, const wy_hardware *hardware)

@@ -83,7 +83,7 @@ static bool check_values(const wy_readings *readings, wy_result *result, GError 
     return true;
 }
 
-static bool read_meter(wy_billed_load *load, const char *path, const wy_load_options *options, wy_result *result,
+static bool read_meter(wy_bill_input *load, const char *path, const wy_load_options *options, wy_result *result,
                        GError **error)
 {
     g_autoptr(wy_zone) own_zone = options->load_timezone ? wy_zone_new(options->load_timezone, error) : NULL;
@@ -113,16 +113,16 @@ static bool read_meter(wy_billed_load *load, const char *path, const wy_load_opt
     wy_result_set_text(result, readings->unit->name, "load.unit");
     report_gaps(readings, fill, result);
     wy_readings_fill(readings, fill == WY_FILL_NONE ? WY_FILL_ZERO : fill);
-    load->draw = (wy_draw){{axis.start_utc, axis.length, .zone = load->zone},
-                           axis.step,
-                           readings->values,
-                           .energy_gain = 1,
-                           .covers = "the meter",
-                           .spread_from = readings->spread_from};
+    load->draw = (wy_billed_load){{axis.start_utc, axis.length, .zone = load->zone},
+                                  axis.step,
+                                  readings->values,
+                                  .energy_gain = 1,
+                                  .covers = "the meter",
+                                  .spread_from = readings->spread_from};
     return true;
 }
 
-static bool read_run(wy_billed_load *load, const char *path, const wy_load_options *options, wy_result *result,
+static bool read_run(wy_bill_input *load, const char *path, const wy_load_options *options, wy_result *result,
                      GError **error)
 {
     if (options->start || options->step || options->column || options->unit || options->time ||
@@ -147,11 +147,11 @@ static bool read_run(wy_billed_load *load, const char *path, const wy_load_optio
     return true;
 }
 
-static bool describe(const wy_draw *draw, wy_result *result, GError **error)
+static bool describe(const wy_billed_load *draw, wy_result *result, GError **error)
 {
     const wy_period *period = &draw->period;
     wy_report_period(period, result);
-    wy_result_set_text(result, wy_draw_step(draw).text, "load.step");
+    wy_result_set_text(result, wy_billed_load_step(draw).text, "load.step");
     result->axis = (wy_axis){period->start_utc, period->length, draw->step};
     size_t count = wy_result_steps(result);
     double *kw = wy_series_new(count, error);
@@ -162,8 +162,8 @@ static bool describe(const wy_draw *draw, wy_result *result, GError **error)
     return kw;
 }
 
-bool wy_billed_load_read(wy_billed_load *load, const char *path, const wy_load_options *options, wy_result *result,
-                         GError **error)
+bool wy_bill_input_read(wy_bill_input *load, const char *path, const wy_load_options *options, wy_result *result,
+                        GError **error)
 {
     load->has_zone = options->timezone;
     if (options->timezone && !(load->zone = wy_zone_new(options->timezone, error)))
@@ -173,7 +173,7 @@ bool wy_billed_load_read(wy_billed_load *load, const char *path, const wy_load_o
     return (is_run ? read_run : read_meter)(load, path, options, result, error) && describe(&load->draw, result, error);
 }
 
-void wy_billed_load_clear(wy_billed_load *load)
+void wy_bill_input_clear(wy_bill_input *load)
 {
     wy_zone_free(load->zone);
     wy_result_free(load->run);

@@ -13,16 +13,16 @@ void wy_load_options_clear(wy_load_options *options);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(wy_load_options, wy_load_options_clear)
 
 typedef struct {
-    wy_draw draw;
+    wy_billed_load draw;
     bool has_zone; /* the user or the run stated it */
 
     wy_zone *zone; /* what the draw borrows */
     wy_result *run;
     wy_readings *readings;
-} wy_billed_load;
+} wy_bill_input;
 
 /* Reads the load, and describes it in `result`: its period, source, figures, gaps and series. */
-bool wy_billed_load_read(wy_billed_load *load, const char *path, const wy_load_options *options, wy_result *result,
-                         GError **error);
-void wy_billed_load_clear(wy_billed_load *load);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(wy_billed_load, wy_billed_load_clear)
+bool wy_bill_input_read(wy_bill_input *load, const char *path, const wy_load_options *options, wy_result *result,
+                        GError **error);
+void wy_bill_input_clear(wy_bill_input *load);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(wy_bill_input, wy_bill_input_clear)

@@ -28,7 +28,7 @@ static char *key_of(const char *path, const char *const *taken)
     return key;
 }
 
-static bool add_bills(const wy_billed_load *load, char **paths, wy_result *result, GError **error)
+static bool add_bills(const wy_bill_input *load, char **paths, wy_result *result, GError **error)
 {
     size_t count = g_strv_length(paths);
     g_autoptr(GPtrArray) tariffs = g_ptr_array_new_with_free_func((GDestroyNotify)wy_tariff_free);
@@ -107,8 +107,8 @@ static bool bill(char **argv, GError **error)
         return false;
 
     g_autoptr(wy_result) result = start_result(argv, arguments.operands[0]);
-    g_auto(wy_billed_load) load = {0};
-    if (!wy_billed_load_read(&load, arguments.operands[0], &reading, result, error) ||
+    g_auto(wy_bill_input) load = {0};
+    if (!wy_bill_input_read(&load, arguments.operands[0], &reading, result, error) ||
         !add_bills(&load, paths, result, error) ||
         (folder && !(wy_result_store(result, folder, error) && wy_folder_commit(folder, error))))
         return false;

@@ -94,15 +94,15 @@ static bool check_complete(const double *values, int question, GError **error)
 /* The pools of a run, or NULL. The caller frees it. */
 static char *hardware_of(const wy_result *run)
 {
-    const wy_node *fleet = wy_node_get(run->scenario, "fleet");
+    const wy_yaml *fleet = wy_yaml_get(run->scenario, "fleet");
     GString *text = g_string_new("the run had ");
-    for (size_t i = 0; i < wy_node_count(fleet); i++) {
-        const wy_node *pool = wy_node_at(fleet, i), *gpus = wy_node_get(pool, "gpus"),
-                      *tdp = wy_node_get(pool, "gpu_tdp_w");
+    for (size_t i = 0; i < wy_yaml_count(fleet); i++) {
+        const wy_yaml *pool = wy_yaml_at(fleet, i), *gpus = wy_yaml_get(pool, "gpus"),
+                      *tdp = wy_yaml_get(pool, "gpu_tdp_w");
         g_string_append_printf(text, "%s%s (%s GPUs of %s W a node)", i ? ", " : "", pool->key, gpus ? gpus->text : "?",
                                tdp ? tdp->text : "?");
     }
-    return g_string_free(text, !wy_node_count(fleet));
+    return g_string_free(text, !wy_yaml_count(fleet));
 }
 
 /* The workloads of a run with their shares of its busy time, or NULL. The caller frees it. */

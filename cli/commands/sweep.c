@@ -105,9 +105,9 @@ static bool none_failed(const wy_result *result, GError **error)
                                          failed, wy_result_number(result, "sweep.runs"));
 }
 
-static bool merge(const request *asked, const wy_shelf *shelf, GError **error)
+static bool merge(const request *asked, const wy_run_store *store, GError **error)
 {
-    g_autoptr(wy_result) result = wy_sweep_merge(shelf, asked->shown, error);
+    g_autoptr(wy_result) result = wy_sweep_merge(store, asked->shown, error);
     if (!result)
         return false;
     wy_cli_show(result, asked->arguments.json, wy_terminal_sweep);
@@ -115,7 +115,7 @@ static bool merge(const request *asked, const wy_shelf *shelf, GError **error)
         wy_cli_tell(asked->arguments.json,
                     "\nFiles in %s: " WY_REPORT_FILE ", " WY_RUNS_FILE ", " WY_POINTS_FILE ", " WY_SUMMARY_FILE
                     ", " WY_RESULT_FILE,
-                    shelf->path);
+                    store->path);
     return none_failed(result, error);
 }
 
@@ -128,7 +128,7 @@ static bool run_shard(const request *asked, const wy_sweep *sweep, wy_shard shar
     if (wy_sweep_run(sweep, runs, &(wy_team){threads, wy_progress_bar_start(&bar)}, error))
         return true;
     wy_progress_bar_clear(&bar);
-    wy_cli_tell(true, "The finished runs are kept in %s. The same command%s carries on.", sweep->shelf->path,
+    wy_cli_tell(true, "The finished runs are kept in %s. The same command%s carries on.", sweep->store->path,
                 asked->out ? "" : ", with that folder as --out,");
     return false;
 }
@@ -143,13 +143,13 @@ static bool submit(const request *asked, const wy_sweep *sweep, wy_slurm_spec sp
     spec.program = program;
     spec.sweep_arguments = sweep_arguments->str;
     spec.merge_arguments = merge_arguments->str;
-    g_autoptr(wy_result) result = wy_sweep_status(sweep->shelf, (wy_shard){0, 1});
+    g_autoptr(wy_result) result = wy_sweep_status(sweep->store, (wy_shard){0, 1});
     if (!program || !wy_slurm_write(sweep, &spec, error) ||
         (!asked->is_dry && !wy_slurm_submit(sweep, &spec, result, error)))
         return false;
     wy_cli_show(result, asked->arguments.json, wy_terminal_figures);
     wy_cli_tell(asked->arguments.json, "\nFiles in %s: " WY_SHARDS_SCRIPT ", " WY_MERGE_SCRIPT ". %s",
-                sweep->shelf->path, asked->is_dry ? "Nothing was submitted." : "The logs and tables will follow.");
+                sweep->store->path, asked->is_dry ? "Nothing was submitted." : "The logs and tables will follow.");
     return true;
 }
 
@@ -165,11 +165,11 @@ static bool start(const request *asked, GError **error)
         return false;
     g_autoptr(wy_cache) cache = base->cache = wy_cache_new(WY_CACHE_BYTES);
     g_autoptr(wy_plan) plan = make_plan(asked, base, threads, error);
-    g_autoptr(wy_shelf) shelf = plan ? wy_shelf_join(asked->out, plan, asked->force, error) : NULL;
-    if (!shelf || (!asked->shard && !wy_shelf_takes_tables(shelf, error)))
+    g_autoptr(wy_run_store) store = plan ? wy_run_store_join(asked->out, plan, asked->force, error) : NULL;
+    if (!store || (!asked->shard && !wy_run_store_takes_tables(store, error)))
         return false;
 
-    wy_sweep sweep = {base, plan, shelf, asked->keeps_series};
+    wy_sweep sweep = {base, plan, store, asked->keeps_series};
     if (asked->slurm)
         return submit(asked, &sweep,
                       (wy_slurm_spec){.shards = shards, .threads = asked->threads ? threads : 0, .options = options},
@@ -177,8 +177,8 @@ static bool start(const request *asked, GError **error)
     if (!run_shard(asked, &sweep, shard, threads, error))
         return false;
     if (!asked->shard)
-        return merge(asked, shelf, error);
-    g_autoptr(wy_result) result = wy_sweep_status(shelf, shard);
+        return merge(asked, store, error);
+    g_autoptr(wy_result) result = wy_sweep_status(store, shard);
     wy_cli_show(result, asked->arguments.json, wy_terminal_figures);
     return none_failed(result, error);
 }
@@ -190,8 +190,8 @@ static bool sweep(char **argv, GError **error)
         return false;
     if (!asked.merge)
         return start(&asked, error);
-    g_autoptr(wy_shelf) shelf = wy_shelf_open(asked.merge, error);
-    return shelf && merge(&asked, shelf, error);
+    g_autoptr(wy_run_store) store = wy_run_store_open(asked.merge, error);
+    return store && merge(&asked, store, error);
 }
 
 static const wy_command command = {

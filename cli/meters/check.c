@@ -6,16 +6,16 @@
 #include "output/store.h"
 #include "sim/scenario/site.h"
 
-static bool set_key(wy_node *tree, const char *option, const char *key, const char *value, GError **error)
+static bool set_key(wy_yaml *tree, const char *option, const char *key, const char *value, GError **error)
 {
-    g_autoptr(wy_node) node = wy_yaml_parse(value, option, NULL, false, error);
+    g_autoptr(wy_yaml) node = wy_yaml_parse(value, option, NULL, false, error);
     return node && wy_keys_set(&wy_meter_tree_section, tree, key, node, error);
 }
 
-static wy_node *read_tree(const char *path, char *const *assignments, const char *tolerance, char **sha256,
+static wy_yaml *read_tree(const char *path, char *const *assignments, const char *tolerance, char **sha256,
                           GError **error)
 {
-    g_autoptr(wy_node) tree = wy_yaml_load(path, sha256, error);
+    g_autoptr(wy_yaml) tree = wy_yaml_load(path, sha256, error);
     if (!tree || !wy_yaml_take_format(tree, "meter tree", error))
         return NULL;
     if (tree->kind != WY_MAP)
@@ -51,7 +51,7 @@ static bool check(char **argv, GError **error)
     if (!wy_cli_parse(&wy_meters_check_command, argv, options, 1, 1, &arguments, error))
         return false;
     const char *path = arguments.operands[0];
-    g_autoptr(wy_node) tree = read_tree(path, assignments, tolerance, &sha256, error);
+    g_autoptr(wy_yaml) tree = read_tree(path, assignments, tolerance, &sha256, error);
     g_autoptr(wy_result) run = tree && against ? wy_result_load(against, error) : NULL;
     if (!tree || (against && !run))
         return false;

@@ -32,7 +32,7 @@ static const wy_term terms[] = {
     {0},
 };
 
-static const wy_term dirt_terms[] = {
+static const wy_term defect_terms[] = {
     {"dirty.missing", "1", "Missing readings", "Cells that are empty or say N/A."},
     {"dirty.spikes", "1", "Counter spikes", "Readings that no one chip could draw."},
     {"dirty.repeated_times", "1", "Repeated timestamps", "Readings at the time of the one before."},
@@ -42,11 +42,11 @@ static const wy_term dirt_terms[] = {
     {0},
 };
 
-void wy_trace_note_dirt(wy_result *result, const int64_t dirt[WY_DIRT_KINDS])
+void wy_trace_note_defects(wy_result *result, const int64_t defects[WY_DEFECT_KINDS])
 {
-    wy_result_declare(result, dirt_terms);
-    for (int kind = 0; kind < WY_DIRT_KINDS; kind++)
-        wy_result_set_count(result, dirt[kind], "dirty.%s", wy_dirt_names[kind]);
+    wy_result_declare(result, defect_terms);
+    for (int kind = 0; kind < WY_DEFECT_KINDS; kind++)
+        wy_result_set_count(result, defects[kind], "dirty.%s", wy_defect_names[kind]);
 }
 
 static void add_files(wy_result *result, const wy_recording *recording)
@@ -130,7 +130,7 @@ wy_result *wy_trace_figures(const wy_trace *trace, const wy_recording *recording
     add_duty(result, trace, duration_s);
     add_shape(result, trace);
     if (recording) {
-        wy_trace_note_dirt(result, recording->dirt);
+        wy_trace_note_defects(result, recording->defects);
         wy_recording_note(recording, trace->name, "trace", trace->origin, result);
     }
     return result;

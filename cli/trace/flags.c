@@ -34,21 +34,21 @@ static char *keep(wy_trace_flags *flags, char *text)
 
 /* Puts the values at `key`, as if they had been written at `source`. A single key takes the last. Column names may hold
  * commas, so only lists of numbers are split here. */
-static void put_values(wy_node *map, const wy_key *key, const char *source, char **values)
+static void put_values(wy_yaml *map, const wy_key *key, const char *source, char **values)
 {
-    g_autoptr(wy_node) place = wy_yaml_parse("", source, NULL, false, NULL);
-    wy_node *list = key->shape == WY_LIST_OF ? wy_node_put(map, key->name, wy_node_new(WY_LIST, place)) : NULL;
+    g_autoptr(wy_yaml) place = wy_yaml_parse("", source, NULL, false, NULL);
+    wy_yaml *list = key->shape == WY_LIST_OF ? wy_yaml_put(map, key->name, wy_yaml_new(WY_LIST, place)) : NULL;
     for (; *values; values++) {
         bool is_split = list && key->type == WY_KEY_NUMBER && **values;
         g_auto(GStrv) parts =
             is_split ? g_strsplit(g_strdelimit(*values, "[]", ' '), ",", -1) : g_strdupv((char *[]){*values, NULL});
         for (char **part = parts; *part; part++) {
-            wy_node *value = wy_node_new(WY_SCALAR, place);
+            wy_yaml *value = wy_yaml_new(WY_SCALAR, place);
             value->text = g_strdup(*part);
             if (list)
                 g_ptr_array_add(list->children, value);
             else
-                wy_node_put(map, key->name, value);
+                wy_yaml_put(map, key->name, value);
         }
     }
 }
@@ -97,6 +97,6 @@ bool wy_trace_flags_parse(const wy_command *command, char **argv, const GOptionE
 void wy_trace_flags_clear(wy_trace_flags *flags)
 {
     wy_arguments_clear(&flags->arguments);
-    wy_node_free(flags->tree);
+    wy_yaml_free(flags->tree);
     g_clear_pointer(&flags->memory, g_ptr_array_unref);
 }

@@ -63,8 +63,8 @@ static wy_result *import_recording(const request *asked, GError **error)
 
 static bool check_archive_flags(const request *asked, GError **error)
 {
-    const wy_node *keys = asked->flags.tree;
-    if (asked->name || wy_node_count(keys) > 1U + (wy_node_get(keys, "max_gap") != NULL))
+    const wy_yaml *keys = asked->flags.tree;
+    if (asked->name || wy_yaml_count(keys) > 1U + (wy_yaml_get(keys, "max_gap") != NULL))
         return wy_fail(error,
                        "%s is a zip file, which is read as the published archive and describes its own runs; give only "
                        "--out, --force and --max-gap",
@@ -86,7 +86,7 @@ static wy_result *import_archive(const request *asked, GError **error)
     g_autoptr(wy_result) result = wy_result_new();
     if (!update || !wy_archive_read(&job, error) || !commit(asked, update, result, error))
         return NULL;
-    wy_trace_note_dirt(result, job.dirt);
+    wy_trace_note_defects(result, job.defects);
     for (guint i = 0; i < warnings->len; i++)
         wy_result_warn(result, "%s", (const char *)warnings->pdata[i]);
     return g_steal_pointer(&result);

@@ -10,7 +10,7 @@ extern const wy_command wy_trace_info_command, wy_trace_import_command, wy_trace
 /* The keys of `traces.NAME` as flags, with the operands for its `file`. Start it zeroed. */
 typedef struct {
     wy_arguments arguments;
-    wy_node *tree; /* the keys that were given */
+    wy_yaml *tree; /* the keys that were given */
     const wy_trace_keys *keys;
     GPtrArray *memory;
 } wy_trace_flags;
@@ -24,7 +24,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(wy_trace_flags, wy_trace_flags_clear)
 /* A result with the figures of a trace and its shape. `recording` is NULL for one that was not just read. */
 wy_result *wy_trace_figures(const wy_trace *trace, const wy_recording *recording);
 /* Sets the figures under `dirty`. */
-void wy_trace_note_dirt(wy_result *result, const int64_t dirt[WY_DIRT_KINDS]);
+void wy_trace_note_defects(wy_result *result, const int64_t defects[WY_DEFECT_KINDS]);
 
 /* Such a result for the terminal, with a plot. The caller frees it. */
 char *wy_terminal_trace(const wy_result *result, bool styled);

@@ -12,7 +12,7 @@
 /* A value being bound. */
 typedef struct {
     const wy_key *key;
-    wy_node *node;
+    wy_yaml *node;
     const char *path; /* dotted, for messages */
     GPtrArray *memory;
 } binding;
@@ -32,7 +32,7 @@ const wy_key *wy_section_key(const wy_section *section, const char *name)
     return NULL;
 }
 
-static bool says(const wy_node *node, bool flag)
+static bool says(const wy_yaml *node, bool flag)
 {
     static const char *const words[][3] = {{"false", "no", "off"}, {"true", "yes", "on"}};
     for (size_t i = 0; node && node->kind == WY_SCALAR && i < G_N_ELEMENTS(words[0]); i++)
@@ -41,19 +41,19 @@ static bool says(const wy_node *node, bool flag)
     return false;
 }
 
-void wy_section_spell_out(const wy_section *section, wy_node *node)
+void wy_section_spell_out(const wy_section *section, wy_yaml *node)
 {
     const char *key = node->kind == WY_LIST && section->list_shorthand ? section->list_shorthand : section->shorthand;
     bool is_switched = section->is_switch && (says(node, true) || says(node, false));
     if (key && (node->kind == WY_SCALAR || node->kind == WY_LIST))
-        wy_node_wrap(node, WY_MAP, key);
+        wy_yaml_wrap(node, WY_MAP, key);
     if (is_switched)
-        wy_node_remove(node, key);
+        wy_yaml_remove(node, key);
 }
 
-const wy_node *wy_keys_place(const wy_node *section, const char *key)
+const wy_yaml *wy_keys_place(const wy_yaml *section, const char *key)
 {
-    const wy_node *child = wy_node_get(section, key);
+    const wy_yaml *child = wy_yaml_get(section, key);
     return child ? child : section;
 }
 
@@ -70,7 +70,7 @@ static char *join(const char *path, const char *name)
 }
 
 /* The resolved tree holds each value in one spelling. Takes `text`. */
-static void respell(wy_node *node, char *text, bool is_text)
+static void respell(wy_yaml *node, char *text, bool is_text)
 {
     g_free(node->text);
     node->text = text;
@@ -119,7 +119,7 @@ static bool bind_duration(const binding *b, wy_tick *value, GError **error)
 {
     if (!wy_duration_parse(b->node->text, value, error)) {
         g_prefix_error(error, "%s: ", b->path);
-        wy_node_blame(b->node, error);
+        wy_yaml_blame(b->node, error);
         return false;
     }
     if (!in_range(b->key, (double)*value))
@@ -163,14 +163,14 @@ static bool bind_choice(const binding *b, int *value, GError **error)
     return true;
 }
 
-static bool is_builtin(const wy_key *key, const wy_node *path)
+static bool is_builtin(const wy_key *key, const wy_yaml *path)
 {
     return key->choices && g_strv_contains(key->choices, path->text);
 }
 
 static bool bind_text(const binding *b, const char **value, GError **error)
 {
-    wy_node *node = b->node;
+    wy_yaml *node = b->node;
     if (!*node->text)
         return wy_fail_at(error, node, "%s is empty; give it a value or remove it", b->path);
     if (b->key->type == WY_KEY_PATH && !is_builtin(b->key, node) && !g_path_is_absolute(node->text)) {
@@ -182,7 +182,7 @@ static bool bind_text(const binding *b, const char **value, GError **error)
     return true;
 }
 
-static const void *bind_section(const wy_section *section, wy_node *node, const char *path, GPtrArray *memory,
+static const void *bind_section(const wy_section *section, wy_yaml *node, const char *path, GPtrArray *memory,
                                 GError **error);
 
 static bool bind_one(const binding *b, void *field, GError **error)
@@ -190,7 +190,7 @@ static bool bind_one(const binding *b, void *field, GError **error)
     if (b->key->type == WY_KEY_SECTION)
         return (*(const void **)field = bind_section(b->key->section, b->node, b->path, b->memory, error));
     if (b->key->type == WY_KEY_ANY)
-        return (*(const wy_node **)field = b->node);
+        return (*(const wy_yaml **)field = b->node);
     if (b->node->kind != WY_SCALAR)
         return wy_fail_at(error, b->node, "%s takes a single value, but %s", b->path,
                           b->node->kind == WY_NULL ? "has none; give it one"
@@ -217,25 +217,25 @@ static bool bind_one(const binding *b, void *field, GError **error)
     }
 }
 
-static void drop_nulls(wy_node *map)
+static void drop_nulls(wy_yaml *map)
 {
-    for (size_t i = wy_node_count(map); i-- > 0;)
-        if (wy_node_at(map, i)->kind == WY_NULL)
+    for (size_t i = wy_yaml_count(map); i-- > 0;)
+        if (wy_yaml_at(map, i)->kind == WY_NULL)
             g_ptr_array_remove_index(map->children, (guint)i);
 }
 
 static bool bind_items(const binding *b, wy_items *items, GError **error)
 {
     if (b->key->shape == WY_LIST_OF && b->node->kind != WY_LIST)
-        wy_node_wrap(b->node, WY_LIST, NULL);
+        wy_yaml_wrap(b->node, WY_LIST, NULL);
     if (b->key->shape == WY_MAP_OF && b->node->kind != WY_MAP)
         return wy_fail_at(error, b->node, "%s must be a map; write NAME: VALUE under it", b->path);
 
-    size_t count = wy_node_count(b->node), size = field_sizes[b->key->type];
+    size_t count = wy_yaml_count(b->node), size = field_sizes[b->key->type];
     char *values = allocate(b->memory, count * size);
     *items = (wy_items){count, values, b->node};
     for (size_t i = 0; i < count; i++) {
-        wy_node *child = wy_node_at(b->node, i);
+        wy_yaml *child = wy_yaml_at(b->node, i);
         if (child->key && !wy_name_is_valid(child->key))
             return wy_fail_at(error, child, "\"%s\" cannot be a name under %s; use letters, digits, _ and -",
                               child->key, b->path);
@@ -273,7 +273,7 @@ char *wy_section_hint(const wy_section *section, const char *name)
                       : wy_name_hint(name, (const char *const *)names->pdata);
 }
 
-static bool refuse_unknown(const wy_section *section, const wy_node *child, const char *path, GError **error)
+static bool refuse_unknown(const wy_section *section, const wy_yaml *child, const char *path, GError **error)
 {
     g_autofree char *hint = g_ascii_isdigit(*child->key)
                                 ? g_strdup("a comma ends a value, so write numbers without one")
@@ -282,19 +282,19 @@ static bool refuse_unknown(const wy_section *section, const wy_node *child, cons
     return wy_fail_at(error, child, "unknown key \"%s\"%s%s; %s", child->key, *path ? " under " : "", path, hint);
 }
 
-static bool check_names(const wy_section *section, wy_node *map, const char *path, GError **error)
+static bool check_names(const wy_section *section, wy_yaml *map, const char *path, GError **error)
 {
-    for (size_t i = 0; i < wy_node_count(map); i++)
-        if (!wy_section_key(section, wy_node_at(map, i)->key))
-            return refuse_unknown(section, wy_node_at(map, i), path, error);
+    for (size_t i = 0; i < wy_yaml_count(map); i++)
+        if (!wy_section_key(section, wy_yaml_at(map, i)->key))
+            return refuse_unknown(section, wy_yaml_at(map, i), path, error);
     drop_nulls(map);
     g_autofree char *prefix = join(path, "");
-    for (size_t i = 0; i < wy_node_count(map); i++) {
-        const wy_key *key = wy_section_key(section, wy_node_at(map, i)->key);
+    for (size_t i = 0; i < wy_yaml_count(map); i++) {
+        const wy_key *key = wy_section_key(section, wy_yaml_at(map, i)->key);
         for (size_t j = 0; key->alternative && j < i; j++) {
-            const wy_key *other = wy_section_key(section, wy_node_at(map, j)->key);
+            const wy_key *other = wy_section_key(section, wy_yaml_at(map, j)->key);
             if (other->alternative == key->alternative)
-                return wy_fail_at(error, wy_node_at(map, i), "%s%s and %s%s exclude each other; keep one", prefix,
+                return wy_fail_at(error, wy_yaml_at(map, i), "%s%s and %s%s exclude each other; keep one", prefix,
                                   other->name, prefix, key->name);
         }
     }
@@ -302,17 +302,17 @@ static bool check_names(const wy_section *section, wy_node *map, const char *pat
 }
 
 /* A default counts as written where its section was. */
-static bool put_default(wy_node *map, const wy_key *key, GError **error)
+static bool put_default(wy_yaml *map, const wy_key *key, GError **error)
 {
-    wy_node *value = wy_yaml_parse(key->fallback, map->source, map->folder, false, error);
+    wy_yaml *value = wy_yaml_parse(key->fallback, map->source, map->folder, false, error);
     if (!value)
         return false;
     value->line = map->line;
-    wy_node_put(map, key->name, value);
+    wy_yaml_put(map, key->name, value);
     return true;
 }
 
-static const void *bind_section(const wy_section *section, wy_node *node, const char *path, GPtrArray *memory,
+static const void *bind_section(const wy_section *section, wy_yaml *node, const char *path, GPtrArray *memory,
                                 GError **error)
 {
     wy_section_spell_out(section, node);
@@ -323,14 +323,14 @@ static const void *bind_section(const wy_section *section, wy_node *node, const 
         return NULL;
 
     char *fields = allocate(memory, section->size);
-    *(const wy_node **)fields = node;
+    *(const wy_yaml **)fields = node;
     for (const wy_key *key = section->keys; key->name; key++) {
-        if (key->fallback && !wy_node_get(node, key->name) && !put_default(node, key, error))
+        if (key->fallback && !wy_yaml_get(node, key->name) && !put_default(node, key, error))
             return NULL;
-        if (key->type == WY_KEY_SECTION && key->section->is_switch && says(wy_node_get(node, key->name), false))
-            wy_node_remove(node, key->name);
+        if (key->type == WY_KEY_SECTION && key->section->is_switch && says(wy_yaml_get(node, key->name), false))
+            wy_yaml_remove(node, key->name);
         g_autofree char *key_path = join(path, key->name);
-        binding b = {key, wy_node_get(node, key->name), key_path, memory};
+        binding b = {key, wy_yaml_get(node, key->name), key_path, memory};
         void *field = fields + key->offset;
         if (!b.node && key->required)
             return wy_fail_at(error, node, "%s is missing; add it. %s", key_path, key->help);
@@ -342,12 +342,12 @@ static const void *bind_section(const wy_section *section, wy_node *node, const 
     return fields;
 }
 
-const void *wy_keys_bind(const wy_section *section, wy_node *node, GPtrArray *memory, GError **error)
+const void *wy_keys_bind(const wy_section *section, wy_yaml *node, GPtrArray *memory, GError **error)
 {
     return bind_section(section, node, "", memory, error);
 }
 
-static bool find_file(const wy_key *key, const wy_node *value, GError **error)
+static bool find_file(const wy_key *key, const wy_yaml *value, GError **error)
 {
     if (key->type == WY_KEY_SECTION)
         return wy_keys_find_files(key->section, value, error);
@@ -360,14 +360,14 @@ static bool find_file(const wy_key *key, const wy_node *value, GError **error)
                       hint ? ", or name a built-in: " : "", hint ? hint : "");
 }
 
-bool wy_keys_find_files(const wy_section *section, const wy_node *node, GError **error)
+bool wy_keys_find_files(const wy_section *section, const wy_yaml *node, GError **error)
 {
-    for (size_t i = 0; i < wy_node_count(node); i++) {
-        const wy_node *child = wy_node_at(node, i);
+    for (size_t i = 0; i < wy_yaml_count(node); i++) {
+        const wy_yaml *child = wy_yaml_at(node, i);
         const wy_key *key = wy_section_key(section, child->key);
-        size_t count = key->shape == WY_ONE ? 1 : wy_node_count(child);
+        size_t count = key->shape == WY_ONE ? 1 : wy_yaml_count(child);
         for (size_t item = 0; item < count; item++)
-            if (!find_file(key, key->shape == WY_ONE ? child : wy_node_at(child, item), error))
+            if (!find_file(key, key->shape == WY_ONE ? child : wy_yaml_at(child, item), error))
                 return false;
     }
     return true;

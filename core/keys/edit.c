@@ -17,7 +17,7 @@ static schema descend(schema parent, const char *name)
     return key->shape == WY_ONE ? (schema){.section = key->section} : (schema){.items = key};
 }
 
-static void drop_alternatives(schema of, wy_node *map, const char *name)
+static void drop_alternatives(schema of, wy_yaml *map, const char *name)
 {
     const wy_key *key = of.section ? wy_section_key(of.section, name) : NULL;
     if (!key)
@@ -25,37 +25,37 @@ static void drop_alternatives(schema of, wy_node *map, const char *name)
     for (const wy_key *other = of.section->keys; other->name; other++)
         if ((other != key && key->alternative && other->alternative == key->alternative) ||
             (key->drops && g_strv_contains(key->drops, other->name)))
-            wy_node_remove(map, other->name);
+            wy_yaml_remove(map, other->name);
 }
 
 /* Null stays in a section, so that binding still sees a mistyped name. */
-static void put_or_remove(schema of, wy_node *map, const char *name, const wy_node *value)
+static void put_or_remove(schema of, wy_yaml *map, const char *name, const wy_yaml *value)
 {
-    if (value->kind == WY_NULL && !of.section && wy_node_get(map, name))
-        wy_node_remove(map, name);
+    if (value->kind == WY_NULL && !of.section && wy_yaml_get(map, name))
+        wy_yaml_remove(map, name);
     else
-        wy_node_put(map, name, wy_node_copy(value));
+        wy_yaml_put(map, name, wy_yaml_copy(value));
 }
 
 /* Gives a bare value the map that it stands for, so that other keys can join it. */
-static void spell_out(schema of, wy_node *node)
+static void spell_out(schema of, wy_yaml *node)
 {
     if (of.section)
         wy_section_spell_out(of.section, node);
 }
 
-static void merge(schema of, wy_node *base, const wy_node *over)
+static void merge(schema of, wy_yaml *base, const wy_yaml *over)
 {
     /* New keys join at the end, so that each is looked for among the inherited ones only. */
     GPtrArray *added = g_ptr_array_new();
-    for (size_t i = 0; i < wy_node_count(over); i++)
-        if (wy_node_at(over, i)->kind != WY_NULL)
-            drop_alternatives(of, base, wy_node_at(over, i)->key);
-    for (size_t i = 0; i < wy_node_count(over); i++) {
-        const wy_node *child = wy_node_at(over, i);
-        wy_node *inherited = wy_node_get(base, child->key);
+    for (size_t i = 0; i < wy_yaml_count(over); i++)
+        if (wy_yaml_at(over, i)->kind != WY_NULL)
+            drop_alternatives(of, base, wy_yaml_at(over, i)->key);
+    for (size_t i = 0; i < wy_yaml_count(over); i++) {
+        const wy_yaml *child = wy_yaml_at(over, i);
+        wy_yaml *inherited = wy_yaml_get(base, child->key);
         if (!inherited) {
-            g_ptr_array_add(added, wy_node_copy(child));
+            g_ptr_array_add(added, wy_yaml_copy(child));
             continue;
         }
         schema below = descend(of, child->key);
@@ -68,7 +68,7 @@ static void merge(schema of, wy_node *base, const wy_node *over)
     g_ptr_array_extend_and_steal(base->children, added);
 }
 
-void wy_keys_merge(const wy_section *section, wy_node *base, const wy_node *over)
+void wy_keys_merge(const wy_section *section, wy_yaml *base, const wy_yaml *over)
 {
     merge((schema){.section = section}, base, over);
 }
@@ -79,28 +79,28 @@ static bool is_index(schema of, const char *name)
     return of.items && of.items->shape == WY_LIST_OF && g_ascii_isdigit(*name);
 }
 
-static bool set_below(schema of, wy_node *parent, char **names, const wy_node *value, GError **error);
+static bool set_below(schema of, wy_yaml *parent, char **names, const wy_yaml *value, GError **error);
 
-static bool set_in_list(schema of, wy_node *list, char **names, const wy_node *value, GError **error)
+static bool set_in_list(schema of, wy_yaml *list, char **names, const wy_yaml *value, GError **error)
 {
     guint64 index;
-    size_t count = wy_node_count(list);
+    size_t count = wy_yaml_count(list);
     if (!count || !g_ascii_string_to_unsigned(*names, 10, 0, count - 1, &index, NULL))
         return wy_fail_at(error, value, "a list of %zu has no item \"%s\"; count from 0, or set the whole list", count,
                           *names);
     if (names[1])
-        return set_below(descend(of, *names), wy_node_at(list, index), names + 1, value, error);
+        return set_below(descend(of, *names), wy_yaml_at(list, index), names + 1, value, error);
     g_ptr_array_remove_index(list->children, (guint)index);
     if (value->kind != WY_NULL)
-        g_ptr_array_insert(list->children, (int)index, wy_node_copy(value));
+        g_ptr_array_insert(list->children, (int)index, wy_yaml_copy(value));
     return true;
 }
 
-static bool set_below(schema of, wy_node *parent, char **names, const wy_node *value, GError **error)
+static bool set_below(schema of, wy_yaml *parent, char **names, const wy_yaml *value, GError **error)
 {
     spell_out(of, parent);
     if (is_index(of, *names) && parent->kind != WY_LIST)
-        wy_node_wrap(parent, WY_LIST, NULL);
+        wy_yaml_wrap(parent, WY_LIST, NULL);
     if (parent->kind == WY_LIST)
         return set_in_list(of, parent, names, value, error);
     if (parent->kind != WY_MAP)
@@ -114,16 +114,16 @@ static bool set_below(schema of, wy_node *parent, char **names, const wy_node *v
     }
 
     schema below = descend(of, *names);
-    wy_node *child = wy_node_get(parent, *names);
+    wy_yaml *child = wy_yaml_get(parent, *names);
     if (!child || child->kind == WY_NULL) {
         if (value->kind == WY_NULL && (below.section || below.items) && !of.items)
             return true;
-        child = wy_node_put(parent, *names, wy_node_new(is_index(below, names[1]) ? WY_LIST : WY_MAP, value));
+        child = wy_yaml_put(parent, *names, wy_yaml_new(is_index(below, names[1]) ? WY_LIST : WY_MAP, value));
     }
     return set_below(below, child, names + 1, value, error);
 }
 
-bool wy_keys_set(const wy_section *section, wy_node *root, const char *path, const wy_node *value, GError **error)
+bool wy_keys_set(const wy_section *section, wy_yaml *root, const char *path, const wy_yaml *value, GError **error)
 {
     g_auto(GStrv) names = g_strsplit(path, ".", WY_YAML_MOST_DEPTH);
     if (!*names || g_strv_contains((const char *const *)names, ""))

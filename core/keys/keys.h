@@ -18,7 +18,7 @@ typedef enum {
     WY_KEY_TEXT,     /* const char *; NULL */
     WY_KEY_PATH,     /* const char *, made absolute; NULL */
     WY_KEY_SECTION,  /* a pointer to the struct of `section`; NULL */
-    WY_KEY_ANY,      /* const wy_node *, for the owner to read; NULL */
+    WY_KEY_ANY,      /* const wy_yaml *, for the owner to read; NULL */
 } wy_key_type;
 
 #define WY_UNSET INT64_C(-1)
@@ -33,14 +33,14 @@ typedef enum {
 typedef struct {
     size_t count;
     const void *values;  /* an array of the type's fields: double, const char *, pointers to structs */
-    const wy_node *node; /* child i has the name and place of value i; NULL when unset */
+    const wy_yaml *node; /* child i has the name and place of value i; NULL when unset */
 } wy_items;
 
 #define wy_item(items, type, index) (((type const *)(items).values)[index])
 
 static inline const char *wy_item_name(wy_items items, size_t index)
 {
-    return wy_node_at(items.node, index)->key;
+    return wy_yaml_at(items.node, index)->key;
 }
 
 typedef struct wy_section wy_section;
@@ -65,7 +65,7 @@ typedef struct {
 /* Opens a row of a key table, for a field that has the key's name. */
 #define WY_KEY(owner, field, kind) .name = #field, .offset = offsetof(owner, field), .type = WY_KEY_##kind
 
-/* The struct of a section starts with `const wy_node *node`, which lets later checks name a place. */
+/* The struct of a section starts with `const wy_yaml *node`, which lets later checks name a place. */
 struct wy_section {
     size_t size;
     const wy_key *keys;         /* ended by an empty row */
@@ -75,7 +75,7 @@ struct wy_section {
 };
 
 /* Turns a bare value into the section's map that it stands for, if there is one. */
-void wy_section_spell_out(const wy_section *section, wy_node *node);
+void wy_section_spell_out(const wy_section *section, wy_yaml *node);
 
 /* The row of that name, or NULL. */
 const wy_key *wy_section_key(const wy_section *section, const char *name);
@@ -86,18 +86,18 @@ char *wy_section_hint(const wy_section *section, const char *name);
 
 /* Checks `node`, and writes defaults and absolute paths into it. Returns the section's struct, which points into
  * `node` and into blocks that are added to `memory`, an array that frees with g_free. */
-const void *wy_keys_bind(const wy_section *section, wy_node *node, GPtrArray *memory, GError **error);
+const void *wy_keys_bind(const wy_section *section, wy_yaml *node, GPtrArray *memory, GError **error);
 
 /* Fails at the first path in a bound tree where there is no file. */
-bool wy_keys_find_files(const wy_section *section, const wy_node *node, GError **error);
+bool wy_keys_find_files(const wy_section *section, const wy_yaml *node, GError **error);
 
 /* Where `key` of a bound section was written, or else the section: a place for wy_fail_at. */
-const wy_node *wy_keys_place(const wy_node *section, const char *key);
+const wy_yaml *wy_keys_place(const wy_yaml *section, const char *key);
 
 /* Lays a copy of `over` on the map `base`: maps merge by key, all else replaces, null removes, and an alternative
  * drops the inherited others. */
-void wy_keys_merge(const wy_section *section, wy_node *base, const wy_node *over);
+void wy_keys_merge(const wy_section *section, wy_yaml *base, const wy_yaml *over);
 
 /* Puts a copy of `value` at the dotted `path` of the map `root`, in place of all that was there. Null removes the key.
  * An item of a list is named by its index from 0. */
-bool wy_keys_set(const wy_section *section, wy_node *root, const char *path, const wy_node *value, GError **error);
+bool wy_keys_set(const wy_section *section, wy_yaml *root, const char *path, const wy_yaml *value, GError **error);

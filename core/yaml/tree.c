@@ -3,30 +3,30 @@
 
 #include "core/format_number.h"
 
-wy_node *wy_node_new(wy_node_kind kind, const wy_node *place)
+wy_yaml *wy_yaml_new(wy_yaml_kind kind, const wy_yaml *place)
 {
-    wy_node *node = g_new(wy_node, 1);
-    *node = (wy_node){.kind = kind,
+    wy_yaml *node = g_new(wy_yaml, 1);
+    *node = (wy_yaml){.kind = kind,
                       .source = g_ref_string_acquire(place->source),
                       .folder = g_ref_string_acquire(place->folder),
                       .line = place->line};
     if (kind == WY_LIST || kind == WY_MAP)
-        node->children = g_ptr_array_new_with_free_func((GDestroyNotify)wy_node_free);
+        node->children = g_ptr_array_new_with_free_func((GDestroyNotify)wy_yaml_free);
     return node;
 }
 
-wy_node *wy_node_copy(const wy_node *node)
+wy_yaml *wy_yaml_copy(const wy_yaml *node)
 {
-    wy_node *copy = wy_node_new(node->kind, node);
+    wy_yaml *copy = wy_yaml_new(node->kind, node);
     copy->key = g_strdup(node->key);
     copy->text = g_strdup(node->text);
     copy->is_text = node->is_text;
-    for (size_t i = 0; i < wy_node_count(node); i++)
-        g_ptr_array_add(copy->children, wy_node_copy(wy_node_at(node, i)));
+    for (size_t i = 0; i < wy_yaml_count(node); i++)
+        g_ptr_array_add(copy->children, wy_yaml_copy(wy_yaml_at(node, i)));
     return copy;
 }
 
-void wy_node_free(wy_node *node)
+void wy_yaml_free(wy_yaml *node)
 {
     if (!node)
         return;
@@ -40,25 +40,25 @@ void wy_node_free(wy_node *node)
 
 static gboolean has_key(const void *node, const void *key)
 {
-    return g_strcmp0(((const wy_node *)node)->key, key) == 0;
+    return g_strcmp0(((const wy_yaml *)node)->key, key) == 0;
 }
 
-wy_node *wy_node_get(const wy_node *map, const char *key)
+wy_yaml *wy_yaml_get(const wy_yaml *map, const char *key)
 {
     guint index;
     if (!map || map->kind != WY_MAP || !g_ptr_array_find_with_equal_func(map->children, key, has_key, &index))
         return NULL;
-    return wy_node_at(map, index);
+    return wy_yaml_at(map, index);
 }
 
-wy_node *wy_node_put(wy_node *map, const char *key, wy_node *child)
+wy_yaml *wy_yaml_put(wy_yaml *map, const char *key, wy_yaml *child)
 {
     char *name = g_strdup(key);
     g_free(child->key);
     child->key = name;
     guint index;
     if (g_ptr_array_find_with_equal_func(map->children, name, has_key, &index)) {
-        wy_node_free(wy_node_at(map, index));
+        wy_yaml_free(wy_yaml_at(map, index));
         map->children->pdata[index] = child;
     } else {
         g_ptr_array_add(map->children, child);
@@ -66,17 +66,17 @@ wy_node *wy_node_put(wy_node *map, const char *key, wy_node *child)
     return child;
 }
 
-void wy_node_remove(wy_node *map, const char *key)
+void wy_yaml_remove(wy_yaml *map, const char *key)
 {
-    wy_node *child = wy_node_get(map, key);
+    wy_yaml *child = wy_yaml_get(map, key);
     if (child)
         g_ptr_array_remove(map->children, child);
 }
 
-void wy_node_wrap(wy_node *node, wy_node_kind kind, const char *key)
+void wy_yaml_wrap(wy_yaml *node, wy_yaml_kind kind, const char *key)
 {
-    wy_node *child = wy_node_new(kind, node);
-    wy_node former = *node;
+    wy_yaml *child = wy_yaml_new(kind, node);
+    wy_yaml former = *node;
     *node = *child;
     *child = former;
     node->key = former.key;
@@ -84,7 +84,7 @@ void wy_node_wrap(wy_node *node, wy_node_kind kind, const char *key)
     g_ptr_array_add(node->children, child);
 }
 
-void wy_node_blame(const wy_node *node, GError **error)
+void wy_yaml_blame(const wy_yaml *node, GError **error)
 {
     if (node->line)
         g_prefix_error(error, "%s:%d: ", node->source, node->line);
@@ -92,9 +92,9 @@ void wy_node_blame(const wy_node *node, GError **error)
         g_prefix_error(error, "%s: ", node->source);
 }
 
-bool wy_yaml_take_format(wy_node *tree, const char *kind, GError **error)
+bool wy_yaml_take_format(wy_yaml *tree, const char *kind, GError **error)
 {
-    const wy_node *stated = wy_node_get(tree, "format");
+    const wy_yaml *stated = wy_yaml_get(tree, "format");
     if (!stated)
         return true;
     guint64 format;
@@ -103,6 +103,6 @@ bool wy_yaml_take_format(wy_node *tree, const char *kind, GError **error)
                           WY_INPUT_FORMAT);
     if (!wy_format_is_known(kind, (double)format, WY_INPUT_FORMAT, error))
         return wy_fail_under(error, stated);
-    wy_node_remove(tree, "format");
+    wy_yaml_remove(tree, "format");
     return true;
 }

@@ -13,15 +13,15 @@ static json_t *scalar_json(const char *text, bool is_text)
     return json_string(valid);
 }
 
-json_t *wy_yaml_json(const wy_node *node)
+json_t *wy_yaml_json(const wy_yaml *node)
 {
     if (node->kind == WY_NULL)
         return json_null();
     if (node->kind == WY_SCALAR)
         return scalar_json(node->text, node->is_text);
     json_t *json = node->kind == WY_MAP ? json_object() : json_array();
-    for (size_t i = 0; i < wy_node_count(node); i++) {
-        const wy_node *child = wy_node_at(node, i);
+    for (size_t i = 0; i < wy_yaml_count(node); i++) {
+        const wy_yaml *child = wy_yaml_at(node, i);
         if (node->kind == WY_MAP)
             json_object_set_new(json, child->key, wy_yaml_json(child));
         else
@@ -39,17 +39,17 @@ static int add_scalar(yaml_document_t *document, const char *text, bool is_text)
                                     is_text && looks_typed ? YAML_SINGLE_QUOTED_SCALAR_STYLE : YAML_ANY_SCALAR_STYLE);
 }
 
-static int add_node(yaml_document_t *document, const wy_node *node)
+static int add_node(yaml_document_t *document, const wy_yaml *node)
 {
     if (!node->children)
         return add_scalar(document, node->kind == WY_NULL ? "null" : node->text, node->is_text);
-    bool flat = wy_node_count(node) && !wy_node_at(node, 0)->children;
+    bool flat = wy_yaml_count(node) && !wy_yaml_at(node, 0)->children;
     int id =
         node->kind == WY_MAP
             ? yaml_document_add_mapping(document, NULL, YAML_BLOCK_MAPPING_STYLE)
             : yaml_document_add_sequence(document, NULL, flat ? YAML_FLOW_SEQUENCE_STYLE : YAML_BLOCK_SEQUENCE_STYLE);
-    for (size_t i = 0; i < wy_node_count(node); i++) {
-        const wy_node *child = wy_node_at(node, i);
+    for (size_t i = 0; i < wy_yaml_count(node); i++) {
+        const wy_yaml *child = wy_yaml_at(node, i);
         int value = add_node(document, child);
         if (node->kind == WY_MAP)
             yaml_document_append_mapping_pair(document, id, add_scalar(document, child->key, true), value);
@@ -65,7 +65,7 @@ static int append(void *text, unsigned char *bytes, size_t size)
     return 1;
 }
 
-char *wy_yaml_text(const wy_node *node)
+char *wy_yaml_text(const wy_yaml *node)
 {
     yaml_document_t document;
     yaml_document_initialize(&document, NULL, NULL, NULL, 1, 1);

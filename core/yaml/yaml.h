@@ -7,10 +7,10 @@
 
 enum { WY_YAML_MOST_BYTES = 16 << 20, WY_YAML_MOST_DEPTH = 32, WY_YAML_MOST_NODES = 500000 };
 
-typedef enum { WY_NULL, WY_SCALAR, WY_LIST, WY_MAP } wy_node_kind;
+typedef enum { WY_NULL, WY_SCALAR, WY_LIST, WY_MAP } wy_yaml_kind;
 
-typedef struct wy_node {
-    wy_node_kind kind;
+typedef struct wy_yaml {
+    wy_yaml_kind kind;
     char *key;           /* its name in a map, or NULL */
     char *text;          /* of a scalar */
     bool is_text;        /* a scalar that stays text even if it looks like a number */
@@ -18,49 +18,49 @@ typedef struct wy_node {
     char *source;        /* the file, or the option that gave it (a GRefString) */
     char *folder;        /* what its paths are relative to (a GRefString) */
     int line;            /* 0 if it did not come from a file */
-} wy_node;
+} wy_yaml;
 
 /* An empty document gives a null node. Repeated keys are refused, and aliases and `<<` merges are expanded.
  * Messages and nodes name `source`, with line numbers if `has_lines`. A NULL `folder` is the working directory. */
-wy_node *wy_yaml_parse(const char *text, const char *source, const char *folder, bool has_lines, GError **error);
+wy_yaml *wy_yaml_parse(const char *text, const char *source, const char *folder, bool has_lines, GError **error);
 
 /* Reads a file. `sha256`, unless NULL, receives its checksum, which the caller frees. */
-wy_node *wy_yaml_load(const char *path, char **sha256, GError **error);
+wy_yaml *wy_yaml_load(const char *path, char **sha256, GError **error);
 
 /* Takes the key `format` off the top of a file's tree, and fails if that is one of a later wattyear. */
-bool wy_yaml_take_format(wy_node *tree, const char *kind, GError **error);
+bool wy_yaml_take_format(wy_yaml *tree, const char *kind, GError **error);
 
 /* The caller frees each. The text parses back to an equal tree. */
-char *wy_yaml_text(const wy_node *node);
-json_t *wy_yaml_json(const wy_node *node);
+char *wy_yaml_text(const wy_yaml *node);
+json_t *wy_yaml_json(const wy_yaml *node);
 
 /* A new node that counts as written where `place` was. */
-wy_node *wy_node_new(wy_node_kind kind, const wy_node *place);
-wy_node *wy_node_copy(const wy_node *node);
-void wy_node_free(wy_node *node);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(wy_node, wy_node_free)
+wy_yaml *wy_yaml_new(wy_yaml_kind kind, const wy_yaml *place);
+wy_yaml *wy_yaml_copy(const wy_yaml *node);
+void wy_yaml_free(wy_yaml *node);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(wy_yaml, wy_yaml_free)
 
-static inline size_t wy_node_count(const wy_node *node)
+static inline size_t wy_yaml_count(const wy_yaml *node)
 {
     return node && node->children ? node->children->len : 0;
 }
 
-static inline wy_node *wy_node_at(const wy_node *node, size_t index)
+static inline wy_yaml *wy_yaml_at(const wy_yaml *node, size_t index)
 {
     return node->children->pdata[index];
 }
 
 /* The child of that name, or NULL, also if `map` is NULL or no map. */
-wy_node *wy_node_get(const wy_node *map, const char *key);
+wy_yaml *wy_yaml_get(const wy_yaml *map, const char *key);
 /* Takes `child`, which replaces one of that name. Returns it. */
-wy_node *wy_node_put(wy_node *map, const char *key, wy_node *child);
-void wy_node_remove(wy_node *map, const char *key);
+wy_yaml *wy_yaml_put(wy_yaml *map, const char *key, wy_yaml *child);
+void wy_yaml_remove(wy_yaml *map, const char *key);
 /* Turns `node` into a list or map whose only child, named `key` in a map, is its former self. */
-void wy_node_wrap(wy_node *node, wy_node_kind kind, const char *key);
+void wy_yaml_wrap(wy_yaml *node, wy_yaml_kind kind, const char *key);
 
 /* Fails with the place of `node` in front of the message: "site.yaml:12: ...". */
-#define wy_fail_at(error, node, ...) ((void)wy_fail(error, __VA_ARGS__), wy_node_blame(node, error), NULL)
+#define wy_fail_at(error, node, ...) ((void)wy_fail(error, __VA_ARGS__), wy_yaml_blame(node, error), NULL)
 /* Puts that place in front of a failure that a callee reported. */
-void wy_node_blame(const wy_node *node, GError **error);
+void wy_yaml_blame(const wy_yaml *node, GError **error);
 /* The same as a failure, which evaluates to NULL. */
-#define wy_fail_under(error, node) (wy_node_blame(node, error), NULL)
+#define wy_fail_under(error, node) (wy_yaml_blame(node, error), NULL)

@@ -16,13 +16,13 @@ typedef struct {
     double gpu_hours;      /* busy; 0 or NAN if unknown */
 
     wy_label spread_from; /* as in wy_readings */
-} wy_draw;
+} wy_billed_load;
 
 /* The step at which the load was given. */
-wy_label wy_draw_step(const wy_draw *draw);
+wy_label wy_billed_load_step(const wy_billed_load *draw);
 
 /* Both times count from the period's start. */
-double wy_draw_kwh(const wy_draw *draw, wy_tick from, wy_tick to);
+double wy_billed_load_kwh(const wy_billed_load *draw, wy_tick from, wy_tick to);
 
 /* The same, with each kWh multiplied by the value of `rates` at its time. They must cover that span without a gap. */
-double wy_draw_weighted(const wy_draw *draw, const wy_readings *rates, wy_tick from, wy_tick to);
+double wy_billed_load_weighted(const wy_billed_load *draw, const wy_readings *rates, wy_tick from, wy_tick to);

@@ -42,7 +42,7 @@ static void free_piece(void *data)
 static void merge_done_pieces(pipeline *work)
 {
     for (piece *first; (first = g_queue_peek_head(&work->begun)) && first->is_done;) {
-        for (size_t i = 0; i < wy_replay_count(work->spec->fleet); i++) {
+        for (size_t i = 0; i < wy_pool_trace_count(work->spec->fleet); i++) {
             wy_usage *total = &work->load->usage[i];
             total->node_ticks += first->usage[i].node_ticks;
             total->node_w_ticks += first->usage[i].node_w_ticks;
@@ -63,7 +63,7 @@ static piece *begin_piece(pipeline *work)
     piece *next = g_queue_pop_head(&work->spare);
     if (!next) {
         next = g_new0(piece, 1);
-        next->usage = g_new0(wy_usage, wy_replay_count(work->spec->fleet));
+        next->usage = g_new0(wy_usage, wy_pool_trace_count(work->spec->fleet));
         next->findings = work->load->ticks ? g_new0(wy_findings, 1) : NULL;
     }
     next->is_done = false;
@@ -91,7 +91,7 @@ static void report_progress(pipeline *work, wy_tick now)
 static void prepare_replay(pipeline *work, size_t index)
 {
     const wy_fleet *fleet = work->spec->fleet;
-    const wy_replay *replay = &fleet->replays[index];
+    const wy_pool_trace *replay = &fleet->pool_traces[index];
     double idle_w = fleet->pools[index % fleet->pool_count].hardware.idle_w;
     if (replay->trace && (!wy_sums_init(&work->sums[index], replay, work->minutes + work->minute_offsets[index]) ||
                           (work->load->ticks && !wy_samples_init(&work->samples[index], replay, idle_w))))
@@ -127,7 +127,7 @@ static void work_through_windows(pipeline *work)
 static wy_load *new_load(const wy_load_spec *spec, GError **error)
 {
     g_autoptr(wy_load) load = g_new(wy_load, 1);
-    *load = (wy_load){spec->period, spec->fleet, .usage = g_new0(wy_usage, wy_replay_count(spec->fleet))};
+    *load = (wy_load){spec->period, spec->fleet, .usage = g_new0(wy_usage, wy_pool_trace_count(spec->fleet))};
     size_t minutes = (size_t)wy_steps(spec->period->length, WY_MINUTE);
     load->it_kw = wy_series_new(minutes, error);
     load->busy_nodes = load->it_kw ? wy_series_new(minutes, error) : NULL;
@@ -141,15 +141,16 @@ wy_load *wy_load_simulate(const wy_load_spec *spec, GError **error)
     g_autoptr(wy_load) load = new_load(spec, error);
     if (!load)
         return NULL;
-    size_t replays = wy_replay_count(spec->fleet);
-    g_autofree size_t *offsets = g_new0(size_t, replays + 1);
-    for (size_t i = 0; i < replays; i++)
-        offsets[i + 1] = offsets[i] + (spec->fleet->replays[i].trace ? wy_sums_size(spec->fleet->replays[i].trace) : 0);
-    g_autofree float *minutes = wy_large_new(offsets[replays] + 1, sizeof *minutes);
+    size_t pool_traces = wy_pool_trace_count(spec->fleet);
+    g_autofree size_t *offsets = g_new0(size_t, pool_traces + 1);
+    for (size_t i = 0; i < pool_traces; i++)
+        offsets[i + 1] =
+            offsets[i] + (spec->fleet->pool_traces[i].trace ? wy_sums_size(spec->fleet->pool_traces[i].trace) : 0);
+    g_autofree float *minutes = wy_large_new(offsets[pool_traces] + 1, sizeof *minutes);
     if (!minutes)
         return wy_fail_system(error, "not enough memory for the traces");
-    g_autofree wy_sums *sums = g_new0(wy_sums, replays);
-    g_autofree wy_samples *samples = g_new0(wy_samples, replays);
+    g_autofree wy_sums *sums = g_new0(wy_sums, pool_traces);
+    g_autofree wy_samples *samples = g_new0(wy_samples, pool_traces);
     pipeline work = {spec,
                      load,
                      sums,
@@ -163,7 +164,7 @@ wy_load *wy_load_simulate(const wy_load_spec *spec, GError **error)
 #pragma omp parallel num_threads(spec->threads)
     {
 #pragma omp for schedule(dynamic)
-        for (size_t i = 0; i < replays; i++)
+        for (size_t i = 0; i < pool_traces; i++)
             prepare_replay(&work, i);
         work_through_windows(&work);
     }
@@ -175,7 +176,7 @@ wy_load *wy_load_simulate(const wy_load_spec *spec, GError **error)
     g_queue_clear_full(&work.begun, free_piece);
     g_queue_clear_full(&work.spare, free_piece);
     g_free(work.cutter.carried.items);
-    for (size_t i = 0; i < replays; i++) {
+    for (size_t i = 0; i < pool_traces; i++) {
         wy_sums_clear(&sums[i]);
         wy_samples_clear(&samples[i]);
     }

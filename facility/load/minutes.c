@@ -114,7 +114,7 @@ WY_VECTORIZED static void add_placements(const wy_minutes *minutes, const wy_win
     for (size_t i = 0; i < window->placements.count; i++) {
         /* In a function of its own, gcc would drop this as having no effect. */
         const wy_placement *later = &placements[MIN(i + FETCH_AHEAD, window->placements.count - 1)];
-        const wy_sums *sums = &minutes->sums[wy_replay_index(minutes->fleet, later->trace, later->pool)];
+        const wy_sums *sums = &minutes->sums[wy_pool_trace_index(minutes->fleet, later->trace, later->pool)];
         const float *row = wy_sums_minute(sums, -(wy_tick)((uint64_t)MAX(later->start, 0) % WY_MINUTE));
         size_t last = MIN(sums->row_length, MOST_FETCHED) - 1;
         for (size_t line = 0; line < last; line += FLOATS_IN_A_LINE)
@@ -124,7 +124,7 @@ WY_VECTORIZED static void add_placements(const wy_minutes *minutes, const wy_win
         const wy_placement *placement = &placements[i];
         if (placement->end <= window->from)
             continue;
-        size_t replay = wy_replay_index(minutes->fleet, placement->trace, placement->pool);
+        size_t replay = wy_pool_trace_index(minutes->fleet, placement->trace, placement->pool);
         add_energy(into.energy, minutes, window, &minutes->sums[replay], placement);
         double gpus = placement->weight * minutes->fleet->pools[placement->pool].hardware.gpus;
         double *edges = into.edges + placement->pool * into.row_length;

@@ -65,7 +65,7 @@ size_t wy_sums_size(const wy_trace *trace)
 
 /* Row r of column c ends with tick r of the trace's minute c. So it is the head of that minute and the tail of the one
  * before, and no sum is the small difference of two large ones. */
-static void sum_minutes(float *minutes, size_t columns, const wy_replay *replay)
+static void sum_minutes(float *minutes, size_t columns, const wy_pool_trace *replay)
 {
     double tails[WY_MINUTE] = {0}, heads[WY_MINUTE];
     float block[WY_ROW_GRAIN][WY_MINUTE];
@@ -88,7 +88,7 @@ static void sum_minutes(float *minutes, size_t columns, const wy_replay *replay)
     }
 }
 
-bool wy_sums_init(wy_sums *sums, const wy_replay *replay, float *minutes)
+bool wy_sums_init(wy_sums *sums, const wy_pool_trace *replay, float *minutes)
 {
     const wy_trace *trace = replay->trace;
     *sums = (wy_sums){minutes, row_length(trace)};

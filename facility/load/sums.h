@@ -32,7 +32,7 @@ typedef struct {
 size_t wy_sums_size(const wy_trace *trace);
 
 /* `minutes` is zeroed, and stays the caller's. False if memory ran out; clear it in either case. */
-bool wy_sums_init(wy_sums *sums, const wy_replay *replay, float *minutes);
+bool wy_sums_init(wy_sums *sums, const wy_pool_trace *replay, float *minutes);
 void wy_sums_clear(wy_sums *sums);
 
 /* The minute from `tick` on, which is above -600 and within the trace. The next minutes follow it. */

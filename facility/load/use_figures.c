@@ -93,8 +93,8 @@ static void report_workloads(const wy_load *load, wy_result *result)
 {
     g_autoptr(GHashTable) tallies = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
     g_autoptr(GPtrArray) names = g_ptr_array_new();
-    for (size_t i = 0; i < wy_replay_count(load->fleet); i++) {
-        const wy_trace *trace = load->fleet->replays[i].trace;
+    for (size_t i = 0; i < wy_pool_trace_count(load->fleet); i++) {
+        const wy_trace *trace = load->fleet->pool_traces[i].trace;
         if (!trace)
             continue;
         if (!g_hash_table_contains(tallies, trace->workload)) {
@@ -117,7 +117,7 @@ static void report_pool(const wy_load *load, size_t index, wy_result *result)
     const wy_pool *pool = &load->fleet->pools[index];
     tally own = {0};
     for (size_t trace = 0; trace < load->fleet->trace_count; trace++)
-        count_replay(&own, load, wy_replay_index(load->fleet, trace, index));
+        count_replay(&own, load, wy_pool_trace_index(load->fleet, trace, index));
     double nodes = wy_stairs_mean(&pool->nodes, 0, load->period->length),
            in_service = nodes * (double)load->period->length;
     double w_ticks = own.usage.node_w_ticks + pool->hardware.idle_w * (in_service - own.usage.node_ticks);
@@ -163,7 +163,7 @@ bool wy_report_use(const wy_load *load, wy_result *result, GError **error)
 {
     wy_result_declare(result, wy_use_terms);
     tally all = {0};
-    for (size_t i = 0; i < wy_replay_count(load->fleet); i++)
+    for (size_t i = 0; i < wy_pool_trace_count(load->fleet); i++)
         count_replay(&all, load, i);
     g_auto(wy_stairs) nodes = wy_fleet_size(load->fleet, false);
     double in_service = wy_stairs_mean(&nodes, 0, load->period->length) * (double)load->period->length;

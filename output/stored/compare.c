@@ -145,15 +145,15 @@ static void note(sheet *texts, const char *name, const char *text)
     cells[texts->run] = g_strconcat(earlier, *earlier ? ", " : "", text, NULL);
 }
 
-static void note_node(sheet *texts, const wy_node *node, const char *path)
+static void note_node(sheet *texts, const wy_yaml *node, const char *path)
 {
     if (node && node->text)
         note(texts, path, node->text);
-    for (size_t i = 0; i < wy_node_count(node); i++) {
-        const wy_node *child = wy_node_at(node, i);
+    for (size_t i = 0; i < wy_yaml_count(node); i++) {
+        const wy_yaml *child = wy_yaml_at(node, i);
         g_autofree char *index = g_strdup_printf("%zu", i);
         g_autofree char *inner = g_strconcat(path, *path ? "." : "", child->key ? child->key : index, NULL);
-        bool is_in_line = !child->key && child->text && wy_node_count(node) <= LONGEST_IN_LINE;
+        bool is_in_line = !child->key && child->text && wy_yaml_count(node) <= LONGEST_IN_LINE;
         note_node(texts, child, is_in_line ? path : inner);
     }
 }

@@ -147,10 +147,10 @@ static void show_topics(wy_screen *screen, const wy_result *result)
 
 static void show_streams(wy_screen *screen, const wy_result *result)
 {
-    const wy_node *streams = wy_node_get(wy_node_get(result->scenario, "serving"), "streams");
-    for (size_t i = 0; i < wy_node_count(streams); i++) {
-        g_autofree char *text = wy_phrases_fill(result, stream, wy_node_at(streams, i)->key);
-        wy_screen_topic(screen, wy_node_at(streams, i)->key, text);
+    const wy_yaml *streams = wy_yaml_get(wy_yaml_get(result->scenario, "serving"), "streams");
+    for (size_t i = 0; i < wy_yaml_count(streams); i++) {
+        g_autofree char *text = wy_phrases_fill(result, stream, wy_yaml_at(streams, i)->key);
+        wy_screen_topic(screen, wy_yaml_at(streams, i)->key, text);
     }
 }
 

@@ -1,4 +1,4 @@
-/* The figures, tables and series of serving. The fleet has the replays of the streams' traces. */
+/* The figures, tables and series of serving. The fleet has the pool_traces of the streams' traces. */
 #pragma once
 
 #include "core/result.h"

@@ -9,7 +9,8 @@ static void add_point(draw *total, const wy_stream *stream, const wy_fleet *flee
 {
     if (instances <= 0)
         return;
-    const wy_replay *replay = &fleet->replays[wy_replay_index(fleet, (size_t)stream->traces[point], stream->pool)];
+    const wy_pool_trace *replay =
+        &fleet->pool_traces[wy_pool_trace_index(fleet, (size_t)stream->traces[point], stream->pool)];
     double nodes = instances * wy_stream_instance_nodes(stream);
     total->busy_w += nodes * replay->mean_w;
     total->gpu_w += nodes * stream->node_gpus * replay->gpu_mean_w;

@@ -35,7 +35,7 @@ static wy_result *start_result(const wy_site *site)
 {
     wy_result *result = wy_result_new();
     wy_result_absorb(result, site->notes);
-    result->scenario = wy_node_copy(site->notes->scenario);
+    result->scenario = wy_yaml_copy(site->notes->scenario);
     return result;
 }
 

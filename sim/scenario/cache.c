@@ -11,13 +11,13 @@ typedef struct {
 
 struct wy_cache {
     size_t most_bytes;
-    GMutex lock; /* of all that follows, of the entries' counts, and of the loans' lists */
+    GMutex lock; /* of all that follows, of the entries' counts, and of the refs' lists */
     GHashTable *entries;
     GQueue unheld; /* the longest unused first */
     size_t bytes;
 };
 
-struct wy_loans {
+struct wy_cache_refs {
     wy_cache *cache, *own_cache;
     GPtrArray *entries;
 };
@@ -49,33 +49,33 @@ void wy_cache_free(wy_cache *cache)
     g_free(cache);
 }
 
-wy_loans *wy_loans_new(wy_cache *cache)
+wy_cache_refs *wy_cache_refs_new(wy_cache *cache)
 {
-    wy_loans *loans = g_new(wy_loans, 1);
+    wy_cache_refs *refs = g_new(wy_cache_refs, 1);
     wy_cache *own_cache = cache ? NULL : wy_cache_new(0);
-    *loans = (wy_loans){cache ? cache : own_cache, own_cache, g_ptr_array_new()};
-    return loans;
+    *refs = (wy_cache_refs){cache ? cache : own_cache, own_cache, g_ptr_array_new()};
+    return refs;
 }
 
-void wy_loans_free(wy_loans *loans)
+void wy_cache_refs_free(wy_cache_refs *refs)
 {
-    if (!loans)
+    if (!refs)
         return;
-    g_mutex_lock(&loans->cache->lock);
-    for (guint i = 0; i < loans->entries->len; i++) {
-        entry *held = loans->entries->pdata[i];
+    g_mutex_lock(&refs->cache->lock);
+    for (guint i = 0; i < refs->entries->len; i++) {
+        entry *held = refs->entries->pdata[i];
         if (!--held->holders)
-            g_queue_push_tail_link(&loans->cache->unheld, &held->link);
+            g_queue_push_tail_link(&refs->cache->unheld, &held->link);
     }
-    g_mutex_unlock(&loans->cache->lock);
-    g_ptr_array_unref(loans->entries);
-    wy_cache_free(loans->own_cache);
-    g_free(loans);
+    g_mutex_unlock(&refs->cache->lock);
+    g_ptr_array_unref(refs->entries);
+    wy_cache_free(refs->own_cache);
+    g_free(refs);
 }
 
-static entry *hold(wy_loans *loans, const wy_loader *loader, const char *key)
+static entry *hold(wy_cache_refs *refs, const wy_loader *loader, const char *key)
 {
-    wy_cache *cache = loans->cache;
+    wy_cache *cache = refs->cache;
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&cache->lock);
     entry *held = g_hash_table_lookup(cache->entries, key);
     if (!held) {
@@ -87,7 +87,7 @@ static entry *hold(wy_loans *loans, const wy_loader *loader, const char *key)
         g_queue_unlink(&cache->unheld, &held->link);
     }
     held->holders++;
-    g_ptr_array_add(loans->entries, held);
+    g_ptr_array_add(refs->entries, held);
     return held;
 }
 
@@ -103,26 +103,27 @@ static void make_room(wy_cache *cache, entry *loaded, size_t bytes)
     }
 }
 
-const void *wy_borrow(wy_loans *loans, const wy_loader *loader, const void *data, GError **error, const char *key, ...)
+const void *wy_cache_get(wy_cache_refs *refs, const wy_loader *loader, const void *data, GError **error,
+                         const char *key, ...)
 {
     va_list arguments;
     va_start(arguments, key);
     g_autofree char *name = g_strdup_vprintf(key, arguments);
     va_end(arguments);
-    entry *held = hold(loans, loader, name);
+    entry *held = hold(refs, loader, name);
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&held->loading);
     size_t bytes = 0;
     if (!held->input) {
         held->input = loader->load(data, &bytes, error);
-        make_room(loans->cache, held, held->input ? bytes : 0);
+        make_room(refs->cache, held, held->input ? bytes : 0);
     }
     return held->input;
 }
 
-char *wy_section_text(const wy_node *section, const char *const *unread)
+char *wy_section_text(const wy_yaml *section, const char *const *unread)
 {
-    g_autoptr(wy_node) copy = wy_node_copy(section);
+    g_autoptr(wy_yaml) copy = wy_yaml_copy(section);
     for (; *unread; unread++)
-        wy_node_remove(copy, *unread);
+        wy_yaml_remove(copy, *unread);
     return wy_yaml_text(copy);
 }

@@ -9,17 +9,17 @@ enum { WY_CACHE_BYTES = 256 << 20 };
 
 /* Whenever it loads an input, it drops the longest unused of those that no site holds, down to `most_bytes`. */
 wy_cache *wy_cache_new(size_t most_bytes);
-/* It must outlive its loans. */
+/* It must outlive its refs. */
 void wy_cache_free(wy_cache *cache);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(wy_cache, wy_cache_free)
 
 /* The inputs that one site holds. */
-typedef struct wy_loans wy_loans;
+typedef struct wy_cache_refs wy_cache_refs;
 
-/* With a NULL `cache` nothing is shared, and the inputs end with the loans. */
-wy_loans *wy_loans_new(wy_cache *cache);
-void wy_loans_free(wy_loans *loans);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(wy_loans, wy_loans_free)
+/* With a NULL `cache` nothing is shared, and the inputs end with the refs. */
+wy_cache_refs *wy_cache_refs_new(wy_cache *cache);
+void wy_cache_refs_free(wy_cache_refs *refs);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(wy_cache_refs, wy_cache_refs_free)
 
 typedef struct {
     /* Reads an input and sets about how large it is. It must keep no pointer into `data`. */
@@ -28,9 +28,9 @@ typedef struct {
 } wy_loader;
 
 /* The input that the formatted `key` stands for, which must name all that the loader's result depends on. It lives as
- * long as `loans`. A thread that wants what another is loading waits for it. A failure is not remembered. */
-const void *wy_borrow(wy_loans *loans, const wy_loader *loader, const void *data, GError **error, const char *key, ...)
-    G_GNUC_PRINTF(5, 6);
+ * long as `refs`. A thread that wants what another is loading waits for it. A failure is not remembered. */
+const void *wy_cache_get(wy_cache_refs *refs, const wy_loader *loader, const void *data, GError **error,
+                         const char *key, ...) G_GNUC_PRINTF(5, 6);
 
 /* A bound section as a part of such a key, without the NULL-terminated keys `unread`. The caller frees it. */
-char *wy_section_text(const wy_node *section, const char *const *unread);
+char *wy_section_text(const wy_yaml *section, const char *const *unread);

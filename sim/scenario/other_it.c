@@ -5,7 +5,7 @@
 #include "sim/scenario/period.h"
 
 typedef struct {
-    const wy_node *node;
+    const wy_yaml *node;
     const char *name;
     double kw, rated_kw;
     const char *start, *end;

@@ -6,7 +6,7 @@
 #include "sim/scenario/jobs/logged.h"
 
 typedef struct wy_period_keys {
-    const wy_node *node;
+    const wy_yaml *node;
     int span;
     const char *start, *end, *timezone;
     wy_tick warmup;
@@ -48,16 +48,16 @@ void wy_report_period(const wy_period *period, wy_result *result)
     wy_result_set(result, wy_hours(period->length), "period.hours");
 }
 
-wy_zone *wy_site_read_zone(const wy_site *site, const wy_node *section, GError **error)
+wy_zone *wy_site_read_zone(const wy_site *site, const wy_yaml *section, GError **error)
 {
-    const wy_node *name = wy_node_get(section, "timezone");
+    const wy_yaml *name = wy_yaml_get(section, "timezone");
     wy_zone *zone = wy_zone_new(name ? name->text : wy_zone_name(site->zone), error);
     return zone ? zone : wy_fail_under(error, wy_keys_place(section, "timezone"));
 }
 
-bool wy_site_read_time(const wy_site *site, const wy_node *section, const char *key, wy_tick *tick, GError **error)
+bool wy_site_read_time(const wy_site *site, const wy_yaml *section, const char *key, wy_tick *tick, GError **error)
 {
-    const wy_node *node = wy_node_get(section, key);
+    const wy_yaml *node = wy_yaml_get(section, key);
     int64_t utc_us;
     if (!wy_timestamp_parse(node->text, site->zone, WY_DATES_UNSTATED, &utc_us, NULL))
         return wy_fail_at(
@@ -68,14 +68,14 @@ bool wy_site_read_time(const wy_site *site, const wy_node *section, const char *
     return true;
 }
 
-bool wy_site_read_span(const wy_site *site, const wy_node *section, wy_tick *from, wy_tick *to, GError **error)
+bool wy_site_read_span(const wy_site *site, const wy_yaml *section, wy_tick *from, wy_tick *to, GError **error)
 {
-    if ((wy_node_get(section, "start") && !wy_site_read_time(site, section, "start", from, error)) ||
-        (wy_node_get(section, "end") && !wy_site_read_time(site, section, "end", to, error)))
+    if ((wy_yaml_get(section, "start") && !wy_site_read_time(site, section, "start", from, error)) ||
+        (wy_yaml_get(section, "end") && !wy_site_read_time(site, section, "end", to, error)))
         return false;
     if (*to > *from)
         return true;
-    const wy_node *start = wy_node_get(section, "start"), *end = wy_node_get(section, "end");
+    const wy_yaml *start = wy_yaml_get(section, "start"), *end = wy_yaml_get(section, "end");
     return wy_fail_at(error, end->line && !start->line ? start : end,
                       "the end (%s) is not after the start (%s); the end is exclusive, so set a later one", end->text,
                       start->text);
@@ -91,7 +91,7 @@ static wy_tick a_year_after(const wy_zone *zone, wy_tick utc)
 static bool check_step(const wy_site *site, GError **error)
 {
     const wy_settings *settings = site->settings;
-    const wy_node *place = wy_keys_place(settings->node, "step");
+    const wy_yaml *place = wy_keys_place(settings->node, "step");
     wy_label step = wy_duration_text(settings->step);
     if (settings->resolution != 1 && settings->resolution != WY_MINUTE)
         return wy_fail_at(error, wy_keys_place(settings->node, "resolution"),
@@ -117,18 +117,18 @@ static bool check_step(const wy_site *site, GError **error)
 }
 
 /* These defaults hold only without `span`, so the table cannot have them. */
-static void put_default(wy_node *period, const char *key, const char *text)
+static void put_default(wy_yaml *period, const char *key, const char *text)
 {
-    if (wy_node_get(period, key))
+    if (wy_yaml_get(period, key))
         return;
-    wy_node *value = wy_node_put(period, key, wy_node_new(WY_SCALAR, period));
+    wy_yaml *value = wy_yaml_put(period, key, wy_yaml_new(WY_SCALAR, period));
     value->text = g_strdup(text);
     value->is_text = true;
 }
 
 static bool read_dates(wy_site *site, wy_tick *start_utc, wy_tick *end_utc, GError **error)
 {
-    wy_node *period = wy_node_get(site->notes->scenario, "period");
+    wy_yaml *period = wy_yaml_get(site->notes->scenario, "period");
     put_default(period, "start", "2018-01-01");
     put_default(period, "timezone", "UTC");
     site->zone = wy_site_read_zone(site, period, error);

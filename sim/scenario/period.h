@@ -16,10 +16,10 @@ void wy_report_period(const wy_period *period, wy_result *result);
 bool wy_site_read_period(wy_site *site, GError **error);
 
 /* Reads the date or time at `key` of a bound section, which is local, as ticks from the period's start. */
-bool wy_site_read_time(const wy_site *site, const wy_node *section, const char *key, wy_tick *tick, GError **error);
+bool wy_site_read_time(const wy_site *site, const wy_yaml *section, const char *key, wy_tick *tick, GError **error);
 
 /* The same for the keys `start` and `end`, which must be in order. One that is unset leaves its value alone. */
-bool wy_site_read_span(const wy_site *site, const wy_node *section, wy_tick *from, wy_tick *to, GError **error);
+bool wy_site_read_span(const wy_site *site, const wy_yaml *section, wy_tick *from, wy_tick *to, GError **error);
 
 /* The zone that the key `timezone` of a bound section names, or else the period's. The caller frees it. */
-wy_zone *wy_site_read_zone(const wy_site *site, const wy_node *section, GError **error);
+wy_zone *wy_site_read_zone(const wy_site *site, const wy_yaml *section, GError **error);

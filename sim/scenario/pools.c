@@ -9,19 +9,19 @@
 #include "sim/scenario/period.h"
 
 typedef struct {
-    const wy_node *node;
+    const wy_yaml *node;
     const char *date;
     int64_t nodes;
 } wave_keys;
 
 typedef struct {
-    const wy_node *node;
+    const wy_yaml *node;
     const char *start, *end;
     int64_t nodes;
 } maintenance_keys;
 
 typedef struct {
-    const wy_node *node;
+    const wy_yaml *node;
     const char *hardware;
     int64_t nodes, gpus;
     double gpu_tdp_w, gpu_cap_w, rated_w, idle_w;
@@ -96,7 +96,7 @@ const wy_term wy_pool_terms[] = {
     {0},
 };
 
-static bool expand_pool(wy_node *pool, const wy_node *name, wy_result *notes, GError **error)
+static bool expand_pool(wy_yaml *pool, const wy_yaml *name, wy_result *notes, GError **error)
 {
     const char *text = wy_builtin_text("hardware", name->text, ".yaml");
     if (!text) {
@@ -104,13 +104,13 @@ static bool expand_pool(wy_node *pool, const wy_node *name, wy_result *notes, GE
         g_autofree char *hint = wy_name_hint(name->text, (const char *const *)known);
         return wy_fail_at(error, name, "no hardware is called \"%s\"; %s", name->text, hint);
     }
-    g_autoptr(wy_node) cited = wy_yaml_parse(text, name->text, NULL, true, error);
+    g_autoptr(wy_yaml) cited = wy_yaml_parse(text, name->text, NULL, true, error);
     if (!cited)
         return false;
-    for (size_t i = 0; i < wy_node_count(cited); i++) {
-        const wy_node *value = wy_node_at(cited, i), *own = wy_node_get(pool, value->key);
+    for (size_t i = 0; i < wy_yaml_count(cited); i++) {
+        const wy_yaml *value = wy_yaml_at(cited, i), *own = wy_yaml_get(pool, value->key);
         if (!own || own->kind == WY_NULL)
-            wy_node_put(pool, value->key, wy_node_copy(value));
+            wy_yaml_put(pool, value->key, wy_yaml_copy(value));
         else if (g_str_equal(value->key, "boundary") && g_strcmp0(own->text, value->text) != 0)
             wy_result_warn(notes,
                            "the figures of %s are cited at the %s boundary, but pool %s has another; state its rated_w "
@@ -123,14 +123,14 @@ static bool expand_pool(wy_node *pool, const wy_node *name, wy_result *notes, GE
     return true;
 }
 
-bool wy_pools_expand_hardware(wy_node *scenario, wy_result *notes, GError **error)
+bool wy_pools_expand_hardware(wy_yaml *scenario, wy_result *notes, GError **error)
 {
-    const wy_node *fleet = wy_node_get(scenario, "fleet");
-    if (wy_node_count(fleet) > WY_MOST_POOLS)
+    const wy_yaml *fleet = wy_yaml_get(scenario, "fleet");
+    if (wy_yaml_count(fleet) > WY_MOST_POOLS)
         return wy_fail_at(error, fleet, "a fleet has at most %d pools; merge some", WY_MOST_POOLS);
-    for (size_t i = 0; i < wy_node_count(fleet) && fleet->kind == WY_MAP; i++) {
-        const wy_node *name = wy_node_get(wy_node_at(fleet, i), "hardware");
-        if (name && name->text && !expand_pool(wy_node_at(fleet, i), name, notes, error))
+    for (size_t i = 0; i < wy_yaml_count(fleet) && fleet->kind == WY_MAP; i++) {
+        const wy_yaml *name = wy_yaml_get(wy_yaml_at(fleet, i), "hardware");
+        if (name && name->text && !expand_pool(wy_yaml_at(fleet, i), name, notes, error))
             return false;
     }
     return true;
@@ -232,7 +232,7 @@ bool wy_site_read_pools(wy_site *site, GError **error)
     g_auto(wy_stairs) gpus = wy_fleet_size(&site->fleet, true);
     int64_t most_nodes = wy_stairs_most(&nodes, 0, site->period.length);
     if (most_nodes == 0)
-        return wy_fail_at(error, pools.count ? wy_keys_place(wy_node_at(pools.node, 0), "nodes") : pools.node,
+        return wy_fail_at(error, pools.count ? wy_keys_place(wy_yaml_at(pools.node, 0), "nodes") : pools.node,
                           "the fleet has no node in service during the period; give a pool at least one");
     wy_result_declare(site->notes, wy_pool_terms);
     wy_result_set_count(site->notes, most_nodes, "fleet.nodes");
@@ -248,7 +248,7 @@ bool wy_site_read_pools(wy_site *site, GError **error)
     return true;
 }
 
-bool wy_site_find_pool(const wy_site *site, const wy_node *name, int16_t *pool, GError **error)
+bool wy_site_find_pool(const wy_site *site, const wy_yaml *name, int16_t *pool, GError **error)
 {
     const char *known[WY_MOST_POOLS + 1] = {0};
     *pool = WY_ANY_POOL;

@@ -7,10 +7,10 @@ extern const wy_section wy_pool_section;
 extern const wy_term wy_pool_terms[];
 
 /* Before binding: gives each pool that names its `hardware` the cited values that it does not state itself. */
-bool wy_pools_expand_hardware(wy_node *scenario, wy_result *notes, GError **error);
+bool wy_pools_expand_hardware(wy_yaml *scenario, wy_result *notes, GError **error);
 
 /* Sets the pools of the site's fleet. */
 bool wy_site_read_pools(wy_site *site, GError **error);
 
 /* The index of the pool that the scalar `name` names. A NULL `name` gives WY_ANY_POOL. */
-bool wy_site_find_pool(const wy_site *site, const wy_node *name, int16_t *pool, GError **error);
+bool wy_site_find_pool(const wy_site *site, const wy_yaml *name, int16_t *pool, GError **error);

@@ -3,7 +3,7 @@
 const char *const wy_day_names[] = {"mon", "tue", "wed", "thu", "fri", "sat", "sun", "weekdays", "weekends", NULL};
 static const unsigned day_sets[] = {1, 2, 4, 8, 16, 32, 64, WY_WEEKDAYS, WY_WEEKENDS};
 
-static bool read_time_of_day(const wy_node *node, wy_tick *time, GError **error)
+static bool read_time_of_day(const wy_yaml *node, wy_tick *time, GError **error)
 {
     if (!node)
         return true;
@@ -23,7 +23,7 @@ unsigned wy_months_set(wy_items months)
     return set;
 }
 
-bool wy_hours_set_read(const wy_node *section, wy_items months, wy_items days, wy_hours_set *hours, GError **error)
+bool wy_hours_set_read(const wy_yaml *section, wy_items months, wy_items days, wy_hours_set *hours, GError **error)
 {
     *hours = (wy_hours_set){wy_months_set(months), days.node ? 0 : WY_ALL_DAYS, 0, WY_DAY};
     for (size_t i = 0; i < days.count; i++)
@@ -32,6 +32,6 @@ bool wy_hours_set_read(const wy_node *section, wy_items months, wy_items days, w
         return wy_fail_at(
             error, section,
             "the window has an empty list of days or months, so it never opens; leave the list out for all");
-    return read_time_of_day(wy_node_get(section, "from"), &hours->from, error) &&
-           read_time_of_day(wy_node_get(section, "to"), &hours->to, error);
+    return read_time_of_day(wy_yaml_get(section, "from"), &hours->from, error) &&
+           read_time_of_day(wy_yaml_get(section, "to"), &hours->to, error);
 }

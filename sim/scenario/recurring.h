@@ -20,4 +20,4 @@ extern const char *const wy_day_names[];
 unsigned wy_months_set(wy_items months);
 
 /* Reads those keys of a bound section. One that is unset leaves out nothing. */
-bool wy_hours_set_read(const wy_node *section, wy_items months, wy_items days, wy_hours_set *hours, GError **error);
+bool wy_hours_set_read(const wy_yaml *section, wy_items months, wy_items days, wy_hours_set *hours, GError **error);

@@ -30,7 +30,7 @@ void wy_append_word(GString *words, const char *word)
     g_string_append_printf(words, "%s%s", words->len ? " " : "", quoted);
 }
 
-static wy_node *read_builtin(wy_scenario *scenario, const char *role, const char *name, const char *text,
+static wy_yaml *read_builtin(wy_scenario *scenario, const char *role, const char *name, const char *text,
                              GError **error)
 {
     g_autofree char *sha256 = g_compute_checksum_for_string(G_CHECKSUM_SHA256, text, -1);
@@ -39,7 +39,7 @@ static wy_node *read_builtin(wy_scenario *scenario, const char *role, const char
     return wy_yaml_parse(text, source, NULL, true, error);
 }
 
-static wy_node *read_file(wy_scenario *scenario, const char *path, GError **error)
+static wy_yaml *read_file(wy_scenario *scenario, const char *path, GError **error)
 {
     if (wy_name_is_valid(path) && !g_file_test(path, G_FILE_TEST_EXISTS)) {
         g_autofree char *file = g_strconcat(path, ".yaml", NULL);
@@ -48,7 +48,7 @@ static wy_node *read_file(wy_scenario *scenario, const char *path, GError **erro
         return wy_fail(error, "\"%s\" is neither a file nor a built-in scenario; %s", path, hint);
     }
     g_autofree char *sha256 = NULL;
-    g_autoptr(wy_node) tree = wy_yaml_load(path, &sha256, error);
+    g_autoptr(wy_yaml) tree = wy_yaml_load(path, &sha256, error);
     if (!tree || !wy_yaml_take_format(tree, "scenario", error))
         return NULL;
     if (tree->kind != WY_MAP)
@@ -62,18 +62,18 @@ static wy_node *read_file(wy_scenario *scenario, const char *path, GError **erro
 
 static bool inherit(wy_scenario *scenario, GError **error)
 {
-    const wy_node *base = wy_node_get(scenario->tree, "base");
+    const wy_yaml *base = wy_yaml_get(scenario->tree, "base");
     if (!base || base->kind == WY_NULL)
         return true;
     const char *text = wy_scenario_builtin(base->text ? base->text : "", error);
     if (!text)
         return wy_fail_under(error, base);
-    wy_node *inherited = read_builtin(scenario, "base", base->text, text, error);
+    wy_yaml *inherited = read_builtin(scenario, "base", base->text, text, error);
     if (!inherited)
         return false;
-    wy_node_remove(scenario->tree, "base");
+    wy_yaml_remove(scenario->tree, "base");
     wy_keys_merge(&wy_settings_section, inherited, scenario->tree);
-    wy_node_free(scenario->tree);
+    wy_yaml_free(scenario->tree);
     scenario->tree = inherited;
     return true;
 }
@@ -98,7 +98,7 @@ wy_scenario *wy_scenario_load(const char *name_or_path, GError **error)
 wy_scenario *wy_scenario_copy(const wy_scenario *scenario)
 {
     wy_scenario *copy = g_new(wy_scenario, 1);
-    *copy = (wy_scenario){wy_node_copy(scenario->tree), g_strdup(scenario->name), g_string_new(scenario->words->str),
+    *copy = (wy_scenario){wy_yaml_copy(scenario->tree), g_strdup(scenario->name), g_string_new(scenario->words->str),
                           wy_result_new(), scenario->cache};
     wy_result_absorb(copy->notes, scenario->notes);
     return copy;
@@ -108,7 +108,7 @@ void wy_scenario_free(wy_scenario *scenario)
 {
     if (!scenario)
         return;
-    wy_node_free(scenario->tree);
+    wy_yaml_free(scenario->tree);
     g_free(scenario->name);
     g_string_free(scenario->words, TRUE);
     wy_result_free(scenario->notes);
@@ -118,7 +118,7 @@ void wy_scenario_free(wy_scenario *scenario)
 bool wy_scenario_set(wy_scenario *scenario, const char *key, const char *value, GError **error)
 {
     g_autofree char *source = g_strconcat("--set ", key, NULL);
-    g_autoptr(wy_node) node = wy_yaml_parse(value, source, NULL, false, error);
+    g_autoptr(wy_yaml) node = wy_yaml_parse(value, source, NULL, false, error);
     if (!node)
         return false;
     if (!value[strspn(value, " ")])

@@ -5,7 +5,7 @@
 #include "sim/scenario/cache.h"
 
 typedef struct {
-    wy_node *tree;    /* not yet checked against the key tables */
+    wy_yaml *tree;    /* not yet checked against the key tables */
     char *name;       /* the built-in's, or the file's without folder and extension */
     GString *words;   /* the arguments of `wattyear run` that give it, quoted for a shell */
     wy_result *notes; /* the files that it came from */

@@ -8,7 +8,7 @@
 #include "sim/scenario/recurring.h"
 
 typedef struct {
-    const wy_node *node;
+    const wy_yaml *node;
     double kw;
     const char *start, *end;
     wy_items months, days;
@@ -16,7 +16,7 @@ typedef struct {
 } window_keys;
 
 typedef struct wy_scheduler_keys {
-    const wy_node *node;
+    const wy_yaml *node;
     int policy;
     int64_t backfill_depth;
     double power_budget_kw;

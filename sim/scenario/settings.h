@@ -4,7 +4,7 @@
 #include "core/keys/keys.h"
 
 typedef struct {
-    const wy_node *node;
+    const wy_yaml *node;
     const char *base;
     const struct wy_period_keys *period;
     int64_t seed;

@@ -6,7 +6,7 @@
 #include "readers/table/table.h"
 
 struct wy_shape_keys {
-    const wy_node *node;
+    const wy_yaml *node;
     const char *file, *column;
     wy_items weights;
 };

@@ -31,9 +31,9 @@ wy_site *wy_site_new(const wy_scenario *scenario, int threads, GError **error)
 {
     g_autoptr(wy_site) site = g_new(wy_site, 1);
     *site = (wy_site){.notes = wy_result_new(), .threads = threads, .owned = g_ptr_array_new_with_free_func(g_free)};
-    site->inputs = wy_loans_new(scenario->cache);
+    site->inputs = wy_cache_refs_new(scenario->cache);
     wy_result_absorb(site->notes, scenario->notes);
-    wy_node *tree = site->notes->scenario = wy_node_copy(scenario->tree);
+    wy_yaml *tree = site->notes->scenario = wy_yaml_copy(scenario->tree);
     if (!wy_pools_expand_hardware(tree, site->notes, error) || !wy_tariff_expand(tree, site->notes, error))
         return NULL;
     site->settings = wy_keys_bind(&wy_settings_section, tree, site->owned, error);
@@ -46,7 +46,7 @@ wy_site *wy_site_new(const wy_scenario *scenario, int threads, GError **error)
         !wy_site_read_budget(site, error) || !wy_site_read_traces(site, error) || !wy_site_read_serving(site, error) ||
         !wy_site_read_demand(site, error))
         return NULL;
-    wy_site_make_replays(site);
+    wy_site_make_pool_traces(site);
     wy_site_note_traces(site);
     return g_steal_pointer(&site);
 }
@@ -64,12 +64,12 @@ void wy_site_free(wy_site *site)
     wy_stairs_clear(&site->fleet.other_milliwatts);
     wy_stairs_clear(&site->fleet.other_rated_milliwatts);
     g_free(site->fleet.pools);
-    g_free(site->fleet.replays);
+    g_free(site->fleet.pool_traces);
     g_free(site->plant);
     wy_weather_free(site->weather);
     wy_accounts_free(site->accounts);
     wy_zone_free(site->zone);
-    wy_loans_free(site->inputs);
+    wy_cache_refs_free(site->inputs);
     g_ptr_array_unref(site->owned);
     wy_result_free(site->notes);
     g_free(site);

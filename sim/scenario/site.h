@@ -11,7 +11,7 @@ typedef struct {
     wy_result *notes; /* what is known before simulating: the resolved scenario, sources, warnings and some figures */
     int threads;      /* for loading */
     GPtrArray *owned; /* blocks that are freed with the site */
-    wy_loans *inputs; /* traces and logs, which other sites may hold too */
+    wy_cache_refs *inputs; /* traces and logs, which other sites may hold too */
 
     wy_zone *zone;
     wy_period period;

@@ -4,7 +4,7 @@
 #include <math.h>
 
 typedef struct {
-    const wy_node *node;
+    const wy_yaml *node;
     const char *file, *trace;
 } log_keys;
 
@@ -17,7 +17,7 @@ static const wy_section log_section = {sizeof(log_keys),
                                        .shorthand = "file"};
 
 typedef struct {
-    const wy_node *node;
+    const wy_yaml *node;
     double utilization, per_day;
     const log_keys *log;
     wy_items mix;
@@ -33,7 +33,7 @@ static const wy_section job_section = {sizeof(job_keys),
                                        }};
 
 typedef struct {
-    const wy_node *node;
+    const wy_yaml *node;
     int64_t seed, nodes;
     double idle_w;
     wy_tick step, warmup;
@@ -41,7 +41,7 @@ typedef struct {
     int unit;
     const job_keys *jobs;
     wy_items week, logs, named;
-    const wy_node *notes;
+    const wy_yaml *notes;
 } site_keys;
 
 static const wy_section site_section = {
@@ -61,7 +61,7 @@ static const wy_section site_section = {
                            {0},
                        }};
 
-static const site_keys *bind_site(wy_node *root, GPtrArray *memory)
+static const site_keys *bind_site(wy_yaml *root, GPtrArray *memory)
 {
     g_autoptr(GError) error = NULL;
     const site_keys *site = wy_keys_bind(&site_section, root, memory, &error);
@@ -70,17 +70,17 @@ static const site_keys *bind_site(wy_node *root, GPtrArray *memory)
 }
 
 /* Compares the resolved tree, less the default that every site has, and then binds it once more. */
-static void assert_resolves_to(wy_node *root, const char *expected)
+static void assert_resolves_to(wy_yaml *root, const char *expected)
 {
     g_autoptr(GPtrArray) memory = g_ptr_array_new_with_free_func(g_free);
     for (int pass = 0; pass < 2; pass++) {
         if (bind_site(root, memory)->step == WY_MINUTE)
-            wy_node_remove(root, "step");
+            wy_yaml_remove(root, "step");
         assert_tree(root, expected);
     }
 }
 
-static void assert_binding_refused(wy_node *root, GError **error, const char *message)
+static void assert_binding_refused(wy_yaml *root, GError **error, const char *message)
 {
     g_autoptr(GPtrArray) memory = g_ptr_array_new_with_free_func(g_free);
     if (!*error)
@@ -91,7 +91,7 @@ static void assert_binding_refused(wy_node *root, GError **error, const char *me
 TEST(binding_fills_a_field_of_each_type_and_shape)
 {
     g_autoptr(GPtrArray) memory = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(wy_node) root = site_yaml("{nodes: 2840, idle_w: 420.5, step: 1h, cooled: yes, unit: kW, week: [1, 2],\n"
+    g_autoptr(wy_yaml) root = site_yaml("{nodes: 2840, idle_w: 420.5, step: 1h, cooled: yes, unit: kW, week: [1, 2],\n"
                                         " jobs: {utilization: 0.8, mix: {a: 3, b: 4}}, logs: [x, y], notes: [z]}");
     const site_keys *site = bind_site(root, memory);
     assert_ptr_equal(site->node, root);
@@ -114,7 +114,7 @@ TEST(binding_fills_a_field_of_each_type_and_shape)
 TEST(an_unset_key_holds_its_default_or_the_mark_of_its_type)
 {
     g_autoptr(GPtrArray) memory = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(wy_node) root = site_yaml("{step: null, jobs: }");
+    g_autoptr(wy_yaml) root = site_yaml("{step: null, jobs: }");
     const site_keys *site = bind_site(root, memory);
     assert_tree(root, "{'step':'1min'}");
     assert_int_equal(site->step, 600);
@@ -146,7 +146,7 @@ TEST(the_resolved_tree_holds_each_value_in_one_spelling)
         {"jobs: {log: a.csv, per_day: null}", "{'jobs':{'log':{'file':'/site/a.csv'}}}"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-        g_autoptr(wy_node) root = site_yaml(cases[i][0]);
+        g_autoptr(wy_yaml) root = site_yaml(cases[i][0]);
         assert_resolves_to(root, cases[i][1]);
     }
 }
@@ -190,17 +190,17 @@ TEST(a_bad_value_is_refused_with_place_cause_and_way_out)
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         GError *error = NULL;
-        g_autoptr(wy_node) root = site_yaml(cases[i][0]);
+        g_autoptr(wy_yaml) root = site_yaml(cases[i][0]);
         assert_binding_refused(root, &error, cases[i][1]);
     }
 }
 
 /* `change` is a document to merge, or PATH=VALUE to set. It comes from another folder than the base. */
-static wy_node *changed(const char *base, const char *change, GError **error)
+static wy_yaml *changed(const char *base, const char *change, GError **error)
 {
-    wy_node *root = site_yaml(base);
+    wy_yaml *root = site_yaml(base);
     g_auto(GStrv) parts = g_strsplit(change, "=", 2);
-    g_autoptr(wy_node) value = wy_yaml_parse(parts[1] ? parts[1] : change, "change", "/here", false, NULL);
+    g_autoptr(wy_yaml) value = wy_yaml_parse(parts[1] ? parts[1] : change, "change", "/here", false, NULL);
     if (parts[1])
         wy_keys_set(&site_section, root, parts[0], value, error);
     else
@@ -241,7 +241,7 @@ TEST(merging_and_setting_follow_their_rules)
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autoptr(GError) error = NULL;
-        g_autoptr(wy_node) root = changed(cases[i][0], cases[i][1], &error);
+        g_autoptr(wy_yaml) root = changed(cases[i][0], cases[i][1], &error);
         assert_no_error(error);
         assert_resolves_to(root, cases[i][2]);
     }
@@ -265,7 +265,7 @@ TEST(a_bad_change_is_blamed_on_where_it_came_from)
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         GError *error = NULL;
-        g_autoptr(wy_node) root = changed(cases[i][0], cases[i][1], &error);
+        g_autoptr(wy_yaml) root = changed(cases[i][0], cases[i][1], &error);
         assert_binding_refused(root, &error, cases[i][2]);
     }
 }

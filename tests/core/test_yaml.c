@@ -23,7 +23,7 @@ static const char *const documents[][2] = {
 TEST(a_document_parses_to_its_tree)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(documents); i++) {
-        g_autoptr(wy_node) root = site_yaml(documents[i][0]);
+        g_autoptr(wy_yaml) root = site_yaml(documents[i][0]);
         assert_tree(root, documents[i][1]);
     }
 }
@@ -31,10 +31,10 @@ TEST(a_document_parses_to_its_tree)
 TEST(a_written_copy_parses_back_to_an_equal_tree)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(documents); i++) {
-        g_autoptr(wy_node) root = site_yaml(documents[i][0]);
-        g_autoptr(wy_node) copy = wy_node_copy(root);
+        g_autoptr(wy_yaml) root = site_yaml(documents[i][0]);
+        g_autoptr(wy_yaml) copy = wy_yaml_copy(root);
         g_autofree char *text = wy_yaml_text(copy);
-        g_autoptr(wy_node) again = site_yaml(text);
+        g_autoptr(wy_yaml) again = site_yaml(text);
         assert_tree(again, documents[i][1]);
     }
 }
@@ -92,7 +92,7 @@ static char *nested_lists(size_t depth)
 TEST(nesting_is_limited_also_through_aliases)
 {
     g_autofree char *deepest = nested_lists(WY_YAML_MOST_DEPTH);
-    g_autoptr(wy_node) root = site_yaml(deepest);
+    g_autoptr(wy_yaml) root = site_yaml(deepest);
     assert_tree(root, deepest);
 
     g_autofree char *deeper = nested_lists(WY_YAML_MOST_DEPTH + 1);
@@ -118,15 +118,15 @@ TEST(aliases_cannot_multiply_a_small_file_past_the_limits)
 TEST(a_file_gives_its_checksum_and_its_nodes_know_their_place)
 {
     g_autofree char *sha256 = NULL;
-    g_autoptr(wy_node) abc = wy_yaml_load(scratch_file("abc.yaml", "abc"), &sha256, NULL);
+    g_autoptr(wy_yaml) abc = wy_yaml_load(scratch_file("abc.yaml", "abc"), &sha256, NULL);
     assert_tree(abc, "'abc'");
     assert_string_equal(sha256, "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad"); /* FIPS 180 */
 
     const char *path = scratch_file("site.yaml", "# comment\nlist:\n  - a\n  - b\n");
-    g_autoptr(wy_node) root = wy_yaml_load(path, NULL, NULL);
-    const wy_node *list = wy_node_get(root, "list");
+    g_autoptr(wy_yaml) root = wy_yaml_load(path, NULL, NULL);
+    const wy_yaml *list = wy_yaml_get(root, "list");
     assert_int_equal(list->line, 2);
-    assert_int_equal(wy_node_at(list, 1)->line, 4);
+    assert_int_equal(wy_yaml_at(list, 1)->line, 4);
     assert_string_equal(list->source, path);
     assert_string_equal(list->folder, scratch_path(""));
 }
@@ -146,15 +146,15 @@ TEST(a_file_that_is_missing_a_folder_or_too_large_is_refused)
 
 TEST(editing_keeps_the_order_and_leaves_aliases_apart)
 {
-    g_autoptr(wy_node) root = site_yaml("{a: &x {p: 1, q: 2, r: 3}, b: *x}");
-    wy_node *map = wy_node_get(root, "a");
-    wy_node_put(map, "p", site_yaml("9"));
-    wy_node_put(map, "s", wy_node_new(WY_LIST, root));
-    wy_node_remove(map, "q");
-    wy_node_remove(map, "missing");
+    g_autoptr(wy_yaml) root = site_yaml("{a: &x {p: 1, q: 2, r: 3}, b: *x}");
+    wy_yaml *map = wy_yaml_get(root, "a");
+    wy_yaml_put(map, "p", site_yaml("9"));
+    wy_yaml_put(map, "s", wy_yaml_new(WY_LIST, root));
+    wy_yaml_remove(map, "q");
+    wy_yaml_remove(map, "missing");
     assert_tree(root, "{'a':{'p':9,'r':3,'s':[]},'b':{'p':1,'q':2,'r':3}}");
-    assert_null(wy_node_get(NULL, "p"));
-    assert_null(wy_node_get(wy_node_get(map, "p"), "p"));
+    assert_null(wy_yaml_get(NULL, "p"));
+    assert_null(wy_yaml_get(wy_yaml_get(map, "p"), "p"));
 }
 
 int main(void)

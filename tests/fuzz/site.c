@@ -32,11 +32,11 @@ static bool count_report(G_GNUC_UNUSED double done, void *data)
 }
 
 /* A stored result holds its scenario as text, which must read back as it was. */
-static void check_round_trip(const wy_node *scenario)
+static void check_round_trip(const wy_yaml *scenario)
 {
     g_autofree char *text = wy_yaml_text(scenario);
     g_autoptr(GError) error = NULL;
-    g_autoptr(wy_node) again = wy_yaml_parse(text, "the stored scenario", NULL, true, &error);
+    g_autoptr(wy_yaml) again = wy_yaml_parse(text, "the stored scenario", NULL, true, &error);
     g_assert_no_error(error);
     g_autofree char *text_again = wy_yaml_text(again);
     g_assert_cmpstr(text, ==, text_again);

@@ -20,8 +20,8 @@ static bool merge(const fuzz_case *input, GError **error)
 {
     for (char **path = input->files; *path; path++)
         seal(*path);
-    g_autoptr(wy_shelf) shelf = wy_shelf_open(".", error);
-    g_autoptr(wy_result) result = shelf ? wy_sweep_merge(shelf, NULL, error) : NULL;
+    g_autoptr(wy_run_store) store = wy_run_store_open(".", error);
+    g_autoptr(wy_result) result = store ? wy_sweep_merge(store, NULL, error) : NULL;
     g_autofree char *screen = result ? wy_terminal_sweep(result, false) : NULL;
     return screen;
 }

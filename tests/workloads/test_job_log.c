@@ -17,9 +17,9 @@ static void choose_nothing(G_GNUC_UNUSED void *data, G_GNUC_UNUSED const wy_log_
 {
 }
 
-static GArray *jobs_of(const wy_log_replay *replay, GString *labels)
+static GArray *jobs_of(const wy_log_playback *replay, GString *labels)
 {
-    g_autoptr(wy_job_source) source = wy_log_replay_source(replay, (wy_trace_mapping){choose_nothing});
+    g_autoptr(wy_job_source) source = wy_log_playback_source(replay, (wy_trace_mapping){choose_nothing});
     GArray *all = g_array_new(FALSE, FALSE, sizeof(wy_job));
     wy_job jobs[2];
     for (size_t count; (count = source->read(source, jobs, G_N_ELEMENTS(jobs)));)
@@ -41,7 +41,7 @@ static void assert_jobs(const wy_job_log *log, const wy_period *period, const ch
 {
     assert_non_null(log);
     g_autoptr(GString) text = g_string_new(NULL);
-    g_array_unref(jobs_of(&(wy_log_replay){log, period, period->start_utc, .scale = 1}, text));
+    g_array_unref(jobs_of(&(wy_log_playback){log, period, period->start_utc, .scale = 1}, text));
     assert_string_equal(text->str, expected);
 }
 
@@ -60,7 +60,7 @@ TEST(a_shuffled_century_comes_out_sorted_and_whole)
         g_string_append_printf(text, "%.1f,1,1\n", g_rand_int_range(random, -999, 999) * 1500000.1);
     wy_period period = {.length = WY_LONGEST, .warmup = WY_LONGEST};
     g_autoptr(wy_job_log) log = read_text(&period, text->str, NULL);
-    g_autoptr(GArray) jobs = jobs_of(&(wy_log_replay){log, &period, .scale = 1}, NULL);
+    g_autoptr(GArray) jobs = jobs_of(&(wy_log_playback){log, &period, .scale = 1}, NULL);
     assert_int_equal(jobs->len, ROWS);
     for (const wy_job *first = (wy_job *)jobs->data, *job = first + 1; job < first + ROWS; job++)
         assert_true(job[-1].submit < job->submit || (job[-1].submit == job->submit && job[-1].id < job->id));
@@ -108,15 +108,15 @@ TEST(a_replay_keeps_order_and_accounts_for_every_record_it_gives)
     for (int trial = 0; trial < 200; trial++) {
         wy_period period = {fall_back_s * WY_SECOND + g_rand_int_range(random, -9000, 4000) * WY_HOUR,
                             g_rand_int_range(random, 1, 3000) * WY_HOUR, trial % 3 * WY_DAY, zone};
-        wy_log_replay replay = {log,
-                                &period,
-                                0,
-                                fall_back_s * WY_SECOND - g_rand_int_range(random, 0, 300) * WY_HOUR,
-                                trial % 4 * WY_WEEK,
-                                g_rand_double_range(random, 0.1, 3),
-                                trial};
+        wy_log_playback replay = {log,
+                                  &period,
+                                  0,
+                                  fall_back_s * WY_SECOND - g_rand_int_range(random, 0, 300) * WY_HOUR,
+                                  trial % 4 * WY_WEEK,
+                                  g_rand_double_range(random, 0.1, 3),
+                                  trial};
         int64_t skipped[WY_SKIP_REASONS] = {0}, used = 0;
-        assert_true(wy_log_replay_survey(&replay, skipped, count_visit, &used));
+        assert_true(wy_log_playback_survey(&replay, skipped, count_visit, &used));
         assert_int_equal(
             used + skipped[WY_SKIP_OUTSIDE_REPEAT] + skipped[WY_SKIP_OUTSIDE_PERIOD] + skipped[WY_SKIP_THINNED], ROWS);
 

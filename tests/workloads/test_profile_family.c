@@ -25,7 +25,7 @@ static wy_trace *generate(const char *from, const char *to, GError **error)
     g_autoptr(GString) text = g_string_new(description);
     if (from)
         assert_int_not_equal(g_string_replace(text, from, to, 0), 0);
-    g_autoptr(wy_node) root = wy_yaml_parse(text->str, "small.yaml", NULL, true, NULL);
+    g_autoptr(wy_yaml) root = wy_yaml_parse(text->str, "small.yaml", NULL, true, NULL);
     g_autoptr(GPtrArray) memory = g_ptr_array_new_with_free_func(g_free);
     const wy_family *family = wy_family_bind(root, memory, error);
     if (!family)

@@ -18,14 +18,14 @@ typedef struct {
 
 /* Walks through the arrivals. */
 typedef struct {
-    wy_log_replay replay;
+    wy_log_playback replay;
     size_t first, end; /* the places of the records that take part */
     wy_tick shift;     /* of the first repeat, on the zone's clocks */
     double phase;
     arrival next;
 } cursor;
 
-static size_t first_place_from(const wy_log_replay *replay, wy_tick utc)
+static size_t first_place_from(const wy_log_playback *replay, wy_tick utc)
 {
     size_t low = 0, high = replay->log->count;
     while (low < high) {
@@ -38,7 +38,7 @@ static size_t first_place_from(const wy_log_replay *replay, wy_tick utc)
     return low;
 }
 
-static wy_tick local_time(const wy_log_replay *replay, wy_tick utc)
+static wy_tick local_time(const wy_log_playback *replay, wy_tick utc)
 {
     return utc + wy_zone_offset(replay->period->zone, utc);
 }
@@ -46,7 +46,7 @@ static wy_tick local_time(const wy_log_replay *replay, wy_tick utc)
 /* Times the arrival at the cursor's place. An hour that the clocks show twice must not turn the order round. */
 static void time_arrival(cursor *self)
 {
-    const wy_log_replay *replay = &self->replay;
+    const wy_log_playback *replay = &self->replay;
     arrival *next = &self->next;
     if (next->place == self->end && replay->repeat_length && self->first < self->end) {
         next->place = self->first;
@@ -71,7 +71,7 @@ static arrival take_arrival(cursor *self)
     return taken;
 }
 
-static cursor start_cursor(const wy_log_replay *replay)
+static cursor start_cursor(const wy_log_playback *replay)
 {
     const wy_period *period = replay->period;
     wy_tick from = period->start_utc - period->warmup, to = period->start_utc + period->length, shift = 0;
@@ -102,8 +102,8 @@ static int copies_of(const cursor *self, size_t place)
     return whole + (draw - (double)(int64_t)draw < self->replay.scale - whole);
 }
 
-bool wy_log_replay_survey(const wy_log_replay *replay, int64_t *skipped,
-                          bool (*visit)(void *data, const wy_log_record *record), void *data)
+bool wy_log_playback_survey(const wy_log_playback *replay, int64_t *skipped,
+                            bool (*visit)(void *data, const wy_log_record *record), void *data)
 {
     cursor self = start_cursor(replay);
     size_t unseen = self.end - self.first;
@@ -182,7 +182,7 @@ static void free_source(wy_job_source *source)
     g_free(self);
 }
 
-wy_job_source *wy_log_replay_source(const wy_log_replay *replay, wy_trace_mapping mapping)
+wy_job_source *wy_log_playback_source(const wy_log_playback *replay, wy_trace_mapping mapping)
 {
     bool has_labels = replay->log->ids || replay->repeat_length || replay->scale > 1;
     log_source *self = g_new(log_source, 1);

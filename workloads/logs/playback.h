@@ -18,12 +18,12 @@ typedef struct {
      * keeps all the jobs of a lower one. Copies are spread up to the next job's arrival, over an hour at most. */
     double scale;
     int64_t seed;
-} wy_log_replay;
+} wy_log_playback;
 
 /* Calls `visit` once for each record that arrives in the period or its warm-up, and adds the others to `skipped`.
  * Stops as soon as `visit` returns false, and then does too. */
-bool wy_log_replay_survey(const wy_log_replay *replay, int64_t *skipped,
-                          bool (*visit)(void *data, const wy_log_record *record), void *data);
+bool wy_log_playback_survey(const wy_log_playback *replay, int64_t *skipped,
+                            bool (*visit)(void *data, const wy_log_record *record), void *data);
 
 /* How a run gives each job its trace and pool. */
 typedef struct {
@@ -34,4 +34,4 @@ typedef struct {
 } wy_trace_mapping;
 
 /* A job's label is its id or else its row's number, with -r2 in the second repeat and -c2 for the second copy. */
-wy_job_source *wy_log_replay_source(const wy_log_replay *replay, wy_trace_mapping mapping);
+wy_job_source *wy_log_playback_source(const wy_log_playback *replay, wy_trace_mapping mapping);

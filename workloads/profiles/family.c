@@ -115,7 +115,7 @@ static bool check_group(const wy_family *family, const wy_run_group *group, GErr
            check_sequence(family, group->round, phases, error) && check_sequence(family, group->closing, phases, error);
 }
 
-const wy_family *wy_family_bind(wy_node *root, GPtrArray *memory, GError **error)
+const wy_family *wy_family_bind(wy_yaml *root, GPtrArray *memory, GError **error)
 {
     const wy_family *family = wy_keys_bind(&family_section, root, memory, error);
     if (!family)

@@ -6,7 +6,7 @@
 
 /* One item of a sequence: a named phase, or else a stretch at one power. Watts are those of one node. */
 typedef struct {
-    const wy_node *node;
+    const wy_yaml *node;
     const char *phase;
     int64_t repeat;
     wy_tick time;
@@ -17,13 +17,13 @@ typedef struct {
 } wy_part;
 
 typedef struct {
-    const wy_node *node;
+    const wy_yaml *node;
     wy_items parts; /* of wy_part *, as is every sequence */
 } wy_profile_phase;
 
 /* The published figures of one measured run. */
 typedef struct {
-    const wy_node *node;
+    const wy_yaml *node;
     const char *job;
     int64_t rounds;
     wy_tick time;
@@ -33,14 +33,14 @@ typedef struct {
 
 /* Runs on the same number of nodes that go through the same sequence: the opening, their rounds, the closing. */
 typedef struct {
-    const wy_node *node;
+    const wy_yaml *node;
     int64_t nodes;
     wy_items opening, round, closing;
     wy_items runs; /* of wy_measured_run * */
 } wy_run_group;
 
 typedef struct {
-    const wy_node *node;
+    const wy_yaml *node;
     const char *source;
     int64_t gpus;
     double gpu_tdp_w, cpu_w;
@@ -50,7 +50,7 @@ typedef struct {
 } wy_family;
 
 /* Checks a description. The result points into `root` and `memory`, as that of wy_keys_bind does. */
-const wy_family *wy_family_bind(wy_node *root, GPtrArray *memory, GError **error);
+const wy_family *wy_family_bind(wy_yaml *root, GPtrArray *memory, GError **error);
 
 /* The phase that a part of this family names. */
 const wy_profile_phase *wy_family_phase(const wy_family *family, const char *name);

@@ -30,7 +30,7 @@ static bool add_family(wy_profiles *profiles, const char *name, GError **error)
         .file = keep(profiles, g_strdup_printf("data/profiles/%s.yaml", name)),
         .sha256 = keep(profiles, g_compute_checksum_for_string(G_CHECKSUM_SHA256, text, -1)),
     };
-    wy_node *root = wy_yaml_parse(text, profile->file, NULL, true, error);
+    wy_yaml *root = wy_yaml_parse(text, profile->file, NULL, true, error);
     if (!root)
         return false;
     g_ptr_array_add(profiles->trees, root);
@@ -55,7 +55,7 @@ wy_profiles *wy_profiles_new(GError **error)
 {
     g_autoptr(wy_profiles) profiles = g_new(wy_profiles, 1);
     *profiles = (wy_profiles){.entries = g_array_new(FALSE, FALSE, sizeof(entry)),
-                              .trees = g_ptr_array_new_with_free_func((GDestroyNotify)wy_node_free),
+                              .trees = g_ptr_array_new_with_free_func((GDestroyNotify)wy_yaml_free),
                               .memory = g_ptr_array_new_with_free_func(g_free)};
     g_auto(GStrv) names = wy_builtin_names("profiles", ".yaml");
     for (char **name = names; *name; name++)

@@ -7,7 +7,7 @@
 #include "workloads/traces/gaps.h"
 
 const char *const wy_trace_log_format_names[] = {"table", "nvidia-smi", "dcgmi", "wattameter", "prometheus", NULL};
-const char *const wy_dirt_names[] = {"missing", "spikes", "repeated_times", "cut_lines", "dropouts", "gaps"};
+const char *const wy_defect_names[] = {"missing", "spikes", "repeated_times", "cut_lines", "dropouts", "gaps"};
 
 enum { MOST_DEVICES = 200000 };
 /* No one chip draws this much, while a counter that rolls over gives millions of watts. */
@@ -128,7 +128,7 @@ static bool take_time(wy_trace_log *log, series *device, int64_t time_us, GError
     bool is_repeat = device->times && time_us == device->row_us;
     if (device->times && !is_repeat)
         wy_gaps_add(work->gaps, time_us - device->row_us);
-    log->dirt[WY_REPEAT] += is_repeat;
+    log->defects[WY_REPEAT] += is_repeat;
     device->times += !is_repeat;
     device->row_us = time_us;
     work->rows++;
@@ -142,7 +142,7 @@ bool wy_trace_log_put(wy_trace_log *log, int device, int64_t time_us, double pow
     if (!take_time(log, own, time_us, error))
         return false;
     if (!(power_w >= 0 && power_w <= own->spike_w)) {
-        log->dirt[isnan(power_w) ? WY_MISSING : WY_SPIKE]++;
+        log->defects[isnan(power_w) ? WY_MISSING : WY_SPIKE]++;
         return true;
     }
 
@@ -174,7 +174,7 @@ static bool survey_devices(wy_trace_log *log, GError **error)
         most_times = MAX(most_times, g_array_index(work->series, series, i).times);
     for (guint i = 0; i < work->series->len; i++) {
         const series *own = &g_array_index(work->series, series, i);
-        if (!own->readings && log->dirt[WY_SPIKE])
+        if (!own->readings && log->defects[WY_SPIKE])
             return wy_fail(error, "%s: \"%s\" has no reading from 0 to %g W, which one chip could draw; check %s",
                            log->name, own->name, own->spike_w, wy_setting(log->spec->lead, "unit").text);
         if (!own->readings)
@@ -184,7 +184,7 @@ static bool survey_devices(wy_trace_log *log, GError **error)
         note_silence(work,
                      (silence){own->first_read_us - log->first_us, own->first_line, own->name, "before its first"});
         note_silence(work, (silence){work->last_us - own->read_us, own->line, own->name, "after it drops out"});
-        log->dirt[WY_DROPOUT] += own->times < most_times;
+        log->defects[WY_DROPOUT] += own->times < most_times;
     }
     return true;
 }
@@ -194,7 +194,7 @@ static bool check_gaps(wy_trace_log *log, GError **error)
     const silence *longest = &log->work->longest;
     log->longest_gap_s = (double)longest->length_us / WY_MICROSECONDS_PER_SECOND;
     double reported_s = fmax(REPORTED_S, REPORTED_MEDIANS * log->median_gap_s);
-    log->dirt[WY_LONG_GAP] = (int64_t)wy_gaps_above(log->work->gaps, reported_s * WY_MICROSECONDS_PER_SECOND).count;
+    log->defects[WY_LONG_GAP] = (int64_t)wy_gaps_above(log->work->gaps, reported_s * WY_MICROSECONDS_PER_SECOND).count;
 
     double most_s =
         log->spec->max_gap_s > 0 ? log->spec->max_gap_s : fmax(REFUSED_S, REFUSED_MEDIANS * log->median_gap_s);
@@ -211,12 +211,12 @@ static bool check_gaps(wy_trace_log *log, GError **error)
 bool wy_trace_log_close(wy_trace_log *log, GError **error)
 {
     struct wy_trace_log_work *work = log->work;
-    if (work->rows && (double)log->dirt[WY_REPEAT] >= MOST_REPEATED_SHARE * (double)work->rows &&
+    if (work->rows && (double)log->defects[WY_REPEAT] >= MOST_REPEATED_SHARE * (double)work->rows &&
         log->format != WY_PROMETHEUS)
         return wy_fail(error,
                        "%s: %" PRId64 " of %" PRId64 " readings repeat the time of the one before; if the rows are of "
                        "several devices, name the column that tells them apart with %s, or else set %s",
-                       log->name, log->dirt[WY_REPEAT], work->rows, wy_setting(log->spec->lead, "device").text,
+                       log->name, log->defects[WY_REPEAT], work->rows, wy_setting(log->spec->lead, "device").text,
                        wy_setting(log->spec->lead, "interval").text);
     if (!survey_devices(log, error))
         return false;

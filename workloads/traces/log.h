@@ -10,9 +10,9 @@ typedef enum { WY_PLAIN_TABLE, WY_NVIDIA_SMI, WY_DCGMI, WY_WATTAMETER, WY_PROMET
 /* "table", "nvidia-smi", "dcgmi", "wattameter", "prometheus", NULL */
 extern const char *const wy_trace_log_format_names[];
 
-typedef enum { WY_MISSING, WY_SPIKE, WY_REPEAT, WY_CUT_LINE, WY_DROPOUT, WY_LONG_GAP, WY_DIRT_KINDS } wy_dirt_kind;
+typedef enum { WY_MISSING, WY_SPIKE, WY_REPEAT, WY_CUT_LINE, WY_DROPOUT, WY_LONG_GAP, WY_DEFECT_KINDS } wy_defect_kind;
 /* "missing", "spikes", "repeated_times", "cut_lines", "dropouts", "gaps" */
-extern const char *const wy_dirt_names[WY_DIRT_KINDS];
+extern const char *const wy_defect_names[WY_DEFECT_KINDS];
 
 /* What a series of readings covers. All but WY_GPU_SHARE add up to the job's power; that is a part of another. */
 typedef enum { WY_ANY_PART, WY_GPU_PART, WY_CPU_PART, WY_GPU_SHARE, WY_PARTS } wy_device_part;
@@ -33,7 +33,7 @@ typedef struct {
     int hosts;
     bool holds_means;        /* its GPU readings are those that recent GPUs average over a second */
     bool is_assumed_one_gpu; /* its rows have no index, and nothing speaks against it */
-    int64_t readings, dirt[WY_DIRT_KINDS];
+    int64_t readings, defects[WY_DEFECT_KINDS];
     int64_t first_us, end_us;
     double median_gap_s, longest_gap_s;
 

@@ -44,8 +44,8 @@ static void survey(wy_recording *recording)
     recording->has_gpu_part = recording->lacks_gpus = true;
     for (guint i = 0; i < recording->logs->len; i++) {
         const wy_trace_log *log = wy_recording_log(recording, i);
-        for (int kind = 0; kind < WY_DIRT_KINDS; kind++)
-            recording->dirt[kind] += log->dirt[kind];
+        for (int kind = 0; kind < WY_DEFECT_KINDS; kind++)
+            recording->defects[kind] += log->defects[kind];
         is_all_gpus &= !log->devices[WY_ANY_PART] && !log->devices[WY_CPU_PART];
         if (!log->devices[WY_ANY_PART] && !log->devices[WY_GPU_PART])
             continue;

@@ -14,7 +14,7 @@ typedef struct {
     int nodes, gpus; /* as a trace has them */
     wy_boundary boundary;
     bool has_gpu_part, lacks_gpus; /* the last if it holds only CPUs */
-    int64_t dirt[WY_DIRT_KINDS];
+    int64_t defects[WY_DEFECT_KINDS];
     GPtrArray *remarks; /* of char: what was assumed or left out, each a sentence that names no trace */
 } wy_recording;
 

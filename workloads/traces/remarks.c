@@ -9,11 +9,11 @@ const char wy_means_remark[] =
     "its GPU readings are one-second means on an H100 and most other GPUs since Ampere, so swings within a second are "
     "understated; record power.draw.instant or DCGM field 157 to see them";
 
-char *wy_dirt_text(const int64_t dirt[WY_DIRT_KINDS])
+char *wy_defect_text(const int64_t defects[WY_DEFECT_KINDS])
 {
     static const struct {
         const char *one, *many, *remedy;
-    } kinds[WY_DIRT_KINDS] = {
+    } kinds[WY_DEFECT_KINDS] = {
         [WY_MISSING] = {"missing reading", "missing readings", "the one before holds"},
         [WY_SPIKE] = {"counter spike", "counter spikes", "the reading before holds"},
         [WY_REPEAT] = {"repeated timestamp", "repeated timestamps", "the later reading counts"},
@@ -22,10 +22,10 @@ char *wy_dirt_text(const int64_t dirt[WY_DIRT_KINDS])
         [WY_LONG_GAP] = {"long gap", "long gaps", "the reading before holds"},
     };
     GString *text = g_string_new(NULL);
-    for (int kind = 0; kind < WY_DIRT_KINDS; kind++)
-        if (dirt[kind])
-            g_string_append_printf(text, "%s%" PRId64 " %s (%s)", text->len ? ", " : "it has ", dirt[kind],
-                                   dirt[kind] == 1 ? kinds[kind].one : kinds[kind].many, kinds[kind].remedy);
+    for (int kind = 0; kind < WY_DEFECT_KINDS; kind++)
+        if (defects[kind])
+            g_string_append_printf(text, "%s%" PRId64 " %s (%s)", text->len ? ", " : "it has ", defects[kind],
+                                   defects[kind] == 1 ? kinds[kind].one : kinds[kind].many, kinds[kind].remedy);
     return g_string_free(text, !text->len);
 }
 

@@ -24,7 +24,7 @@ const wy_term wy_emission_terms[] = {
     {0},
 };
 
-static void report_location(const wy_grid_factors *grid, const wy_draw *draw, double mwh, wy_result *result)
+static void report_location(const wy_grid_factors *grid, const wy_billed_load *draw, double mwh, wy_result *result)
 {
     if (!grid->series && isnan(grid->kg_per_mwh)) {
         wy_result_set_absent(result, "no factor of the grid is given", "emissions.location_t");
@@ -34,8 +34,9 @@ static void report_location(const wy_grid_factors *grid, const wy_draw *draw, do
     double kg = 0;
     for (wy_tick from = 0, to; from < draw->period.length; from = to) {
         to = MIN(wy_period_next_month(&draw->period, from), draw->period.length);
-        double kwh = wy_draw_kwh(draw, from, to);
-        double own_kg = (grid->series ? wy_draw_weighted(draw, grid->series, from, to) : kwh * grid->kg_per_mwh) / 1000;
+        double kwh = wy_billed_load_kwh(draw, from, to);
+        double own_kg =
+            (grid->series ? wy_billed_load_weighted(draw, grid->series, from, to) : kwh * grid->kg_per_mwh) / 1000;
         wy_frame_put_text(months, "month", wy_period_month(&draw->period, from).text);
         wy_frame_put(months, "energy_mwh", kwh / 1000);
         wy_frame_put(months, "location_t", own_kg / 1000);
@@ -82,9 +83,9 @@ static void report_market(const wy_grid_factors *grid, double mwh, wy_result *re
     wy_result_set(result, mwh - left_mwh, "emissions.contracted_mwh");
 }
 
-void wy_report_emissions(const wy_grid_factors *grid, const wy_draw *draw, wy_result *result)
+void wy_report_emissions(const wy_grid_factors *grid, const wy_billed_load *draw, wy_result *result)
 {
-    double mwh = wy_draw_kwh(draw, 0, draw->period.length) / 1000;
+    double mwh = wy_billed_load_kwh(draw, 0, draw->period.length) / 1000;
     wy_result_declare(result, wy_emission_terms);
     report_location(grid, draw, mwh, result);
     report_market(grid, mwh, result);

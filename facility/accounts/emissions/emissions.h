@@ -22,4 +22,4 @@ typedef struct {
 extern const wy_term wy_emission_terms[];
 
 /* Sets `emissions.*` and their tables. What the grid does not settle is absent. */
-void wy_report_emissions(const wy_grid_factors *grid, const wy_draw *draw, wy_result *result);
+void wy_report_emissions(const wy_grid_factors *grid, const wy_billed_load *draw, wy_result *result);

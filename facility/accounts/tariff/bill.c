@@ -117,7 +117,7 @@ static void add_energy(clerk *at)
                       at->month.share * kwh[i + 1] / all, "");
     if (tariff->prices && all > 0)
         add_plain(at, WY_ENERGY_COST, "Energy at market prices", all, "kWh",
-                  wy_draw_weighted(at->bill->draw, tariff->prices, at->month.from, at->to) / all);
+                  wy_billed_load_weighted(at->bill->draw, tariff->prices, at->month.from, at->to) / all);
     for (guint i = 0; i < tariff->adjustments->len; i++) {
         const wy_levy *adjustment = &g_array_index(tariff->adjustments, wy_levy, i);
         add_plain(at, WY_ENERGY_COST, adjustment->name, all, "kWh", adjustment->rates[at->number - 1]);
@@ -179,7 +179,7 @@ static void add_tax(clerk *at, const wy_levy *tax)
 /* Days are counted on the local clock, so one of 23 or 25 hours is a whole day. */
 static void open_month(clerk *at, wy_tick from)
 {
-    const wy_draw *draw = at->bill->draw;
+    const wy_billed_load *draw = at->bill->draw;
     const wy_period *period = &draw->period;
     wy_tick next = wy_period_next_month(period, from);
     at->to = MIN(next, period->length);
@@ -225,7 +225,7 @@ static void line_clear(void *line)
     g_free(((wy_bill_line *)line)->name);
 }
 
-wy_bill *wy_bill_new(const wy_tariff *tariff, const wy_draw *draw)
+wy_bill *wy_bill_new(const wy_tariff *tariff, const wy_billed_load *draw)
 {
     wy_bill *bill = g_new(wy_bill, 1);
     *bill = (wy_bill){tariff, draw, g_array_new(FALSE, FALSE, sizeof(wy_bill_month)),

@@ -26,7 +26,7 @@ typedef struct {
 
 typedef struct {
     const wy_tariff *tariff;
-    const wy_draw *draw;
+    const wy_billed_load *draw;
     GArray *months; /* of wy_bill_month */
     GArray *lines;  /* of wy_bill_line */
     double kwh, peak_kw;
@@ -35,6 +35,6 @@ typedef struct {
 } wy_bill;
 
 /* The bill borrows both. */
-wy_bill *wy_bill_new(const wy_tariff *tariff, const wy_draw *draw);
+wy_bill *wy_bill_new(const wy_tariff *tariff, const wy_billed_load *draw);
 void wy_bill_free(wy_bill *bill);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(wy_bill, wy_bill_free)

@@ -28,7 +28,7 @@ static char *omitted_text(const wy_tariff *tariff)
 
 static void set_costs(const wy_bill *bill, const char *lead, wy_result *result)
 {
-    const wy_draw *draw = bill->draw;
+    const wy_billed_load *draw = bill->draw;
     const char *unknown = draw->no_demand;
     bool has_total = !isnan(bill->total);
     wy_result_set_or(result, bill->total, unknown, "%stotal", lead);
@@ -109,10 +109,10 @@ void wy_report_tariff_notes(const wy_tariff *tariff, const char *key, wy_result 
 static void warn_of_step(const wy_bill *bill, wy_result *result)
 {
     const wy_tariff *tariff = bill->tariff;
-    const wy_draw *draw = bill->draw;
+    const wy_billed_load *draw = bill->draw;
     wy_tick window = wy_tariff_window(tariff), start = draw->period.start_utc;
     wy_tick local_start = start + wy_zone_offset(draw->period.zone, start);
-    wy_label step = wy_draw_step(draw);
+    wy_label step = wy_billed_load_step(draw);
     bool is_over_hourly = *draw->spread_from.text || draw->step > WY_HOUR;
     if (bill->uses_demand && (is_over_hourly || draw->step > window))
         wy_result_warn(result,
@@ -131,7 +131,7 @@ static void warn_of_step(const wy_bill *bill, wy_result *result)
 static void warn(const wy_bill *bill, const char *key, wy_result *result)
 {
     const wy_tariff *tariff = bill->tariff;
-    const wy_draw *draw = bill->draw;
+    const wy_billed_load *draw = bill->draw;
     g_autofree char *subject = subject_of(key);
     wy_report_tariff_notes(tariff, key, result);
     warn_of_step(bill, result);

@@ -50,7 +50,7 @@ static void raise_peak(wy_peak *peak, wy_peak other)
         *peak = other;
 }
 
-void wy_week_gather(wy_week week, const wy_tariff *tariff, const wy_draw *draw, wy_tick from, wy_tick to,
+void wy_week_gather(wy_week week, const wy_tariff *tariff, const wy_billed_load *draw, wy_tick from, wy_tick to,
                     wy_cell *cells)
 {
     for (size_t i = 0; i < week.cells; i++)

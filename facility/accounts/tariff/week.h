@@ -28,7 +28,7 @@ typedef struct {
 } wy_cell;
 
 /* Fills `cells` with the draw over [from, to). Demand windows are aligned to the local clock. */
-void wy_week_gather(wy_week week, const wy_tariff *tariff, const wy_draw *draw, wy_tick from, wy_tick to,
+void wy_week_gather(wy_week week, const wy_tariff *tariff, const wy_billed_load *draw, wy_tick from, wy_tick to,
                     wy_cell *cells);
 
 /* The highest peak of the cells whose mark is set, or of all if `marks` is NULL. */

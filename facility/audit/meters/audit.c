@@ -30,7 +30,7 @@ static void audit_clear(wy_audit *audit)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(wy_audit, audit_clear)
 
-wy_result *wy_audit_meters(wy_node *tree, const wy_result *run, GError **error)
+wy_result *wy_audit_meters(wy_yaml *tree, const wy_result *run, GError **error)
 {
     g_auto(wy_audit) audit = {.memory = g_ptr_array_new_with_free_func(g_free), .result = wy_result_new()};
     wy_result *result = audit.result;
@@ -52,6 +52,6 @@ wy_result *wy_audit_meters(wy_node *tree, const wy_result *run, GError **error)
     wy_result_set_count(result, (int64_t)wy_frame_rows(audit.faults), "check.faults");
     wy_result_set(result, audit.keys->tolerance, "check.tolerance_share");
     wy_result_set_text(result, wy_duration_text(audit.keys->window).text, "check.window");
-    result->scenario = wy_node_copy(tree);
+    result->scenario = wy_yaml_copy(tree);
     return g_steal_pointer(&audit.result);
 }

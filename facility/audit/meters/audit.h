@@ -11,4 +11,4 @@ extern const wy_term wy_audit_terms[];
 
 /* Reads the files that `tree` names, each once, and writes defaults into it. `run` may be NULL. Meters that disagree
  * are no failure: `check.result` then says "failed", and the table `faults` says why. */
-wy_result *wy_audit_meters(wy_node *tree, const wy_result *run, GError **error);
+wy_result *wy_audit_meters(wy_yaml *tree, const wy_result *run, GError **error);

@@ -51,7 +51,7 @@ static bool report_records(const wy_audit *audit, const wy_meter *meter, wy_fram
 {
     const wy_meter_keys *keys = meter->keys;
     wy_tick utc = 0;
-    if (!wy_audit_time(audit, wy_node_get(keys->node, "calibrated"), &utc, error))
+    if (!wy_audit_time(audit, wy_yaml_get(keys->node, "calibrated"), &utc, error))
         return false;
     wy_civil day = wy_civil_at(audit->zone, utc);
     g_autofree char *date = g_strdup_printf("%04d-%02d-%02d", day.year, day.month, day.day);

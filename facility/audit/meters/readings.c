@@ -31,11 +31,11 @@ static bool describe_column(const wy_audit *audit, const wy_meter *meter, wy_int
     *column =
         (wy_interval_column){keys->column, meter->name, wy_metered_quantities, .id = keys->id ? keys->id : meter->name};
     if (keys->id && !source_of(audit, meter).id_column)
-        return wy_fail_at(error, wy_node_get(keys->node, "id"),
+        return wy_fail_at(error, wy_yaml_get(keys->node, "id"),
                           "%s has an id; set id_column to the column that holds it", meter->name);
     column->unit = keys->unit ? wy_interval_unit(column, keys->unit) : NULL;
     if (keys->unit && !column->unit)
-        return wy_fail_at(error, wy_node_get(keys->node, "unit"), "\"%s\" is no unit; choose " WY_METER_UNIT_LIST,
+        return wy_fail_at(error, wy_yaml_get(keys->node, "unit"), "\"%s\" is no unit; choose " WY_METER_UNIT_LIST,
                           keys->unit);
     if (keys->estimated) {
         const char **flags = g_new0(const char *, keys->estimated->values.count + 1);
@@ -78,7 +78,7 @@ static bool read_changes(const wy_audit *audit, wy_meter *meter, GError **error)
     g_ptr_array_add(audit->memory, meter->changes);
     for (size_t i = 0; i < changes.count; i++) {
         wy_meter_change *change = &meter->changes[i];
-        if (!wy_audit_time(audit, wy_node_get(wy_node_at(changes.node, i), "date"), &change->utc, error))
+        if (!wy_audit_time(audit, wy_yaml_get(wy_yaml_at(changes.node, i), "date"), &change->utc, error))
             return false;
         change->has_time = wy_civil_at(audit->zone, change->utc).time_of_day > 0;
     }
@@ -211,7 +211,7 @@ bool wy_audit_read_files(wy_audit *audit, GError **error)
             return false;
     for (const wy_meter *meter = audit->meters; meter < audit->meters + audit->count; meter++)
         if (meter->parent && (meter->kind != WY_ELECTRIC_METER || meter->parent->kind != WY_ELECTRIC_METER))
-            return wy_fail_at(error, wy_node_get(meter->keys->node, "parent"),
+            return wy_fail_at(error, wy_yaml_get(meter->keys->node, "parent"),
                               "%s and %s are not both electric meters; remove the parent, or check their units",
                               meter->name, meter->parent->name);
     return true;

@@ -94,7 +94,7 @@ const wy_section wy_meter_tree_section = {
         {0},
     }};
 
-bool wy_audit_time(const wy_audit *audit, const wy_node *node, wy_tick *utc, GError **error)
+bool wy_audit_time(const wy_audit *audit, const wy_yaml *node, wy_tick *utc, GError **error)
 {
     int64_t utc_us;
     if (!node)
@@ -109,14 +109,14 @@ static bool read_period(wy_audit *audit, GError **error)
 {
     const wy_tree_keys *keys = audit->keys;
     if (keys->source.timezone && !(audit->zone = wy_zone_new(keys->source.timezone, error)))
-        return wy_fail_under(error, wy_node_get(keys->node, "timezone"));
+        return wy_fail_under(error, wy_yaml_get(keys->node, "timezone"));
     audit->start_utc = -WY_NEVER;
     audit->end_utc = WY_NEVER;
-    if (!wy_audit_time(audit, wy_node_get(keys->node, "start"), &audit->start_utc, error) ||
-        !wy_audit_time(audit, wy_node_get(keys->node, "end"), &audit->end_utc, error))
+    if (!wy_audit_time(audit, wy_yaml_get(keys->node, "start"), &audit->start_utc, error) ||
+        !wy_audit_time(audit, wy_yaml_get(keys->node, "end"), &audit->end_utc, error))
         return false;
     if (audit->end_utc <= audit->start_utc)
-        return wy_fail_at(error, wy_node_get(keys->node, "end"), "end is not after start; the end is exclusive");
+        return wy_fail_at(error, wy_yaml_get(keys->node, "end"), "end is not after start; the end is exclusive");
     return true;
 }
 
@@ -131,7 +131,7 @@ static bool find_parent(const wy_audit *audit, wy_meter *meter, GError **error)
     if (!name || meter->parent)
         return true;
     g_autofree char *hint = wy_name_hint(name, names);
-    return wy_fail_at(error, wy_node_get(meter->keys->node, "parent"), "there is no meter \"%s\"; %s", name, hint);
+    return wy_fail_at(error, wy_yaml_get(meter->keys->node, "parent"), "there is no meter \"%s\"; %s", name, hint);
 }
 
 static bool check_ancestors(const wy_audit *audit, const wy_meter *meter, GError **error)
@@ -139,10 +139,10 @@ static bool check_ancestors(const wy_audit *audit, const wy_meter *meter, GError
     const wy_meter *above = meter->parent;
     for (size_t depth = 0; above && depth < audit->count; depth++, above = above->parent) {
         if (above == meter)
-            return wy_fail_at(error, wy_node_get(meter->keys->node, "parent"),
+            return wy_fail_at(error, wy_yaml_get(meter->keys->node, "parent"),
                               "%s lies above itself; a parent is the meter nearer to the utility", meter->name);
         if (above->role == meter->role && meter->role != WY_CHECK_ROLE)
-            return wy_fail_at(error, wy_node_get(meter->keys->node, "role"),
+            return wy_fail_at(error, wy_yaml_get(meter->keys->node, "role"),
                               "%s lies below %s and has the same role, so it would count twice; give one role: check",
                               meter->name, above->name);
     }
@@ -184,7 +184,7 @@ static bool check_keys(const wy_meter *meter, GError **error)
     return true;
 }
 
-bool wy_audit_read_tree(wy_audit *audit, wy_node *tree, GError **error)
+bool wy_audit_read_tree(wy_audit *audit, wy_yaml *tree, GError **error)
 {
     audit->keys = wy_keys_bind(&wy_meter_tree_section, tree, audit->memory, error);
     if (!audit->keys || !read_period(audit, error))

@@ -32,23 +32,23 @@ typedef struct {
 } wy_file_keys;
 
 typedef struct {
-    const wy_node *node;
+    const wy_yaml *node;
     double min, max;
 } wy_loss_keys;
 
 typedef struct {
-    const wy_node *node;
+    const wy_yaml *node;
     const char *column;
     wy_items values; /* of const char * */
 } wy_flag_keys;
 
 typedef struct {
-    const wy_node *node;
+    const wy_yaml *node;
     const char *date, *note;
 } wy_change_keys;
 
 typedef struct {
-    const wy_node *node;
+    const wy_yaml *node;
     wy_file_keys source;
     const char *column, *id, *unit, *parent, *loop, *location, *calibrated;
     int level, kind, role;
@@ -63,7 +63,7 @@ typedef struct {
 } wy_meter_keys;
 
 typedef struct {
-    const wy_node *node;
+    const wy_yaml *node;
     wy_file_keys source;
     const char *start, *end;
     double tolerance, max_missing;
@@ -121,9 +121,9 @@ typedef struct {
 } wy_audit;
 
 /* Fills in all but the readings. */
-bool wy_audit_read_tree(wy_audit *audit, wy_node *tree, GError **error);
+bool wy_audit_read_tree(wy_audit *audit, wy_yaml *tree, GError **error);
 /* A date or a time of the tree, which is in the audit's zone. */
-bool wy_audit_time(const wy_audit *audit, const wy_node *node, wy_tick *utc, GError **error);
+bool wy_audit_time(const wy_audit *audit, const wy_yaml *node, wy_tick *utc, GError **error);
 /* Adds the readings of each meter in `role` to `channels`, and returns how many that then holds. */
 guint wy_audit_add_role(const wy_audit *audit, wy_meter_role role, GPtrArray *channels);
 /* Notes a reason for which the check fails. */

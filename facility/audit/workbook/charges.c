@@ -36,7 +36,7 @@ static bool has_base_load(const wy_workbook *book, wy_case scenario)
     return scenario != WY_NAMEPLATE_CASE;
 }
 
-static void report_emissions(const wy_workbook *book, wy_case scenario, const wy_draw *draw, wy_result *result)
+static void report_emissions(const wy_workbook *book, wy_case scenario, const wy_billed_load *draw, wy_result *result)
 {
     const wy_assumption *row = wy_workbook_assumption(book, scenario, WY_INPUT_EMISSION_FACTOR);
     bool is_stated = row && !isnan(row->number);
@@ -75,13 +75,13 @@ bool wy_report_charges(const wy_workbook *book, wy_case scenario, const wy_plan_
     g_autofree double *kw = minutes_of(book, scenario, has_pue, error);
     if (!kw)
         return false;
-    wy_draw draw = {book->period,
-                    WY_MINUTE,
-                    kw,
-                    .energy_gain = 1,
-                    .overhead_kw = NAN,
-                    .no_demand = "the facility's peak is unknown; state peak_facility_kw in scenario.csv",
-                    .covers = has_pue ? "the facility, by a stated PUE" : "IT only"};
+    wy_billed_load draw = {book->period,
+                           WY_MINUTE,
+                           kw,
+                           .energy_gain = 1,
+                           .overhead_kw = NAN,
+                           .no_demand = "the facility's peak is unknown; state peak_facility_kw in scenario.csv",
+                           .covers = has_pue ? "the facility, by a stated PUE" : "IT only"};
     if (!no_bill)
         wy_report_rates(book, scenario, &draw, has_base_load(book, scenario), result);
     report_emissions(book, scenario, &draw, result);

@@ -25,7 +25,7 @@ bool wy_report_charges(const wy_workbook *book, wy_case scenario, const wy_plan_
 /* Why the scenario can have no bill, or NULL. */
 const char *wy_rates_lack(const wy_workbook *book, wy_case scenario);
 /* The bill of a scenario that can have one. The tariff's demand_kw holds only if it has the load of base. */
-void wy_report_rates(const wy_workbook *book, wy_case scenario, const wy_draw *draw, bool has_base_load,
+void wy_report_rates(const wy_workbook *book, wy_case scenario, const wy_billed_load *draw, bool has_base_load,
                      wy_result *result);
 
 /* These tell of the base scenario, whose totals they are given. */

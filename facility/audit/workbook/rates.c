@@ -158,13 +158,13 @@ static void report_blanks(const GArray *list, const demand *terms, wy_result *re
                            "cost.omits");
 }
 
-void wy_report_rates(const wy_workbook *book, wy_case scenario, const wy_draw *draw, bool has_base_load,
+void wy_report_rates(const wy_workbook *book, wy_case scenario, const wy_billed_load *draw, bool has_base_load,
                      wy_result *result)
 {
     g_autoptr(GArray) list = rates_in_force(book);
     g_autoptr(wy_tariff) named = wy_tariff_new(wy_workbook_file_names[WY_TARIFF_FILE]);
     g_strlcpy(named->currency, wy_workbook_text(book, WY_INPUT_CURRENCY, named->currency), sizeof named->currency);
-    wy_draw nothing = *draw;
+    wy_billed_load nothing = *draw;
     nothing.period.length = 0;
     g_autoptr(wy_bill) whole = wy_bill_new(named, &nothing);
     whole->draw = draw;
@@ -172,7 +172,7 @@ void wy_report_rates(const wy_workbook *book, wy_case scenario, const wy_draw *d
                     has_base_load};
     for (guint i = 0; i < list->len; i++) {
         const rates *own = &g_array_index(list, rates, i);
-        wy_draw slice = *draw;
+        wy_billed_load slice = *draw;
         slice.period.start_utc += own->from;
         slice.period.length = own->to - own->from;
         slice.kw += own->from / WY_MINUTE;

@@ -41,7 +41,7 @@ wy_adder *wy_adder_new(const wy_fleet *fleet, const wy_samples *samples, wy_kern
     adder->fleet = fleet;
     adder->samples = samples;
     adder->kernel = kernel;
-    adder->ends = g_new(size_t, wy_replay_count(fleet) + 1);
+    adder->ends = g_new(size_t, wy_pool_trace_count(fleet) + 1);
     return adder;
 }
 
@@ -57,16 +57,16 @@ void wy_adder_free(wy_adder *adder)
 bool wy_adder_open(wy_adder *adder, const wy_window *window)
 {
     const wy_placement *placements = window->placements.items;
-    size_t count = window->placements.count, replays = wy_replay_count(adder->fleet);
+    size_t count = window->placements.count, pool_traces = wy_pool_trace_count(adder->fleet);
     if (!wy_reserve(&adder->sorted, &adder->capacity, count))
         return false;
-    memset(adder->ends, 0, (replays + 1) * sizeof *adder->ends);
+    memset(adder->ends, 0, (pool_traces + 1) * sizeof *adder->ends);
     for (size_t i = 0; i < count; i++)
-        adder->ends[wy_replay_index(adder->fleet, placements[i].trace, placements[i].pool) + 1]++;
-    for (size_t i = 1; i < replays; i++)
+        adder->ends[wy_pool_trace_index(adder->fleet, placements[i].trace, placements[i].pool) + 1]++;
+    for (size_t i = 1; i < pool_traces; i++)
         adder->ends[i] += adder->ends[i - 1];
     for (size_t i = 0; i < count; i++)
-        adder->sorted[adder->ends[wy_replay_index(adder->fleet, placements[i].trace, placements[i].pool)]++] =
+        adder->sorted[adder->ends[wy_pool_trace_index(adder->fleet, placements[i].trace, placements[i].pool)]++] =
             placements[i];
     return true;
 }
@@ -165,7 +165,7 @@ void wy_adder_sum(wy_adder *adder, wy_tick from, size_t tiles, float *kw)
     adder->additions = 0;
     adder->has_spilled = false;
     memset(adder->tiles, 0, tiles * sizeof *adder->tiles);
-    for (size_t replay = 0; replay < wy_replay_count(adder->fleet); replay++)
+    for (size_t replay = 0; replay < wy_pool_trace_count(adder->fleet); replay++)
         add_replay(adder, replay);
     add_gathered(adder);
     write_out(adder, kw);

@@ -12,7 +12,7 @@ WY_VECTORIZED static void quantize(int16_t *restrict out, const float *restrict 
         out[i] = (int16_t)((int32_t)(gain * in[i] + base + 32768.5) - 32768);
 }
 
-bool wy_samples_init(wy_samples *samples, const wy_replay *replay, double idle_w)
+bool wy_samples_init(wy_samples *samples, const wy_pool_trace *replay, double idle_w)
 {
     const wy_trace *trace = replay->trace;
     const wy_tick tile = WY_TILE;

@@ -8,7 +8,7 @@
 typedef struct {
     const wy_trace *trace;
     /* Of a sample. It suits the replay, so small and large nodes are equally precise: to 3e-5 of the widest distance
-     * from idle. It is a power of two, so that similar replays share it and can be added together. */
+     * from idle. It is a power of two, so that similar pool_traces share it and can be added together. */
     double unit_w;
     const int16_t *played; /* the trace, with a tile of zeros before it and a tile of its loop after it */
     const int16_t *seam;   /* the end of the loop, with a tile of the loop before it and a tile after it */
@@ -17,7 +17,7 @@ typedef struct {
 } wy_samples;
 
 /* False if memory ran out. */
-bool wy_samples_init(wy_samples *samples, const wy_replay *replay, double idle_w);
+bool wy_samples_init(wy_samples *samples, const wy_pool_trace *replay, double idle_w);
 void wy_samples_clear(wy_samples *samples);
 
 /* The placement's samples for the tile at `from`, which it overlaps, with zeros where it does not run. Only where a job

@@ -38,7 +38,7 @@ void wy_site_report_accounts(const wy_site *site, const double *it_kw, const dou
 {
     const wy_accounts *accounts = site->accounts;
     bool has_grid = site->settings->emissions;
-    wy_draw draw = {0};
+    wy_billed_load draw = {0};
     if (accounts->tariff || has_grid)
         draw = wy_run_draw(result, &site->period, WY_MINUTE, it_kw, facility_kw, result);
     if (accounts->tariff) {

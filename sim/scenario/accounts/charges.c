@@ -8,13 +8,13 @@
 enum { MOST_WINDOWS = 100, DEAREST_USUAL_KWH = 3 };
 
 typedef struct {
-    const wy_node *node;
+    const wy_yaml *node;
     double rate, up_to, up_to_kwh_per_kw;
 } tier_keys;
 
 /* An item of `also` has only the hours. */
 typedef struct {
-    const wy_node *node;
+    const wy_yaml *node;
     const char *name;
     double rate;
     wy_items tiers, months, days;
@@ -95,7 +95,7 @@ static bool read_tiers(const charge_keys *stated, GArray *tiers, GError **error)
     }
     guint empty = wy_tiers_first_empty(tiers);
     if (empty)
-        return wy_fail_at(error, wy_node_at(stated->tiers.node, empty - 1),
+        return wy_fail_at(error, wy_yaml_at(stated->tiers.node, empty - 1),
                           "tier %u ends no later than one before it; count each bound from zero, and leave only the "
                           "last without one",
                           empty);
@@ -131,7 +131,7 @@ bool wy_charges_from_keys(wy_items stated, const char *kind, GPtrArray *charges,
         const charge_keys *own = wy_item(stated, const charge_keys *, i);
         g_autofree char *numbered = g_strdup_printf("%s, period %zu", kind, i + 1);
         wy_charge *charge = wy_charge_add(charges, own->name ? own->name : stated.count > 1 ? numbered : kind);
-        if (wy_node_get(own->node, "ratcheted"))
+        if (wy_yaml_get(own->node, "ratcheted"))
             charge->ratcheting = own->ratcheted ? WY_RATCHETED : WY_NOT_RATCHETED;
         if (!read_tiers(own, charge->tiers, error) || !read_hours(own, charge->hours, error))
             return false;

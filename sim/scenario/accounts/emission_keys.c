@@ -10,18 +10,18 @@ enum { LEAST_USUAL_KG_PER_MWH = 2, MOST_KG_PER_MWH = 3000, MOST_CONTRACTS = 1000
 #define FACTOR .max = 1e6
 
 typedef struct {
-    const wy_node *node;
+    const wy_yaml *node;
     const char *file, *subregion, *unit;
 } egrid_keys;
 
 typedef struct {
-    const wy_node *node;
+    const wy_yaml *node;
     const char *name;
     double mwh, factor;
 } contract_keys;
 
 struct wy_emission_keys {
-    const wy_node *node;
+    const wy_yaml *node;
     double factor;
     const egrid_keys *egrid;
     const wy_rate_keys *series;
@@ -74,9 +74,9 @@ static const wy_key keys[] = {
 const wy_section wy_emission_section = {sizeof(wy_emission_keys), keys, "factor"};
 
 /* Turns the `value` at `place` into kg/MWh by the `unit` of `section`. Zero and NAN need no unit. */
-static bool convert(const wy_node *section, const wy_node *place, double value, double *kg_per_mwh, GError **error)
+static bool convert(const wy_yaml *section, const wy_yaml *place, double value, double *kg_per_mwh, GError **error)
 {
-    const wy_node *stated = wy_node_get(section, "unit");
+    const wy_yaml *stated = wy_yaml_get(section, "unit");
     *kg_per_mwh = value;
     if (!stated && value > 0)
         return wy_fail_at(error, place, "the factor has no unit; set emissions.unit to kg/MWh, g/kWh or lb/MWh");
@@ -96,7 +96,7 @@ static bool convert(const wy_node *section, const wy_node *place, double value, 
 
 static char *read_factor(const wy_emission_keys *stated, wy_grid_factors *grid, GError **error)
 {
-    const wy_node *place = wy_keys_place(stated->node, "factor");
+    const wy_yaml *place = wy_keys_place(stated->node, "factor");
     if (!convert(stated->node, place, stated->factor, &grid->kg_per_mwh, error))
         return NULL;
     if (stated->year == WY_UNSET)

@@ -1,7 +1,7 @@
 #include "sim/scenario/accounts/rates.h"
 
 struct wy_rate_keys {
-    const wy_node *node;
+    const wy_yaml *node;
     const char *file, *column, *unit, *time, *timezone;
     wy_date_order date_order;
     wy_stamps stamps;

@@ -2,15 +2,15 @@
 
 #include <math.h>
 
-wy_draw wy_run_draw(const wy_result *run, const wy_period *period, wy_tick step, const double *it_kw,
-                    const double *facility_kw, wy_result *result)
+wy_billed_load wy_run_draw(const wy_result *run, const wy_period *period, wy_tick step, const double *it_kw,
+                           const double *facility_kw, wy_result *result)
 {
-    wy_draw draw = {*period,
-                    step,
-                    facility_kw ? facility_kw : it_kw,
-                    .energy_gain = 1,
-                    .covers = "IT only",
-                    .gpu_hours = wy_result_number(run, "busy.gpu_hours")};
+    wy_billed_load draw = {*period,
+                           step,
+                           facility_kw ? facility_kw : it_kw,
+                           .energy_gain = 1,
+                           .covers = "IT only",
+                           .gpu_hours = wy_result_number(run, "busy.gpu_hours")};
     const char *origin = wy_result_text(run, "facility.origin");
     if (facility_kw) {
         draw.covers = g_strcmp0(origin, "plant") ? "the facility, with a hypothetical plant" : "the facility";

@@ -5,5 +5,5 @@
 
 /* What the site of `run` draws, going by its figures. `facility_kw` is NULL without a plant. The draw borrows the
  * series, which are at `step`, and the zone. A draw of IT alone adds a warning to `result`. */
-wy_draw wy_run_draw(const wy_result *run, const wy_period *period, wy_tick step, const double *it_kw,
-                    const double *facility_kw, wy_result *result);
+wy_billed_load wy_run_draw(const wy_result *run, const wy_period *period, wy_tick step, const double *it_kw,
+                           const double *facility_kw, wy_result *result);

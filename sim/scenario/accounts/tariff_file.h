@@ -8,7 +8,7 @@
 wy_tariff *wy_tariff_load(const char *path, const wy_period *period, wy_result *notes, GError **error);
 
 /* If the `tariff` of an unbound scenario names a YAML file, puts that file's keys under those beside it. */
-bool wy_tariff_expand(wy_node *scenario, wy_result *notes, GError **error);
+bool wy_tariff_expand(wy_yaml *scenario, wy_result *notes, GError **error);
 
 /* Before setting a dotted `key` that lies within a list of such a file: copies the list into the scenario. */
-bool wy_tariff_reach(wy_node *scenario, const char *key, GError **error);
+bool wy_tariff_reach(wy_yaml *scenario, const char *key, GError **error);

@@ -12,7 +12,7 @@
 enum { MOST_LEVIES = 100, MOST_HOLIDAYS = 2000 };
 
 typedef struct {
-    const wy_node *node;
+    const wy_yaml *node;
     wy_items share;
     int64_t lookback_months;
     wy_items actual_months;
@@ -21,18 +21,18 @@ typedef struct {
 } ratchet_keys;
 
 typedef struct {
-    const wy_node *node;
+    const wy_yaml *node;
     double per_month, per_day, per_year;
 } sum_keys;
 
 typedef struct {
-    const wy_node *node;
+    const wy_yaml *node;
     const char *name;
     wy_items rate, share, on;
 } levy_keys;
 
 struct wy_tariff_keys {
-    const wy_node *node;
+    const wy_yaml *node;
     const char *file, *name, *currency;
     wy_items energy;
     const wy_rate_keys *prices;
@@ -147,7 +147,7 @@ static bool read_ratchet(const ratchet_keys *stated, wy_ratchet *ratchet, GError
         ratchet->earlier_kw[i] = wy_item(earlier, double, earlier.count - 1 - i);
     if (stated->share.node)
         return read_months(stated->share, ratchet->shares, error);
-    if (!wy_months_any(ratchet->shares) && wy_node_count(stated->node) > !isnan(stated->minimum_kw))
+    if (!wy_months_any(ratchet->shares) && wy_yaml_count(stated->node) > !isnan(stated->minimum_kw))
         return wy_fail_at(error, stated->node, "the ratchet has no share, so no peak binds; add one, such as 0.8");
     return true;
 }
@@ -194,7 +194,7 @@ static bool read_holidays(wy_items stated, wy_tariff *tariff, GError **error)
         int64_t utc_us;
         if (!wy_timestamp_parse(whole, NULL, WY_DATES_UNSTATED, &utc_us, NULL) ||
             utc_us % (WY_DAY * WY_MICROSECONDS_PER_TICK))
-            return wy_fail_at(error, wy_node_at(stated.node, i),
+            return wy_fail_at(error, wy_yaml_at(stated.node, i),
                               "\"%s\" is no holiday; write 2018-07-04, 07-04 for every year, or nerc", text);
         wy_civil date = wy_civil_at(NULL, utc_us / WY_MICROSECONDS_PER_TICK);
         wy_holiday holiday = {recurs ? 0 : date.year, date.month, date.day};
@@ -237,7 +237,7 @@ static bool read_prices(const wy_tariff_keys *stated, const wy_period *period, w
     tariff->prices = wy_rates_read(stated->prices, "tariff.prices", &wy_price, period, notes, error);
     if (!tariff->prices)
         return false;
-    const wy_node *place = wy_keys_place(stated->node, "prices"), *unit = wy_node_get(place, "unit");
+    const wy_yaml *place = wy_keys_place(stated->node, "prices"), *unit = wy_yaml_get(place, "unit");
     const char *written = unit ? unit->text : tariff->prices->column;
     if (written && !wy_price_may_be_in(written, tariff->currency))
         return wy_fail_at(error, place, "the prices are \"%s\", and the tariff is in %s; set its currency to theirs",
@@ -249,10 +249,10 @@ static bool check_charges(const wy_tariff_keys *stated, wy_tariff *tariff, GErro
 {
     int culprit;
     if (!wy_tariff_check_hours(tariff, &culprit, error))
-        return wy_fail_under(error, culprit < 0 ? stated->energy.node : wy_node_at(stated->energy.node, culprit));
+        return wy_fail_under(error, culprit < 0 ? stated->energy.node : wy_yaml_at(stated->energy.node, culprit));
     for (size_t i = 0; i < stated->demand.count; i++)
         if (!wy_tariff_meters_charge(tariff, tariff->demand->pdata[i]))
-            return wy_fail_at(error, wy_node_at(stated->demand.node, i),
+            return wy_fail_at(error, wy_yaml_at(stated->demand.node, i),
                               "no demand window of %s starts in the hours of this charge, so it would never be billed; "
                               "widen its hours, or shorten demand_window",
                               wy_duration_text(wy_tariff_window(tariff)).text);

@@ -5,14 +5,14 @@
 #include "sim/scenario/facility/plant_keys.h"
 
 typedef struct {
-    const wy_node *node;
+    const wy_yaml *node;
     wy_draw_keys draw;
     double min_speed;
 } mover_keys;
 
 /* Each of the three loops has some of these. */
 typedef struct {
-    const wy_node *node;
+    const wy_yaml *node;
     wy_bank_keys bank;
     double supply_c, range_k;
     const mover_keys *fans, *pumps;
@@ -21,13 +21,13 @@ typedef struct {
 } loop_keys;
 
 typedef struct {
-    const wy_node *node;
+    const wy_yaml *node;
     bool enabled;
     double approach_k;
 } economizer_keys;
 
 typedef struct {
-    const wy_node *node;
+    const wy_yaml *node;
     wy_bank_keys bank;
     double cop;
     wy_items capacity_curve, eir_curve, part_load_curve;
@@ -35,7 +35,7 @@ typedef struct {
 } chiller_keys;
 
 typedef struct wy_cooling_keys {
-    const wy_node *node;
+    const wy_yaml *node;
     double liquid_share;
     const loop_keys *air, *liquid;
     const economizer_keys *economizer;

@@ -10,7 +10,7 @@
 #include "sim/scenario/facility/plant_keys.h"
 
 typedef struct wy_facility_keys {
-    const wy_node *node;
+    const wy_yaml *node;
     double pue, peak_overhead_kw;
     const wy_plant_keys *plant;
     const struct wy_weather_keys *weather;
@@ -33,10 +33,10 @@ static const wy_key keys[] = {
 
 const wy_section wy_facility_section = {sizeof(facility_keys), keys};
 
-bool wy_facility_expand(wy_node *scenario, GError **error)
+bool wy_facility_expand(wy_yaml *scenario, GError **error)
 {
-    wy_node *facility = wy_node_get(scenario, "facility"), *plant = wy_node_get(facility, "plant");
-    const wy_node *name = plant && plant->kind == WY_SCALAR ? plant : wy_node_get(plant, "base");
+    wy_yaml *facility = wy_yaml_get(scenario, "facility"), *plant = wy_yaml_get(facility, "plant");
+    const wy_yaml *name = plant && plant->kind == WY_SCALAR ? plant : wy_yaml_get(plant, "base");
     if (!wy_plant_check_points(plant, error))
         return false;
     if (!name || name->kind != WY_SCALAR)
@@ -48,14 +48,14 @@ bool wy_facility_expand(wy_node *scenario, GError **error)
         return wy_fail_at(error, name, "no built-in plant is called \"%s\"; %s", name->text, hint);
     }
     g_autofree char *source = g_strconcat("built-in plant ", name->text, NULL);
-    wy_node *whole = wy_yaml_parse(text, source, NULL, true, error);
+    wy_yaml *whole = wy_yaml_parse(text, source, NULL, true, error);
     if (!whole)
         return false;
     if (name != plant) {
-        wy_node_remove(plant, "base");
+        wy_yaml_remove(plant, "base");
         wy_keys_merge(&wy_plant_section, whole, plant);
     }
-    wy_node_put(facility, "plant", whole);
+    wy_yaml_put(facility, "plant", whole);
     return true;
 }
 
@@ -78,7 +78,7 @@ static bool read_plant(wy_site *site, const facility_keys *facility, GError **er
     else if (!(plant->weather = site->weather = wy_site_read_weather(site, facility->weather, error)))
         return false;
     if (!wy_plant_check(plant, error))
-        return wy_fail_under(error, wy_node_get(wy_node_get(stated->node, "cooling"), "chillers"));
+        return wy_fail_under(error, wy_yaml_get(wy_yaml_get(stated->node, "cooling"), "chillers"));
 
     wy_result_set_text(site->notes, stated->hypothetical ? "hypothetical plant" : "plant", "facility.origin");
     if (stated->hypothetical) {
@@ -94,7 +94,7 @@ static bool read_plant(wy_site *site, const facility_keys *facility, GError **er
 bool wy_site_read_facility(wy_site *site, GError **error)
 {
     const facility_keys *facility = site->settings->facility;
-    if (!facility || !wy_node_count(facility->node))
+    if (!facility || !wy_yaml_count(facility->node))
         return true;
     if (!facility->plant && isnan(facility->pue))
         return wy_fail_at(error, facility->node,

@@ -10,7 +10,7 @@ extern const wy_section wy_facility_section;
 /* Replaces facility.plant.base with the built-in plant that it names, under the keys that stand beside it. Call it
  * after every change to the tree, so that the next change can also remove what was built in. It also refuses points
  * of efficiency that have the wrong shape. */
-bool wy_facility_expand(wy_node *scenario, GError **error);
+bool wy_facility_expand(wy_yaml *scenario, GError **error);
 
 /* Sets the site's plant and weather, if it has them. */
 bool wy_site_read_facility(wy_site *site, GError **error);

@@ -8,12 +8,12 @@
 #define BUILT_IN_CLIMATE "temperate"
 
 typedef struct {
-    const wy_node *node;
+    const wy_yaml *node;
     wy_climate values;
 } climate_keys;
 
 typedef struct wy_weather_keys {
-    const wy_node *node;
+    const wy_yaml *node;
     const char *file;
     const climate_keys *climate;
     const char *timezone;
@@ -64,7 +64,7 @@ const wy_term wy_weather_terms[] = {
 
 static wy_weather *make_climate(wy_site *site, const climate_keys *stated, double elevation_m, GError **error)
 {
-    g_autoptr(wy_node) built_in = NULL;
+    g_autoptr(wy_yaml) built_in = NULL;
     if (!stated) {
         const char *text = wy_builtin_text("climates", BUILT_IN_CLIMATE, ".yaml");
         g_autofree char *sha256 = g_compute_checksum_for_string(G_CHECKSUM_SHA256, text, -1);

@@ -3,18 +3,18 @@
 #include <math.h>
 
 typedef struct {
-    const wy_node *node;
+    const wy_yaml *node;
     double load, value;
 } point_keys;
 
 typedef struct wy_stage_keys {
-    const wy_node *node;
+    const wy_yaml *node;
     wy_bank_keys bank;
     wy_items efficiency;
 } stage_keys;
 
 typedef struct {
-    const wy_node *node;
+    const wy_yaml *node;
     wy_draw_keys draw;
 } fixed_keys;
 
@@ -69,11 +69,11 @@ const wy_section wy_plant_section = {
     },
     "base"};
 
-bool wy_plant_check_points(const wy_node *plant, GError **error)
+bool wy_plant_check_points(const wy_yaml *plant, GError **error)
 {
-    for (size_t i = 0; i < wy_node_count(plant); i++) {
-        const wy_node *points = wy_node_get(wy_node_at(plant, i), "efficiency");
-        const wy_node *first = wy_node_count(points) ? wy_node_at(points, 0) : NULL;
+    for (size_t i = 0; i < wy_yaml_count(plant); i++) {
+        const wy_yaml *points = wy_yaml_get(wy_yaml_at(plant, i), "efficiency");
+        const wy_yaml *first = wy_yaml_count(points) ? wy_yaml_at(points, 0) : NULL;
         if (first && (first->key ? g_ascii_isdigit(*first->key) : first->kind == WY_LIST))
             return wy_fail_at(error, first,
                               "the points of efficiency do not name their numbers; in a list, " POINT_FORM);
@@ -81,14 +81,14 @@ bool wy_plant_check_points(const wy_node *plant, GError **error)
     return true;
 }
 
-bool wy_plant_keys_either(const wy_node *node, const char *key, const char *other, GError **error)
+bool wy_plant_keys_either(const wy_yaml *node, const char *key, const char *other, GError **error)
 {
-    if (wy_node_get(node, key) || wy_node_get(node, other))
+    if (wy_yaml_get(node, key) || wy_yaml_get(node, other))
         return true;
     return wy_fail_at(error, node, "%s has neither %s nor %s; state one", node->key, key, other);
 }
 
-bool wy_bank_from_keys(const wy_node *node, const wy_bank_keys *keys, wy_bank *bank, GError **error)
+bool wy_bank_from_keys(const wy_yaml *node, const wy_bank_keys *keys, wy_bank *bank, GError **error)
 {
     *bank = (wy_bank){(int)MAX(keys->units, 1), keys->redundancy, keys->rating_kw, keys->sizing_factor};
     return wy_plant_keys_either(node, "rating_kw", "sizing_factor", error);

@@ -5,7 +5,7 @@
 #include "facility/plant/plant.h"
 
 typedef struct {
-    const wy_node *node;
+    const wy_yaml *node;
     const char *base;
     bool hypothetical;
     double design_it_kw;
@@ -58,11 +58,11 @@ extern const char *const wy_redundancy_names[];
 /* clang-format on */
 
 /* Fails unless the bound section `node` has one of two keys. */
-bool wy_plant_keys_either(const wy_node *node, const char *key, const char *other, GError **error);
+bool wy_plant_keys_either(const wy_yaml *node, const char *key, const char *other, GError **error);
 
 /* Fails without a rating. A part without the keys for units has one. */
-bool wy_bank_from_keys(const wy_node *node, const wy_bank_keys *keys, wy_bank *bank, GError **error);
+bool wy_bank_from_keys(const wy_yaml *node, const wy_bank_keys *keys, wy_bank *bank, GError **error);
 
 /* Fails if a data sheet's points are pairs or a map by load, for which the keys' own message would miss the cause.
  * `plant` may be NULL. */
-bool wy_plant_check_points(const wy_node *plant, GError **error);
+bool wy_plant_check_points(const wy_yaml *plant, GError **error);

@@ -39,7 +39,7 @@ const wy_term wy_demand_terms[] = {
     {0},
 };
 
-bool wy_site_job_pool(const wy_site *site, const wy_node *name, int16_t *pool, GError **error)
+bool wy_site_job_pool(const wy_site *site, const wy_yaml *name, int16_t *pool, GError **error)
 {
     if (!wy_site_find_pool(site, name, pool, error))
         return false;
@@ -51,12 +51,12 @@ bool wy_site_job_pool(const wy_site *site, const wy_node *name, int16_t *pool, G
 bool wy_site_pool_of(const wy_site *site, const char *name, int16_t *pool, GError **error)
 {
     const wy_job_keys *jobs = site->settings->jobs;
-    const wy_node *tie = wy_node_get(jobs->pools.node, name);
-    return wy_site_job_pool(site, tie ? tie : wy_node_get(jobs->node, "pool"), pool, error);
+    const wy_yaml *tie = wy_yaml_get(jobs->pools.node, name);
+    return wy_site_job_pool(site, tie ? tie : wy_yaml_get(jobs->node, "pool"), pool, error);
 }
 
 /* Appends the kinds that one entry of a mix stands for, and their shares of its weight. */
-static bool add_kinds(wy_site *site, const wy_node *entry, GArray *kinds, GArray *weights, GError **error)
+static bool add_kinds(wy_site *site, const wy_yaml *entry, GArray *kinds, GArray *weights, GError **error)
 {
     double weight = g_ascii_strtod(entry->text, NULL);
     int16_t pool;
@@ -84,15 +84,15 @@ static bool add_kinds(wy_site *site, const wy_node *entry, GArray *kinds, GArray
 
 bool wy_site_read_mix(wy_site *site, wy_mix *mix, GError **error)
 {
-    const wy_node *entries = site->settings->jobs->mix.node;
+    const wy_yaml *entries = site->settings->jobs->mix.node;
     g_autoptr(wy_scenario) builtin = entries ? NULL : wy_scenario_load(WY_DEFAULT_SCENARIO, NULL);
     if (builtin)
-        entries = wy_node_get(wy_node_get(builtin->tree, "jobs"), "mix");
+        entries = wy_yaml_get(wy_yaml_get(builtin->tree, "jobs"), "mix");
 
     g_autoptr(GArray) kinds = g_array_new(FALSE, FALSE, sizeof(wy_job));
     g_autoptr(GArray) weights = g_array_new(FALSE, FALSE, sizeof(double));
-    for (size_t i = 0; i < wy_node_count(entries); i++)
-        if (!add_kinds(site, wy_node_at(entries, i), kinds, weights, error))
+    for (size_t i = 0; i < wy_yaml_count(entries); i++)
+        if (!add_kinds(site, wy_yaml_at(entries, i), kinds, weights, error))
             return false;
     double sum = 0;
     for (guint i = 0; i < weights->len; i++)

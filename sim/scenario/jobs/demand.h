@@ -4,7 +4,7 @@
 #include "sim/scenario/shapes.h"
 
 typedef struct wy_job_keys {
-    const wy_node *node;
+    const wy_yaml *node;
     double utilization, per_day;
     const struct wy_log_keys *log;
     wy_items list;
@@ -33,7 +33,7 @@ void wy_demand_free(wy_demand *demand);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(wy_demand, wy_demand_free)
 
 /* As wy_site_find_pool, for a pool that must take jobs. */
-bool wy_site_job_pool(const wy_site *site, const wy_node *name, int16_t *pool, GError **error);
+bool wy_site_job_pool(const wy_site *site, const wy_yaml *name, int16_t *pool, GError **error);
 
 /* The pool that `jobs.pools` or else `jobs.pool` ties the traces called `name` to, or WY_ANY_POOL. */
 bool wy_site_pool_of(const wy_site *site, const char *name, int16_t *pool, GError **error);

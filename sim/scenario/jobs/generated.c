@@ -95,8 +95,8 @@ wy_demand *wy_generated_demand(wy_site *site, GError **error)
         !wy_site_read_shape(site, "jobs", jobs->week, jobs->season, &self->shape, error))
         return NULL;
     for (size_t i = 0; jobs->mix.node && i < jobs->pools.count; i++)
-        if (!wy_node_get(jobs->mix.node, wy_item_name(jobs->pools, i)))
-            return wy_fail_at(error, wy_node_at(jobs->pools.node, i),
+        if (!wy_yaml_get(jobs->mix.node, wy_item_name(jobs->pools, i)))
+            return wy_fail_at(error, wy_yaml_at(jobs->pools.node, i),
                               "jobs.pools ties %s, which is not in jobs.mix; spell it as there",
                               wy_item_name(jobs->pools, i));
 

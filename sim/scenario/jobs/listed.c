@@ -3,7 +3,7 @@
 #include "sim/scenario/traces/set.h"
 
 typedef struct {
-    const wy_node *node;
+    const wy_yaml *node;
     const char *trace, *pool;
     double nodes;
     wy_tick submit, runtime, limit;
@@ -78,7 +78,7 @@ static bool read_job(wy_site *site, const job_keys *stated, wy_job *job, GError 
                                                            : 0,
                     .recorded_start = WY_NEVER,
                     .size = stated->nodes};
-    if (!(stated->pool ? wy_site_job_pool(site, wy_node_get(stated->node, "pool"), &job->pool, error)
+    if (!(stated->pool ? wy_site_job_pool(site, wy_yaml_get(stated->node, "pool"), &job->pool, error)
                        : wy_site_pool_of(site, stated->trace, &job->pool, error)))
         return false;
     wy_pick pick;

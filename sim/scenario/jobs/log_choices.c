@@ -78,7 +78,7 @@ static bool add_mix(wy_log_choices *self, int16_t pool, choice *made, GError **e
 }
 
 /* A name that `kind` gives is blamed on its line, and any other on its key. */
-static bool add_named(wy_log_choices *self, const wy_log_kind *kind, const rule *met, const wy_node *key, choice *made,
+static bool add_named(wy_log_choices *self, const wy_log_kind *kind, const rule *met, const wy_yaml *key, choice *made,
                       GError **error)
 {
     const char *name = kind->trace ? kind->trace : key->text;
@@ -106,8 +106,8 @@ static const choice *find_choice(wy_log_choices *self, const wy_log_kind *kind, 
     g_hash_table_insert(self->by_name, g_steal_pointer(&name), made);
 
     const rule *met = &self->rules[number];
-    const wy_node *key =
-        wy_node_get(met->stated && met->stated->trace ? met->stated->node : self->stated->node, "trace");
+    const wy_yaml *key =
+        wy_yaml_get(met->stated && met->stated->trace ? met->stated->node : self->stated->node, "trace");
     if (!(kind->trace || key ? add_named(self, kind, met, key, made, error) : add_mix(self, met->pool, made, error)))
         return NULL;
     g_autofree double *weights = g_new(double, made->options->len);
@@ -125,7 +125,7 @@ static bool read_rule(wy_log_choices *self, int number, GError **error)
     const char *trace = stated && stated->trace ? stated->trace : self->stated->trace;
     rule *made = &self->rules[number];
     *made = (rule){stated};
-    if (!wy_site_find_pool(self->site, stated ? wy_node_get(stated->node, "pool") : NULL, &made->pool, error))
+    if (!wy_site_find_pool(self->site, stated ? wy_yaml_get(stated->node, "pool") : NULL, &made->pool, error))
         return false;
     int16_t pool = made->pool;
     if (pool == WY_ANY_POOL && !wy_site_pool_of(self->site, trace ? trace : "", &pool, error))
@@ -227,7 +227,7 @@ void wy_log_choices_note(const wy_log_choices *choices)
                            "no job comes under jobs.log.rules.%zu; check its conditions, and the rules above it", i);
     for (size_t i = 0; i < jobs->pools.count; i++) {
         const char *name = wy_item_name(jobs->pools, i);
-        bool may_be_in_mix = choices->mix.count && (!jobs->mix.node || wy_node_get(jobs->mix.node, name));
+        bool may_be_in_mix = choices->mix.count && (!jobs->mix.node || wy_yaml_get(jobs->mix.node, name));
         if (!may_be_in_mix && !g_hash_table_contains(choices->tied, name))
             wy_result_warn(choices->site->notes, "jobs.pools ties %s, but no job of the log has a trace of that name",
                            name);

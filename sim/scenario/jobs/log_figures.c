@@ -54,7 +54,7 @@ static bool count_record(void *data, const wy_log_record *record)
     return true;
 }
 
-static void set_figures(wy_result *notes, const wy_log_keys *stated, const wy_log_replay *replay, const tally *counts)
+static void set_figures(wy_result *notes, const wy_log_keys *stated, const wy_log_playback *replay, const tally *counts)
 {
     const wy_job_log *log = replay->log;
     wy_result_declare(notes, wy_log_terms);
@@ -64,7 +64,7 @@ static void set_figures(wy_result *notes, const wy_log_keys *stated, const wy_lo
         wy_result_set_count(notes, counts->skipped[i], "jobs.skipped_by_reason.%s", wy_skip_reason_names[i]);
     wy_result_set_text(notes, wy_job_log_format_names[log->format], "jobs.log.format");
     wy_result_set_text(notes, log->columns, "jobs.log.columns");
-    wy_result_set_text(notes, wy_node_get(stated->node, "replay")->text, "jobs.log.replay");
+    wy_result_set_text(notes, wy_yaml_get(stated->node, "replay")->text, "jobs.log.replay");
     wy_result_set_count(notes, log->rows, "jobs.log.records");
     wy_result_set_count(notes, counts->used, "jobs.log.used");
     if (log->count) {
@@ -82,7 +82,7 @@ static void set_figures(wy_result *notes, const wy_log_keys *stated, const wy_lo
                      "no record was used", "jobs.log.startup_share");
 }
 
-static void warn_of_skips(wy_result *notes, const wy_log_replay *replay, const tally *counts)
+static void warn_of_skips(wy_result *notes, const wy_log_playback *replay, const tally *counts)
 {
     int64_t outside = counts->skipped[WY_SKIP_OUTSIDE_PERIOD];
     if (!counts->used)
@@ -100,11 +100,11 @@ static void warn_of_skips(wy_result *notes, const wy_log_replay *replay, const t
 }
 
 /* A dump of one year opens with the few jobs that were submitted long before it and were still there. */
-static void warn_of_thin_repeat(wy_result *notes, const wy_log_keys *stated, const wy_log_replay *replay,
+static void warn_of_thin_repeat(wy_result *notes, const wy_log_keys *stated, const wy_log_playback *replay,
                                 const tally *counts)
 {
     const wy_job_log *log = replay->log;
-    if (!replay->repeat_length || wy_node_get(stated->repeat->node, "start"))
+    if (!replay->repeat_length || wy_yaml_get(stated->repeat->node, "start"))
         return;
     wy_tick submits = wy_job_log_at(log, log->count - 1)->submit - log->first_submit;
     double usual = (double)log->count * (double)replay->repeat_length / (double)MAX(submits, replay->repeat_length);
@@ -118,7 +118,7 @@ static void warn_of_thin_repeat(wy_result *notes, const wy_log_keys *stated, con
 
 static void warn_of_jobs(wy_result *notes, const wy_log_keys *stated, const wy_job_log *log, const tally *counts)
 {
-    if (log->records_gpus && counts->gpuless_node_ticks > 0 && !wy_node_get(stated->node, "without_gpus"))
+    if (log->records_gpus && counts->gpuless_node_ticks > 0 && !wy_yaml_get(stated->node, "without_gpus"))
         wy_result_warn(notes,
                        "%" PRId64
                        " jobs of the log have no GPUs, yet run as GPU jobs on whole nodes and make up %.3g %% of "
@@ -142,13 +142,13 @@ static void warn_of_jobs(wy_result *notes, const wy_log_keys *stated, const wy_j
                        counts->without_start);
 }
 
-bool wy_site_survey_log(wy_site *site, const wy_log_replay *replay, wy_log_choices *choices, GError **error)
+bool wy_site_survey_log(wy_site *site, const wy_log_playback *replay, wy_log_choices *choices, GError **error)
 {
     const wy_log_keys *stated = site->settings->jobs->log;
     const wy_job_log *log = replay->log;
     tally counts = {choices, error};
     memcpy(counts.skipped, log->skipped, sizeof counts.skipped);
-    if (!wy_log_replay_survey(replay, counts.skipped, count_record, &counts))
+    if (!wy_log_playback_survey(replay, counts.skipped, count_record, &counts))
         return false;
     set_figures(site->notes, stated, replay, &counts);
     for (guint i = 0; i < log->doubts->len; i++)

@@ -6,4 +6,4 @@
 extern const wy_term wy_log_terms[];
 
 /* Goes through the records that the replay uses, preparing their choices, and writes the site's notes on the log. */
-bool wy_site_survey_log(wy_site *site, const wy_log_replay *replay, wy_log_choices *choices, GError **error);
+bool wy_site_survey_log(wy_site *site, const wy_log_playback *replay, wy_log_choices *choices, GError **error);

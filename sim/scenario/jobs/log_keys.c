@@ -8,12 +8,12 @@
 #include "workloads/logs/playback.h"
 
 typedef struct wy_column_keys {
-    const wy_node *node;
+    const wy_yaml *node;
     const char *of[WY_LOG_FIELDS];
 } column_keys;
 
 typedef struct wy_unit_keys {
-    const wy_node *node;
+    const wy_yaml *node;
     int of[WY_LOG_TIMES];
 } unit_keys;
 

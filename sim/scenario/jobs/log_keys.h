@@ -5,20 +5,20 @@
 #include "workloads/logs/job_log.h"
 
 typedef struct {
-    const wy_node *node;
+    const wy_yaml *node;
     wy_items partition, name;
     double min_gpus, max_gpus, min_nodes, max_nodes;
     const char *trace, *pool;
 } wy_log_rule;
 
 typedef struct {
-    const wy_node *node;
+    const wy_yaml *node;
     const char *start, *end;
     wy_tick length;
 } wy_repeat_keys;
 
 typedef struct wy_log_keys {
-    const wy_node *node;
+    const wy_yaml *node;
     const char *file;
     wy_job_log_format format;
     wy_items header;

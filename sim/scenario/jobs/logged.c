@@ -11,7 +11,7 @@ typedef struct {
     const wy_log_kinds *kinds;
     const wy_job_log *log;
     wy_log_choices *choices;
-    wy_log_replay
+    wy_log_playback
         replay; /* its `zero_utc` is WY_NEVER while the log's times count from a period that is not yet known */
 } logged;
 
@@ -19,7 +19,7 @@ static wy_job_source *open_jobs(const wy_demand *demand, G_GNUC_UNUSED const wy_
                                 G_GNUC_UNUSED GError **error)
 {
     const logged *self = (const logged *)demand;
-    return wy_log_replay_source(&self->replay, wy_log_choices_mapping(self->choices));
+    return wy_log_playback_source(&self->replay, wy_log_choices_mapping(self->choices));
 }
 
 static void free_demand(wy_demand *demand)
@@ -31,7 +31,7 @@ static void free_demand(wy_demand *demand)
 
 static bool read_time_zero(logged *self, const wy_log_keys *stated, const wy_zone *zone, GError **error)
 {
-    const wy_node *place = wy_node_get(stated->node, "time_zero");
+    const wy_yaml *place = wy_yaml_get(stated->node, "time_zero");
     int64_t utc_us = 0;
     self->replay.zero_utc = self->log->zero_utc;
     if (!place)
@@ -93,8 +93,8 @@ static logged *read_log(const wy_site *site, GError **error)
     g_autofree char *keys = wy_section_text(
         stated->node, (const char *[]){"trace", "start_steady", "replay", "repeat", "arrival_scale", NULL});
     const sorted_log *loaded =
-        zone ? wy_borrow(site->inputs, &(wy_loader){load_log, free_log}, &(log_request){site, zone}, error,
-                         "job log %s %s %s", wy_zone_name(zone), wy_duration_text(site->period.warmup).text, keys)
+        zone ? wy_cache_get(site->inputs, &(wy_loader){load_log, free_log}, &(log_request){site, zone}, error,
+                            "job log %s %s %s", wy_zone_name(zone), wy_duration_text(site->period.warmup).text, keys)
              : NULL;
     if (!loaded)
         return NULL;
@@ -105,7 +105,7 @@ static logged *read_log(const wy_site *site, GError **error)
     return read_time_zero(self, stated, zone, error) ? (logged *)g_steal_pointer(&demand) : NULL;
 }
 
-static bool fail_without_jobs(const wy_site *site, const logged *self, const wy_node *place, GError **error)
+static bool fail_without_jobs(const wy_site *site, const logged *self, const wy_yaml *place, GError **error)
 {
     g_autoptr(wy_result) notes = wy_result_new();
     wy_log_kinds_note(self->kinds, notes);
@@ -119,7 +119,7 @@ static bool fail_without_jobs(const wy_site *site, const logged *self, const wy_
                                            : "check the log, and the keys under jobs.log");
 }
 
-bool wy_site_read_log_span(wy_site *site, const wy_node *place, wy_tick *start_utc, wy_tick *end_utc, GError **error)
+bool wy_site_read_log_span(wy_site *site, const wy_yaml *place, wy_tick *start_utc, wy_tick *end_utc, GError **error)
 {
     if (!site->settings->jobs || !site->settings->jobs->log)
         return wy_fail_at(error, place,
@@ -154,11 +154,11 @@ static wy_tick midnight_before(const wy_zone *zone, wy_tick utc)
 }
 
 /* Sets a local time from `key` of the section, if that is there. */
-static bool read_local_time(const wy_site *site, const wy_node *section, const char *key, wy_tick *local,
+static bool read_local_time(const wy_site *site, const wy_yaml *section, const char *key, wy_tick *local,
                             GError **error)
 {
     wy_tick tick;
-    if (!wy_node_get(section, key))
+    if (!wy_yaml_get(section, key))
         return true;
     if (!wy_site_read_time(site, section, key, &tick, error))
         return false;
@@ -166,7 +166,7 @@ static bool read_local_time(const wy_site *site, const wy_node *section, const c
     return true;
 }
 
-static bool read_repeat(const wy_site *site, const wy_repeat_keys *stated, wy_log_replay *replay, GError **error)
+static bool read_repeat(const wy_site *site, const wy_repeat_keys *stated, wy_log_playback *replay, GError **error)
 {
     const wy_job_log *log = replay->log;
     wy_tick from = midnight_before(site->zone, replay->zero_utc + log->first_submit);
@@ -198,7 +198,7 @@ static bool read_repeat(const wy_site *site, const wy_repeat_keys *stated, wy_lo
     return true;
 }
 
-static bool check_job_count(const wy_site *site, const wy_log_replay *replay, GError **error)
+static bool check_job_count(const wy_site *site, const wy_log_playback *replay, GError **error)
 {
     double repeats =
         replay->repeat_length ? (double)(site->period.warmup + site->period.length) / (double)replay->repeat_length : 1;
@@ -218,8 +218,8 @@ wy_demand *wy_logged_demand(wy_site *site, GError **error)
         return NULL;
     g_autoptr(wy_demand) demand = &self->demand;
     wy_tick zero_utc = self->replay.zero_utc == WY_NEVER ? site->period.start_utc : self->replay.zero_utc;
-    self->replay = (wy_log_replay){self->log, &site->period, zero_utc, .scale = stated->arrival_scale,
-                                   .seed = site->settings->seed};
+    self->replay = (wy_log_playback){self->log, &site->period, zero_utc, .scale = stated->arrival_scale,
+                                     .seed = site->settings->seed};
     if (stated->repeat && self->log->count && !read_repeat(site, stated->repeat, &self->replay, error))
         return NULL;
     self->choices = wy_log_choices_new(site, self->kinds, error);

@@ -9,14 +9,14 @@
 #include "workloads/requests/instance.h"
 
 typedef struct {
-    const wy_node *node;
+    const wy_yaml *node;
     double rate_per_s;
     const char *trace;
     double values[WY_QUANTITIES];
 } point_keys;
 
 typedef struct wy_curve_keys {
-    const wy_node *node;
+    const wy_yaml *node;
     const char *file;
     wy_items points;
     int64_t gpus;
@@ -131,7 +131,7 @@ static void take_measured_runs(const wy_site *site, const char *builtin, wy_curv
 /* Gives a point its recording's mean. All recordings of a curve are of one instance, and so settle its size. */
 static bool read_recording(wy_site *site, const curve_keys *stated, wy_stream *stream, size_t point, GError **error)
 {
-    const wy_trace *recording = wy_site_borrow_trace(site, stream->curve->traces[point], error);
+    const wy_trace *recording = wy_site_find_trace(site, stream->curve->traces[point], error);
     if (!recording)
         return wy_fail_under(error, stated->node);
     int64_t gpus = wy_trace_gpus_on(recording, &site->fleet.pools[stream->pool].hardware);
@@ -176,7 +176,7 @@ static wy_trace *make_trace(wy_site *site, const curve_keys *stated, const wy_st
     double rate = means->rates[point], mean_w = means->values[point];
     g_autofree char *name = g_strdup_printf("%s_at_%g", stream->name, rate);
     if (stream->curve->traces[point])
-        return wy_instance_recorded(name, wy_site_borrow_trace(site, stream->curve->traces[point], NULL), error);
+        return wy_instance_recorded(name, wy_site_find_trace(site, stream->curve->traces[point], NULL), error);
 
     double peak_w = peaks->count ? wy_line_at(peaks, rate) : mean_w;
     wy_trace *trace =

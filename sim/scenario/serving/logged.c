@@ -7,7 +7,7 @@
 #include "workloads/requests/request_log.h"
 
 typedef struct wy_request_log_keys {
-    const wy_node *node;
+    const wy_yaml *node;
     const char *file;
     wy_request_format format;
     const char *time, *rate;
@@ -110,9 +110,9 @@ static const wy_request_log *read_log(const wy_site *site, const log_keys *state
     wy_request_file spec = {stated->file, stated->format, stated->time,       stated->rate,
                             unit_s,       zone,           stated->date_order, lead};
     g_autofree char *keys = wy_section_text(stated->node, (const char *[]){"start", "scale", "repeat", "length", NULL});
-    const wy_request_log *log = wy_borrow(site->inputs, &(wy_loader){load_log, (GDestroyNotify)wy_request_log_free},
-                                          &(log_request){spec, &site->period}, error, "request log %s %" PRId64 " %s",
-                                          wy_zone_name(zone), site->period.start_utc, keys);
+    const wy_request_log *log = wy_cache_get(
+        site->inputs, &(wy_loader){load_log, (GDestroyNotify)wy_request_log_free}, &(log_request){spec, &site->period},
+        error, "request log %s %" PRId64 " %s", wy_zone_name(zone), site->period.start_utc, keys);
     if (!log)
         return NULL;
     g_autofree char *role = g_strdup_printf("serving.streams.%s.log", stream);

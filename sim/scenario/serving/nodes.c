@@ -76,7 +76,7 @@ static bool share_pool(wy_site *site, wy_pool *pool, const tenants *own, GError 
         return false;
     int64_t most = wy_stairs_most(&pool->nodes, 0, site->period.length);
     if (own->stated_nodes > most)
-        return wy_fail_at(error, wy_keys_place(wy_node_get(site->settings->fleet.node, pool->name), "nodes"),
+        return wy_fail_at(error, wy_keys_place(wy_yaml_get(site->settings->fleet.node, pool->name), "nodes"),
                           "pool %s has %" PRId64 " nodes, but its streams take %" PRId64
                           "; enlarge it, lower serving.streams.%s.nodes, or give node_share in place of nodes",
                           pool->name, most, own->stated_nodes, site->serving->streams[own->members[0]].name);
@@ -107,7 +107,7 @@ static bool find_pool(const wy_site *site, size_t index, GError **error)
     if (!stated->pool && site->fleet.pool_count > 1)
         return wy_fail_at(error, stated->node, "stream %s does not say which pool it runs in; set its pool",
                           stream->name);
-    if (stated->pool && !wy_site_find_pool(site, wy_node_get(stated->node, "pool"), &pool, error))
+    if (stated->pool && !wy_site_find_pool(site, wy_yaml_get(stated->node, "pool"), &pool, error))
         return false;
     stream->pool = (uint16_t)pool;
     stream->node_gpus = site->fleet.pools[pool].hardware.gpus;

@@ -5,7 +5,7 @@
 #include "sim/scenario/shapes.h"
 
 typedef struct wy_serving_keys {
-    const wy_node *node;
+    const wy_yaml *node;
     double utilization, rate_per_s;
     const wy_shape_keys *week, *season;
     bool burstiness;
@@ -15,7 +15,7 @@ typedef struct wy_serving_keys {
 } wy_serving_keys;
 
 typedef struct {
-    const wy_node *node;
+    const wy_yaml *node;
     const char *pool;
     int64_t nodes;
     double node_share, share;

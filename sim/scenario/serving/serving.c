@@ -63,7 +63,7 @@ const wy_section wy_serving_section = {
 
 static bool limit_by_latency(const wy_stream_keys *stated, wy_stream *stream, GError **error)
 {
-    const wy_node *place = wy_keys_place(stated->node, "latency_target");
+    const wy_yaml *place = wy_keys_place(stated->node, "latency_target");
     wy_curve_quantity quantity = stated->latency_of ? WY_P90_LATENCY_S : WY_LATENCY_S;
     const wy_line *latency = &stream->curve->lines[quantity], *power = &stream->curve->lines[WY_MEAN_W];
     if (!latency->count)

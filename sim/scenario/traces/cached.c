@@ -31,14 +31,14 @@ static void *load_profiles(G_GNUC_UNUSED const void *data, size_t *bytes, GError
     return wy_profiles_new(error);
 }
 
-const wy_profiles *wy_borrow_profiles(wy_loans *loans, GError **error)
+const wy_profiles *wy_cached_profiles(wy_cache_refs *refs, GError **error)
 {
-    return wy_borrow(loans, &(wy_loader){load_profiles, (GDestroyNotify)wy_profiles_free}, NULL, error, "profiles");
+    return wy_cache_get(refs, &(wy_loader){load_profiles, (GDestroyNotify)wy_profiles_free}, NULL, error, "profiles");
 }
 
-const wy_trace *wy_borrow_profile(wy_loans *loans, const wy_profiles *profiles, size_t index, GError **error)
+const wy_trace *wy_cached_profile(wy_cache_refs *refs, const wy_profiles *profiles, size_t index, GError **error)
 {
-    return wy_borrow(loans, &trace_loader, &(request){profiles, NULL, index}, error, "profile %zu", index);
+    return wy_cache_get(refs, &trace_loader, &(request){profiles, NULL, index}, error, "profile %zu", index);
 }
 
 static void *load_library(const void *path, size_t *bytes, GError **error)
@@ -53,21 +53,21 @@ static void *load_checksum(const void *path, size_t *bytes, GError **error)
     return wy_file_sha256(path, error);
 }
 
-const wy_library *wy_borrow_library(wy_loans *loans, const char *path, const char **sha256, GError **error)
+const wy_library *wy_cached_library(wy_cache_refs *refs, const char *path, const char **sha256, GError **error)
 {
     /* Its traces are read later, one by one, so a file that has been replaced meanwhile must get a new checksum. */
     struct stat info = {0};
     stat(path, &info);
     g_autofree char *key = g_strdup_printf("%s %jd.%ld", path, (intmax_t)info.st_ctim.tv_sec, info.st_ctim.tv_nsec);
     const wy_library *library =
-        wy_borrow(loans, &(wy_loader){load_library, (GDestroyNotify)wy_library_free}, path, error, "library %s", key);
-    *sha256 = library ? wy_borrow(loans, &(wy_loader){load_checksum, g_free}, path, error, "checksum %s", key) : NULL;
+        wy_cache_get(refs, &(wy_loader){load_library, (GDestroyNotify)wy_library_free}, path, error, "library %s", key);
+    *sha256 = library ? wy_cache_get(refs, &(wy_loader){load_checksum, g_free}, path, error, "checksum %s", key) : NULL;
     return *sha256 ? library : NULL;
 }
 
-const wy_trace *wy_borrow_library_trace(wy_loans *loans, const wy_library *library, const char *path,
+const wy_trace *wy_cached_library_trace(wy_cache_refs *refs, const wy_library *library, const char *path,
                                         const char *sha256, size_t index, GError **error)
 {
-    return wy_borrow(loans, &trace_loader, &(request){NULL, library, index}, error, "library trace %s %zu %s", sha256,
-                     index, path);
+    return wy_cache_get(refs, &trace_loader, &(request){NULL, library, index}, error, "library trace %s %zu %s", sha256,
+                        index, path);
 }

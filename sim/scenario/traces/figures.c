@@ -32,7 +32,7 @@ enum { SHAPE_BINS = 240, MOST_SHAPES = 12 };
 typedef struct {
     wy_result *notes;
     GHashTable *said;
-    const wy_replay *replay;
+    const wy_pool_trace *replay;
     const wy_pool *pool;
 } audit;
 
@@ -49,7 +49,7 @@ G_GNUC_PRINTF(2, 3) static void warn(const audit *of, const char *format, ...)
 
 static void audit_levels(const audit *of)
 {
-    const wy_replay *replay = of->replay;
+    const wy_pool_trace *replay = of->replay;
     const wy_hardware *node = &of->pool->hardware;
     const char *advice = "check its unit, node count and GPU count";
     if (replay->peak_w > node->rated_w)
@@ -85,7 +85,7 @@ static void audit_scaling(const audit *of)
 
 static void audit_boundary(const audit *of)
 {
-    const wy_replay *replay = of->replay;
+    const wy_pool_trace *replay = of->replay;
     const wy_hardware *node = &of->pool->hardware;
     const char *recorded = wy_boundary_names[replay->trace->boundary], *wanted = wy_boundary_names[node->boundary];
     bool lacks_rest = node->boundary == WY_WALL && isnan(node->rest_w) && isnan(node->rest_share);
@@ -101,7 +101,7 @@ static void audit_boundary(const audit *of)
              recorded, wanted, replay->base_w, 100 * (replay->gain / replay->gpu_gain - 1));
 }
 
-static void add_row(wy_frame *table, const wy_replay *replay, const wy_pool *pool)
+static void add_row(wy_frame *table, const wy_pool_trace *replay, const wy_pool *pool)
 {
     const wy_trace *trace = replay->trace;
     wy_frame_put_text(table, "trace", trace->name);
@@ -115,7 +115,7 @@ static void add_row(wy_frame *table, const wy_replay *replay, const wy_pool *poo
     wy_frame_put(table, "peak_w", replay->peak_w);
 }
 
-static void add_shape(wy_frame *curve, const wy_replay *replay)
+static void add_shape(wy_frame *curve, const wy_pool_trace *replay)
 {
     wy_tick length = replay->trace->length, width = wy_steps(length, SHAPE_BINS);
     for (wy_tick from = 0; from < length; from += width) {
@@ -150,8 +150,8 @@ void wy_site_note_traces(const wy_site *site)
     const wy_trace *previous = NULL;
     bool has_origin[WY_HYPOTHETICAL + 1] = {0};
     int64_t count = 0;
-    for (size_t i = 0; i < wy_replay_count(&site->fleet); i++) {
-        audit of = {notes, said, &site->fleet.replays[i], &site->fleet.pools[i % site->fleet.pool_count]};
+    for (size_t i = 0; i < wy_pool_trace_count(&site->fleet); i++) {
+        audit of = {notes, said, &site->fleet.pool_traces[i], &site->fleet.pools[i % site->fleet.pool_count]};
         const wy_trace *trace = of.replay->trace;
         if (!trace)
             continue;

@@ -5,5 +5,5 @@
 
 extern const wy_term wy_trace_terms[];
 
-/* Adds them to the site's notes, from the replays of its fleet. */
+/* Adds them to the site's notes, from the pool_traces of its fleet. */
 void wy_site_note_traces(const wy_site *site);

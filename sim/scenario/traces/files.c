@@ -8,7 +8,7 @@
 #define SHORTEST_S 1e-6
 
 struct wy_trace_keys {
-    const wy_node *node;
+    const wy_yaml *node;
     wy_items file;
     int64_t nodes, gpus;
     const char *time;
@@ -153,9 +153,9 @@ wy_trace *wy_trace_keys_read(const wy_trace_keys *stated, const char *name, cons
 void wy_recording_note(const wy_recording *recording, const char *subject, const char *role, wy_origin origin,
                        wy_result *result)
 {
-    g_autofree char *dirt = wy_dirt_text(recording->dirt);
-    if (dirt)
-        wy_result_warn(result, "%s: %s", subject, dirt);
+    g_autofree char *defects = wy_defect_text(recording->defects);
+    if (defects)
+        wy_result_warn(result, "%s: %s", subject, defects);
     for (guint i = 0; i < recording->remarks->len; i++)
         wy_result_warn(result, "%s: %s", subject, (const char *)recording->remarks->pdata[i]);
     for (guint i = 0; i < recording->logs->len; i++) {
@@ -203,8 +203,8 @@ const wy_trace *wy_site_read_trace_file(const wy_site *site, size_t index, GErro
     const wy_trace_keys *stated = wy_item(site->settings->traces, const wy_trace_keys *, index);
     g_autofree char *keys_text = wy_yaml_text(stated->node);
     const noted_trace *loaded =
-        wy_borrow(site->inputs, &(wy_loader){load_trace, free_trace}, &(trace_request){stated, site->zone}, error,
-                  "trace %s %s %s", stated->node->key, wy_zone_name(site->zone), keys_text);
+        wy_cache_get(site->inputs, &(wy_loader){load_trace, free_trace}, &(trace_request){stated, site->zone}, error,
+                     "trace %s %s %s", stated->node->key, wy_zone_name(site->zone), keys_text);
     if (loaded)
         wy_result_absorb(site->notes, loaded->notes);
     return loaded ? loaded->trace : NULL;

@@ -39,7 +39,7 @@ static bool open_library(const wy_site *site, GError **error)
 {
     wy_trace_set *set = site->traces;
     const char *path = site->settings->trace_library;
-    set->library = wy_borrow_library(site->inputs, path, &set->library_sha256, error);
+    set->library = wy_cached_library(site->inputs, path, &set->library_sha256, error);
     if (!set->library)
         return wy_fail_under(error, wy_keys_place(site->settings->node, "trace_library"));
     set->library_entries = no_entries(wy_library_count(set->library));
@@ -63,7 +63,7 @@ bool wy_site_read_traces(wy_site *site, GError **error)
         g_hash_table_insert(set->own_by_name, own.trace->name, GSIZE_TO_POINTER(i));
     }
 
-    set->profiles = wy_borrow_profiles(site->inputs, error);
+    set->profiles = wy_cached_profiles(site->inputs, error);
     if (!set->profiles)
         return false;
     set->profile_entries = no_entries(wy_profiles_count(set->profiles));
@@ -94,14 +94,14 @@ static char *name_hint(const wy_trace_set *set, const char *name)
 /* Repeats what the import warned of, once for all the runs that `name` stands for. */
 static void recall_import(const wy_site *site, const char *name, const GArray *found)
 {
-    int64_t dirt[WY_DIRT_KINDS] = {0};
+    int64_t defects[WY_DEFECT_KINDS] = {0};
     for (guint i = 0; i < found->len; i++) {
         const wy_library_entry *run = wy_library_at(site->traces->library, g_array_index(found, size_t, i));
-        wy_library_add_dirt(run, dirt);
+        wy_library_add_defects(run, defects);
         for (size_t j = 0; wy_library_remark(run, j); j++)
             wy_result_warn(site->notes, "trace %s, as imported: %s", run->about.workload, wy_library_remark(run, j));
     }
-    g_autofree char *text = wy_dirt_text(dirt);
+    g_autofree char *text = wy_defect_text(defects);
     if (text)
         wy_result_warn(site->notes, "trace %s, as imported: %s", name, text);
 }
@@ -114,7 +114,7 @@ static bool pick_from_library(const wy_site *site, const char *name, GArray *pic
     for (guint i = 0; i < found->len; i++) {
         size_t index = g_array_index(found, size_t, i);
         if (set->library_entries[index] < 0) {
-            entry added = {wy_borrow_library_trace(site->inputs, set->library, site->settings->trace_library,
+            entry added = {wy_cached_library_trace(site->inputs, set->library, site->settings->trace_library,
                                                    set->library_sha256, index, error)};
             if (!added.trace)
                 return false;
@@ -163,7 +163,7 @@ static bool pick_profiles(const wy_site *site, const char *name, GArray *picked,
     for (size_t i = 0; i < count; i++) {
         entry *wanted = set->profile_entries[i] < 0 ? NULL : entry_at(set, (size_t)set->profile_entries[i]);
         if (wanted && !wanted->trace) {
-            wanted->trace = wy_borrow_profile(site->inputs, set->profiles, i, NULL);
+            wanted->trace = wy_cached_profile(site->inputs, set->profiles, i, NULL);
             is_whole = is_whole && wanted->trace;
         }
     }
@@ -203,7 +203,7 @@ bool wy_site_pick_traces(wy_site *site, const char *name, int pool, wy_pick *pic
     return true;
 }
 
-const wy_trace *wy_site_borrow_trace(wy_site *site, const char *name, GError **error)
+const wy_trace *wy_site_find_trace(wy_site *site, const char *name, GError **error)
 {
     wy_pick pick;
     if (!find_traces(site, name, &pick, error))
@@ -231,18 +231,18 @@ const wy_trace *wy_site_trace(const wy_site *site, int32_t index)
     return entry_at(site->traces, (size_t)index)->trace;
 }
 
-void wy_site_make_replays(wy_site *site)
+void wy_site_make_pool_traces(wy_site *site)
 {
     const wy_trace_set *set = site->traces;
     wy_fleet *fleet = &site->fleet;
     fleet->trace_count = set->entries->len;
-    fleet->replays = g_new0(wy_replay, wy_replay_count(fleet));
+    fleet->pool_traces = g_new0(wy_pool_trace, wy_pool_trace_count(fleet));
 #pragma omp parallel for num_threads(site->threads) schedule(dynamic)
     for (size_t i = 0; i < fleet->trace_count; i++)
         for (size_t pool = 0; pool < fleet->pool_count; pool++)
             if (entry_at(set, i)->pools >> pool & 1)
-                fleet->replays[wy_replay_index(fleet, i, pool)] =
-                    wy_replay_of(entry_at(set, i)->trace, &fleet->pools[pool].hardware);
+                fleet->pool_traces[wy_pool_trace_index(fleet, i, pool)] =
+                    wy_pool_trace_of(entry_at(set, i)->trace, &fleet->pools[pool].hardware);
 
     for (size_t i = 0; i < set->own_count; i++)
         if (!entry_at(set, i)->pools && !entry_at(set, i)->is_borrowed)

@@ -22,7 +22,7 @@ typedef struct {
 bool wy_site_pick_traces(wy_site *site, const char *name, int pool, wy_pick *pick, GError **error);
 
 /* The first trace that `name` stands for, to make others from. It runs in no pool. The message names no place. */
-const wy_trace *wy_site_borrow_trace(wy_site *site, const char *name, GError **error);
+const wy_trace *wy_site_find_trace(wy_site *site, const char *name, GError **error);
 
 /* Whether the site has a trace library in which `name` stands for something. */
 bool wy_site_library_has(const wy_site *site, const char *name);
@@ -32,5 +32,5 @@ int32_t wy_site_add_trace(wy_site *site, wy_trace *trace, int pool);
 
 const wy_trace *wy_site_trace(const wy_site *site, int32_t index);
 
-/* After the last pick: sets the replays of the site's fleet, and warns of the user's traces that nothing uses. */
-void wy_site_make_replays(wy_site *site);
+/* After the last pick: sets the pool_traces of the site's fleet, and warns of the user's traces that nothing uses. */
+void wy_site_make_pool_traces(wy_site *site);

@@ -35,9 +35,9 @@ static bool fix_generated(const wy_site *site, const wy_team *team, wy_demand_pl
 bool wy_demand_plan_make(const wy_site *site, const char *key, wy_demand_rule rule, const wy_team *team,
                          wy_demand_plan *plan, GError **error)
 {
-    const wy_node *scenario = site->notes->scenario;
+    const wy_yaml *scenario = site->notes->scenario;
     size_t way = 0;
-    while (way < G_N_ELEMENTS(ways) && !wy_node_at_path(scenario, ways[way].key))
+    while (way < G_N_ELEMENTS(ways) && !wy_yaml_at_path(scenario, ways[way].key))
         way++;
     *plan = (wy_demand_plan){WY_DEMAND_UNSTATED, .gpus = wy_result_number(site->notes, "fleet.gpus")};
     if (way == G_N_ELEMENTS(ways) || sizes_demand(key))
@@ -57,7 +57,7 @@ bool wy_demand_plan_make(const wy_site *site, const char *key, wy_demand_rule ru
     if (plan->rule == WY_DEMAND_FIXED)
         return fix_generated(site, team, plan, error);
     plan->key = ways[way].amount;
-    const wy_node *amount = plan->key ? wy_node_at_path(scenario, plan->key) : NULL;
+    const wy_yaml *amount = plan->key ? wy_yaml_at_path(scenario, plan->key) : NULL;
     if (!amount)
         return wy_fail(error, "--demand grow cannot add to %s; use --demand fixed, or generate the jobs",
                        ways[way].key);
@@ -82,14 +82,14 @@ bool wy_demand_plan_apply(const wy_demand_plan *plan, wy_scenario *scenario, GEr
 
 void wy_demand_warn(const wy_site *site, const char *key, bool seeks_most, wy_demand_rule rule, wy_result *result)
 {
-    const wy_node *scenario = site->notes->scenario;
+    const wy_yaml *scenario = site->notes->scenario;
     if (!g_regex_match_simple("^(fleet|serving)\\..*\\.nodes$", key, G_REGEX_RAW, 0))
         return;
     bool seeks_enough = !seeks_most && rule == WY_DEMAND_UNSTATED;
-    if (seeks_enough && wy_node_at_path(scenario, "jobs.utilization"))
+    if (seeks_enough && wy_yaml_at_path(scenario, "jobs.utilization"))
         wy_result_warn(result, "with jobs.utilization, fewer nodes get fewer jobs; to size for a given demand, add "
                                "--demand fixed, or set jobs.per_day");
-    if ((seeks_enough || rule == WY_DEMAND_FIXED) && wy_node_at_path(scenario, "serving.utilization"))
+    if ((seeks_enough || rule == WY_DEMAND_FIXED) && wy_yaml_at_path(scenario, "serving.utilization"))
         wy_result_warn(result, "with serving.utilization, fewer nodes get fewer requests; to size for a given demand, "
                                "set serving.rate_per_s");
 }

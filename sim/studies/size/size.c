@@ -188,6 +188,6 @@ wy_result *wy_size(const wy_size_spec *spec, const wy_team *team, GError **error
     if (self.demand.rule != WY_DEMAND_UNSTATED)
         wy_result_set_text(result, wy_demand_rule_names[self.demand.rule], "size.demand");
     wy_demand_warn(site, spec->key, spec->seeks_most, spec->demand, result);
-    result->scenario = wy_node_copy(site->notes->scenario);
+    result->scenario = wy_yaml_copy(site->notes->scenario);
     return !answer || describe_answer(&self, answer->index, error) ? g_steal_pointer(&result) : NULL;
 }

@@ -76,20 +76,20 @@ static bool read_between(const wy_key *key, const char *between, wy_search_span 
 }
 
 /* Fails for a pool that the fleet lacks, which setting its key would add. */
-static bool has_pool(const char *path, const wy_node *scenario, GError **error)
+static bool has_pool(const char *path, const wy_yaml *scenario, GError **error)
 {
     g_auto(GStrv) names = g_strsplit(path, ".", 3);
-    const wy_node *fleet = wy_node_get(scenario, "fleet");
-    if (!g_str_equal(names[0], "fleet") || wy_node_get(fleet, names[1]))
+    const wy_yaml *fleet = wy_yaml_get(scenario, "fleet");
+    if (!g_str_equal(names[0], "fleet") || wy_yaml_get(fleet, names[1]))
         return true;
-    g_autofree const char **pools = g_new0(const char *, wy_node_count(fleet) + 1);
-    for (size_t i = 0; i < wy_node_count(fleet); i++)
-        pools[i] = wy_node_at(fleet, i)->key;
+    g_autofree const char **pools = g_new0(const char *, wy_yaml_count(fleet) + 1);
+    for (size_t i = 0; i < wy_yaml_count(fleet); i++)
+        pools[i] = wy_yaml_at(fleet, i)->key;
     g_autofree char *hint = wy_name_hint(names[1], pools);
     return wy_fail(error, "the fleet has no pool \"%s\"; %s", names[1], hint);
 }
 
-static bool spread_out(const wy_key *key, const wy_node *value, wy_search_span *span, GError **error)
+static bool spread_out(const wy_key *key, const wy_yaml *value, wy_search_span *span, GError **error)
 {
     double own = value && value->text ? number_of(key, value->text) : NAN;
     if (!(own > 0 && own < 1e12) || key->min < 0)
@@ -105,7 +105,7 @@ static bool spread_out(const wy_key *key, const wy_node *value, wy_search_span *
     return true;
 }
 
-bool wy_search_span_read(const char *key, const char *between, const wy_node *scenario, wy_search_span *span,
+bool wy_search_span_read(const char *key, const char *between, const wy_yaml *scenario, wy_search_span *span,
                          GError **error)
 {
     const wy_key *row = find_key(key, error);
@@ -115,5 +115,5 @@ bool wy_search_span_read(const char *key, const char *between, const wy_node *sc
         return wy_fail(error, "the answer must hold on every seed; choose another key");
     if (between)
         return read_between(row, between, span, error);
-    return spread_out(row, wy_node_at_path(scenario, key), span, error);
+    return spread_out(row, wy_yaml_at_path(scenario, key), span, error);
 }

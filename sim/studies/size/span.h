@@ -14,5 +14,5 @@ typedef struct {
 
 /* `between` is LOW:HIGH or LOW:HIGH:STEP, or NULL to spread out from the key's value in the resolved `scenario`. The
  * default step is 1 for a count, a minute or a second for a duration, and otherwise keeps four digits. */
-bool wy_search_span_read(const char *key, const char *between, const wy_node *scenario, wy_search_span *span,
+bool wy_search_span_read(const char *key, const char *between, const wy_yaml *scenario, wy_search_span *span,
                          GError **error);

@@ -126,14 +126,14 @@ char *wy_grid_point_name(const wy_grid *grid, size_t point)
     return g_string_free(name, FALSE);
 }
 
-const wy_node *wy_node_at_path(const wy_node *tree, const char *path)
+const wy_yaml *wy_yaml_at_path(const wy_yaml *tree, const char *path)
 {
     g_auto(GStrv) names = g_strsplit(path, ".", -1);
     for (char **name = names; tree && *name; name++) {
         guint64 index;
         bool is_item = tree->kind == WY_LIST && g_ascii_string_to_unsigned(*name, 10, 0, G_MAXINT, &index, NULL) &&
-                       index < wy_node_count(tree);
-        tree = is_item ? wy_node_at(tree, index) : wy_node_get(tree, *name);
+                       index < wy_yaml_count(tree);
+        tree = is_item ? wy_yaml_at(tree, index) : wy_yaml_get(tree, *name);
     }
     return tree;
 }
@@ -145,11 +145,11 @@ wy_scenario *wy_grid_scenario(const wy_grid *grid, size_t point, const wy_scenar
     for (size_t i = 0; i < grid->key_count; i++) {
         if (!wy_scenario_set(scenario, grid->keys[i], wy_grid_value(grid, point, i), error))
             return NULL;
-        const wy_node *node = wy_node_at_path(scenario->tree, grid->keys[i]);
+        const wy_yaml *node = wy_yaml_at_path(scenario->tree, grid->keys[i]);
         is_set[i] = node && node->kind != WY_NULL;
         /* Setting a key drops its alternatives, and a row must not bear a value that its run did not have. */
         for (size_t earlier = 0; earlier < i; earlier++)
-            if (is_set[earlier] && !wy_node_at_path(scenario->tree, grid->keys[earlier]))
+            if (is_set[earlier] && !wy_yaml_at_path(scenario->tree, grid->keys[earlier]))
                 return wy_fail(error, "%s and %s exclude each other; vary one of them", grid->keys[earlier],
                                grid->keys[i]);
     }

@@ -28,4 +28,4 @@ char *wy_grid_point_name(const wy_grid *grid, size_t point);
 wy_scenario *wy_grid_scenario(const wy_grid *grid, size_t point, const wy_scenario *base, GError **error);
 
 /* The node at a dotted path, in which an item of a list goes by its index; or NULL. */
-const wy_node *wy_node_at_path(const wy_node *tree, const char *path);
+const wy_yaml *wy_yaml_at_path(const wy_yaml *tree, const char *path);

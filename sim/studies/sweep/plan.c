@@ -9,7 +9,7 @@ static void add_text(GChecksum *sum, const char *text)
 }
 
 /* The text of a scalar, or if that is the path of an input, the input's checksum. */
-static const char *content_of(const wy_node *node, GHashTable *checksums)
+static const char *content_of(const wy_yaml *node, GHashTable *checksums)
 {
     if (!node->text || !g_path_is_absolute(node->text))
         return node->text ? node->text : "";
@@ -18,10 +18,10 @@ static const char *content_of(const wy_node *node, GHashTable *checksums)
     return sha256 ? sha256 : node->text;
 }
 
-static void add_children(GChecksum *sum, const wy_node *node, const wy_node *seed, GHashTable *checksums)
+static void add_children(GChecksum *sum, const wy_yaml *node, const wy_yaml *seed, GHashTable *checksums)
 {
-    for (size_t i = 0; i < wy_node_count(node); i++) {
-        const wy_node *child = wy_node_at(node, i);
+    for (size_t i = 0; i < wy_yaml_count(node); i++) {
+        const wy_yaml *child = wy_yaml_at(node, i);
         if (child == seed)
             continue;
         add_text(sum, child->key ? child->key : "");
@@ -40,7 +40,7 @@ static char *point_id(const wy_result *result)
         g_hash_table_insert(checksums, (char *)input->source, (char *)input->sha256);
         add_text(sum, input->sha256);
     }
-    add_children(sum, result->scenario, wy_node_get(result->scenario, "seed"), checksums);
+    add_children(sum, result->scenario, wy_yaml_get(result->scenario, "seed"), checksums);
     return g_strdup(g_checksum_get_string(sum));
 }
 

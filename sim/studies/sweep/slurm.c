@@ -56,7 +56,7 @@ static void append_directive(GString *script, const char *option)
 
 static char *absolute_folder(const wy_sweep *sweep)
 {
-    const char *path = sweep->shelf->path;
+    const char *path = sweep->store->path;
     g_autofree char *here = g_get_current_dir();
     return g_path_is_absolute(path) ? g_strdup(path) : g_build_filename(here, path, NULL);
 }
@@ -94,7 +94,7 @@ static char *script_text(const wy_sweep *sweep, const wy_slurm_spec *spec, bool 
 bool wy_slurm_write(const wy_sweep *sweep, const wy_slurm_spec *spec, GError **error)
 {
     g_autofree char *shards = script_text(sweep, spec, false), *merge = script_text(sweep, spec, true);
-    g_autoptr(wy_folder) folder = wy_folder_amend(sweep->shelf->path, error);
+    g_autoptr(wy_folder) folder = wy_folder_amend(sweep->store->path, error);
     return folder && wy_folder_put(folder, WY_SHARDS_SCRIPT, shards, error) &&
            wy_folder_put(folder, WY_MERGE_SCRIPT, merge, error) && wy_folder_commit(folder, error);
 }
@@ -128,7 +128,7 @@ static char *submit(const wy_sweep *sweep, const wy_slurm_spec *spec, bool is_me
     g_autofree char *output = NULL, *complaint = NULL;
     g_autoptr(GError) cause = NULL;
     int status;
-    if (!g_spawn_sync(sweep->shelf->path, (char **)words->pdata, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, &output,
+    if (!g_spawn_sync(sweep->store->path, (char **)words->pdata, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, &output,
                       &complaint, &status, &cause))
         return wy_fail_system(error, "cannot start sbatch (%s); submit from a machine that has Slurm", cause->message);
     /* The last line is ID or ID;CLUSTER. A site's wrapper may print others before it. */
@@ -137,7 +137,7 @@ static char *submit(const wy_sweep *sweep, const wy_slurm_spec *spec, bool is_me
     size_t length = strspn(line, G_CSET_DIGITS);
     if (status || !length)
         return wy_fail_system(error, "sbatch did not submit %s/%s; mend the --sbatch options. It said: %s",
-                              sweep->shelf->path, is_merge ? WY_MERGE_SCRIPT : WY_SHARDS_SCRIPT, g_strchomp(complaint));
+                              sweep->store->path, is_merge ? WY_MERGE_SCRIPT : WY_SHARDS_SCRIPT, g_strchomp(complaint));
     return g_strndup(line, length);
 }
 

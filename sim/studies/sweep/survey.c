@@ -85,18 +85,18 @@ static void pass_on_basis(const wy_survey *survey, const char *name, wy_result *
     wy_result_set_text(result, figure->text, "%s", name);
 }
 
-wy_survey *wy_survey_new(const wy_shelf *shelf, wy_result *result, GError **error)
+wy_survey *wy_survey_new(const wy_run_store *store, wy_result *result, GError **error)
 {
     g_autoptr(wy_survey) survey = g_new(wy_survey, 1);
     *survey = (wy_survey){g_ptr_array_new_with_free_func(g_free), false, g_hash_table_new(g_str_hash, g_str_equal),
                           g_string_chunk_new(4096)};
     g_autoptr(GArray) warnings = g_array_new(FALSE, FALSE, sizeof(warning));
     g_autoptr(GString) names = g_string_new(NULL);
-    size_t missing = 0, runs = wy_plan_runs(shelf->plan);
+    size_t missing = 0, runs = wy_plan_runs(store->plan);
     for (size_t run = 0; run < runs; run++) {
-        g_autoptr(wy_record) record = wy_shelf_record(shelf, run);
+        g_autoptr(wy_record) record = wy_run_store_record(store, run);
         if (!record) {
-            g_autofree char *name = wy_plan_run_name(shelf->plan, run);
+            g_autofree char *name = wy_plan_run_name(store->plan, run);
             if (++missing <= MOST_NAMED_RUNS)
                 g_string_append_printf(names, "\n  run %zu: %s", run + 1, name);
             continue;
@@ -113,8 +113,8 @@ wy_survey *wy_survey_new(const wy_shelf *shelf, wy_result *result, GError **erro
         return wy_fail_system(error,
                               "%s: %zu of %zu runs %s missing; wait for the shards, or repeat the sweep's command, "
                               "which does only these:%s",
-                              shelf->path, missing, runs, missing == 1 ? "is" : "are", names->str);
-    pass_on_warnings(warnings, shelf->plan, result);
+                              store->path, missing, runs, missing == 1 ? "is" : "are", names->str);
+    pass_on_warnings(warnings, store->plan, result);
     for (const char *const *name = wy_basis_figures; *name; name++)
         pass_on_basis(survey, *name, result);
     return g_steal_pointer(&survey);

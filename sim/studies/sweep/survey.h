@@ -21,7 +21,7 @@ typedef struct {
 
 /* Reads every record, and adds to `result` each kind of warning once, and those of wy_basis_figures on which
  * the runs agree. Fails by naming the missing runs. */
-wy_survey *wy_survey_new(const wy_shelf *shelf, wy_result *result, GError **error);
+wy_survey *wy_survey_new(const wy_run_store *store, wy_result *result, GError **error);
 void wy_survey_free(wy_survey *survey);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(wy_survey, wy_survey_free)
 

@@ -26,7 +26,7 @@ GArray *wy_sweep_pending(const wy_sweep *sweep, wy_shard shard)
 {
     GArray *runs = g_array_new(FALSE, FALSE, sizeof(size_t));
     for (size_t run = shard.index; run < wy_plan_runs(sweep->plan); run += shard.count)
-        if (!wy_shelf_has(sweep->shelf, run, sweep->keeps_series))
+        if (!wy_run_store_has(sweep->store, run, sweep->keeps_series))
             g_array_append_val(runs, run);
     return runs;
 }
@@ -52,13 +52,13 @@ static bool do_run(size_t index, const wy_run_options *options, void *data, GErr
     }
     /* A file of the user's that is in the way stops one run, but a full disk would stop them all. */
     bool ends_sweep = g_error_matches(cause, WY_ERROR, WY_CANCELLED);
-    if (result && sweep->keeps_series && !wy_shelf_keep_series(sweep->shelf, run, result, &cause))
+    if (result && sweep->keeps_series && !wy_run_store_keep_series(sweep->store, run, result, &cause))
         ends_sweep = cause->code == WY_FAILED;
     if (ends_sweep) {
         g_propagate_error(error, g_steal_pointer(&cause));
         return false;
     }
-    return wy_shelf_keep(sweep->shelf, run, cause ? NULL : result, cause ? cause->message : NULL, error);
+    return wy_run_store_keep(sweep->store, run, cause ? NULL : result, cause ? cause->message : NULL, error);
 }
 
 bool wy_sweep_run(const wy_sweep *sweep, const GArray *runs, const wy_team *team, GError **error)
@@ -66,15 +66,15 @@ bool wy_sweep_run(const wy_sweep *sweep, const GArray *runs, const wy_team *team
     return wy_team_do(team, runs->len, do_run, &(batch){sweep, runs}, error);
 }
 
-wy_result *wy_sweep_status(const wy_shelf *shelf, wy_shard shard)
+wy_result *wy_sweep_status(const wy_run_store *store, wy_shard shard)
 {
-    const wy_plan *plan = shelf->plan;
+    const wy_plan *plan = store->plan;
     wy_result *result = wy_result_new();
     wy_result_absorb(result, plan->notes);
-    result->scenario = wy_node_copy(plan->notes->scenario);
+    result->scenario = wy_yaml_copy(plan->notes->scenario);
     int64_t runs = 0, finished = 0, failed = 0;
     for (size_t run = shard.index; run < wy_plan_runs(plan); run += shard.count, runs++) {
-        g_autoptr(wy_record) record = wy_shelf_record(shelf, run);
+        g_autoptr(wy_record) record = wy_run_store_record(store, run);
         finished += record && !record->failure;
         if (record && record->failure && ++failed <= MOST_NAMED_FAILURES) {
             g_autofree char *name = wy_plan_run_name(plan, run);

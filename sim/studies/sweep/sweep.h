@@ -11,7 +11,7 @@ typedef struct {
 typedef struct {
     const wy_scenario *base;
     const wy_plan *plan; /* made from `base` */
-    const wy_shelf *shelf;
+    const wy_run_store *store;
     bool keeps_series;
 } wy_sweep;
 
@@ -25,4 +25,4 @@ GArray *wy_sweep_pending(const wy_sweep *sweep, wy_shard shard);
 bool wy_sweep_run(const wy_sweep *sweep, const GArray *runs, const wy_team *team, GError **error);
 
 /* The provenance, with the counts of the shard's runs, and a warning for each of the first that failed. */
-wy_result *wy_sweep_status(const wy_shelf *shelf, wy_shard shard);
+wy_result *wy_sweep_status(const wy_run_store *store, wy_shard shard);

@@ -7,7 +7,7 @@
 #include "sim/studies/sweep/sweep.h"
 
 typedef struct {
-    const wy_shelf *shelf;
+    const wy_run_store *store;
     const wy_plan *plan;
     const wy_survey *survey;
     wy_csv *runs, *points;
@@ -98,11 +98,11 @@ static bool put_point(const tables *self, size_t point, wy_seed_mean *means, GEr
     g_autofree const char **texts = g_new0(const char *, count + 1);
     int64_t finished = 0;
     for (size_t seed = 0, run = point * self->plan->seeds; seed < self->plan->seeds; seed++, run++) {
-        g_autoptr(wy_record) record = wy_shelf_record(self->shelf, run);
-        g_autoptr(wy_record) pair = wy_shelf_record(self->shelf, seed);
+        g_autoptr(wy_record) record = wy_run_store_record(self->store, run);
+        g_autoptr(wy_record) pair = wy_run_store_record(self->store, seed);
         if (!record || !pair)
             return wy_fail_system(error, "%s: a run was removed while the tables were made; merge again",
-                                  self->shelf->path);
+                                  self->store->path);
         g_autofree wy_figure *figures = wy_survey_align(self->survey, record);
         g_autofree wy_figure *first = wy_survey_align(self->survey, pair);
         put_run(self, run, figures, record->failure);
@@ -145,15 +145,15 @@ static bool write_tables(const tables *self, char *const *shown, wy_result *resu
     return wy_csv_close(self->runs, error) && wy_csv_close(self->points, error);
 }
 
-wy_result *wy_sweep_merge(const wy_shelf *shelf, char *const *shown, GError **error)
+wy_result *wy_sweep_merge(const wy_run_store *store, char *const *shown, GError **error)
 {
-    g_autoptr(wy_result) result = wy_sweep_status(shelf, (wy_shard){0, 1});
-    g_autoptr(wy_survey) survey = wy_survey_new(shelf, result, error);
+    g_autoptr(wy_result) result = wy_sweep_status(store, (wy_shard){0, 1});
+    g_autoptr(wy_survey) survey = wy_survey_new(store, result, error);
     g_autoptr(wy_folder) folder =
-        survey && wy_shelf_takes_tables(shelf, error) ? wy_folder_amend(shelf->path, error) : NULL;
+        survey && wy_run_store_takes_tables(store, error) ? wy_folder_amend(store->path, error) : NULL;
     g_autoptr(wy_csv) runs = folder ? wy_csv_open(wy_folder_file(folder, WY_RUNS_FILE), error) : NULL;
     g_autoptr(wy_csv) points = runs ? wy_csv_open(wy_folder_file(folder, WY_POINTS_FILE), error) : NULL;
-    if (!points || !write_tables(&(tables){shelf, shelf->plan, survey, runs, points}, shown, result, error) ||
+    if (!points || !write_tables(&(tables){store, store->plan, survey, runs, points}, shown, result, error) ||
         !wy_result_store(result, folder, error) || !wy_folder_commit(folder, error))
         return NULL;
     return g_steal_pointer(&result);

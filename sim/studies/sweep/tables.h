@@ -5,4 +5,4 @@
 
 /* Writes runs.csv, summary.csv and the sweep's result into its folder, and returns that result. Fails by naming the
  * missing runs; failed ones have empty rows. `shown` names the figures to show, or is NULL for the usual ones. */
-wy_result *wy_sweep_merge(const wy_shelf *shelf, char *const *shown, GError **error);
+wy_result *wy_sweep_merge(const wy_run_store *store, char *const *shown, GError **error);

@@ -14,7 +14,7 @@ TEST(every_tariff_of_the_corpus_bills_or_is_refused_by_name)
     double kw[7 * 24];
     for (size_t hour = 0; hour < G_N_ELEMENTS(kw); hour++)
         kw[hour] = 500 + 10 * (double)(hour % 24);
-    wy_draw draw = {{wy_days_since_epoch(2018, 6, 28) * WY_DAY, WY_WEEK}, WY_HOUR, kw, .energy_gain = 1};
+    wy_billed_load draw = {{wy_days_since_epoch(2018, 6, 28) * WY_DAY, WY_WEEK}, WY_HOUR, kw, .energy_gain = 1};
 
     g_autoptr(wy_lines) lines = wy_lines_open(&(wy_input){path}, NULL);
     int billed = 0, warned = 0, refused = 0;

@@ -18,7 +18,7 @@ typedef struct {
     wy_period period;
     wy_trace *traces[TRACES];
     wy_pool pools[POOLS];
-    wy_replay replays[TRACES * POOLS];
+    wy_pool_trace pool_traces[TRACES * POOLS];
     wy_fleet fleet;
     listed_source sources[SOURCES];
     double kw[LENGTH], busy_nodes[LENGTH]; /* the plain sums */
@@ -54,7 +54,7 @@ static wy_trace *random_trace(const gsl_rng *stream, wy_tick length, wy_tick loo
 static void add_plainly(site *all, const wy_placement *placement)
 {
     const wy_trace *trace = all->traces[placement->trace];
-    wy_usage *usage = &all->usage[wy_replay_index(&all->fleet, placement->trace, placement->pool)];
+    wy_usage *usage = &all->usage[wy_pool_trace_index(&all->fleet, placement->trace, placement->pool)];
     bool has_looped = false;
     for (wy_tick tick = placement->start, at = placement->offset; tick < MIN(placement->end, LENGTH); tick++, at++) {
         if (at == (has_looped ? trace->loop_to : trace->length)) {
@@ -97,14 +97,15 @@ static int make_site(void **state)
     g_autoptr(gsl_rng) stream = wy_random_new(1, "placements");
     site *all = *state = g_new0(site, 1);
     all->period = (wy_period){.length = LENGTH, .warmup = WARMUP};
-    all->fleet = (wy_fleet){.pools = all->pools, .pool_count = POOLS, .replays = all->replays, .trace_count = TRACES};
+    all->fleet =
+        (wy_fleet){.pools = all->pools, .pool_count = POOLS, .pool_traces = all->pool_traces, .trace_count = TRACES};
     for (size_t t = 0; t < TRACES; t++)
         all->traces[t] = random_trace(stream, shapes[t][0], shapes[t][1], shapes[t][2]);
     for (size_t p = 0; p < POOLS; p++) {
         wy_hardware hardware = {.gpus = p ? 3 : 4, .rated_w = 3500, .idle_w = p ? 250 : 420, .boundary = WY_GPU_CPU};
         all->pools[p] = (wy_pool){.name = "pool", .hardware = hardware, .nodes = wy_stairs_new(NODES, NULL)};
         for (size_t t = 0; t < TRACES; t++)
-            all->replays[wy_replay_index(&all->fleet, t, p)] = wy_replay_of(all->traces[t], &hardware);
+            all->pool_traces[wy_pool_trace_index(&all->fleet, t, p)] = wy_pool_trace_of(all->traces[t], &hardware);
         for (size_t tick = 0; tick < LENGTH; tick++)
             all->kw[tick] += NODES * hardware.idle_w / 1000;
     }

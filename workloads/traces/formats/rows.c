@@ -185,7 +185,7 @@ static bool read_rows(row_reader *reader, GError **error)
         if (is_aside(reader))
             continue;
         if (wy_table_is_unended(reader->table) && is_cut_short(reader))
-            reader->log->dirt[WY_CUT_LINE]++;
+            reader->log->defects[WY_CUT_LINE]++;
         else if (!check_width(reader, error) || !read_row(reader, error))
             return false;
         reader->last_length = strlen(wy_table_text(reader->table, reader->width - 1));

@@ -199,8 +199,8 @@ static bool close_logs(archive_reader *reader, const job_logs *logs, GError **er
 {
     if (!wy_recording_close(logs->recording, error))
         return false;
-    for (int kind = 0; kind < WY_DIRT_KINDS; kind++)
-        reader->job->dirt[kind] += logs->recording->dirt[kind];
+    for (int kind = 0; kind < WY_DEFECT_KINDS; kind++)
+        reader->job->defects[kind] += logs->recording->defects[kind];
     guint expected = 2 * (guint)MAX(logs->nodes, 1), count = logs->recording->logs->len;
     if (count != expected)
         warn(reader, "%s has %u logs in place of %u, and is the sum of those",
@@ -226,9 +226,9 @@ static bool take_runs(archive_reader *reader, GError **error)
                        "%s holds no run in the layout of the published archive, under 00_raw_datasets/; unpack any "
                        "other zip file, and name its logs",
                        reader->job->path);
-    g_autofree char *dirt = wy_dirt_text(reader->job->dirt);
-    if (dirt)
-        warn(reader, "%s: %s", reader->job->path, dirt);
+    g_autofree char *defects = wy_defect_text(reader->job->defects);
+    if (defects)
+        warn(reader, "%s: %s", reader->job->path, defects);
     warn(reader, "%s: %s", reader->job->path, wy_means_remark);
     return true;
 }

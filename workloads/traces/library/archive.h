@@ -15,7 +15,7 @@ typedef struct {
     void *report_data;
 
     /* These are added to: */
-    int64_t dirt[WY_DIRT_KINDS];
+    int64_t defects[WY_DEFECT_KINDS];
     GPtrArray *warnings; /* of char */
 } wy_archive_job;
 

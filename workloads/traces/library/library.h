@@ -32,8 +32,8 @@ const wy_library_entry *wy_library_at(const wy_library *library, size_t index);
  * if it has at least their workload. The caller frees the array, which may be empty. */
 GArray *wy_library_find(const wy_library *library, const char *name);
 
-/* Adds what the import of an entry found to be dirty to `dirt`. */
-void wy_library_add_dirt(const wy_library_entry *entry, int64_t dirt[WY_DIRT_KINDS]);
+/* Adds what the import of an entry found to be dirty to `defects`. */
+void wy_library_add_defects(const wy_library_entry *entry, int64_t defects[WY_DEFECT_KINDS]);
 /* One of that import's remarks, or NULL after the last. */
 const char *wy_library_remark(const wy_library_entry *entry, size_t index);
 

@@ -107,12 +107,12 @@ GArray *wy_library_find(const wy_library *library, const char *name)
     return found;
 }
 
-void wy_library_add_dirt(const wy_library_entry *entry, int64_t dirt[WY_DIRT_KINDS])
+void wy_library_add_defects(const wy_library_entry *entry, int64_t defects[WY_DEFECT_KINDS])
 {
-    for (int kind = 0; kind < WY_DIRT_KINDS; kind++) {
+    for (int kind = 0; kind < WY_DEFECT_KINDS; kind++) {
         int64_t count =
-            json_integer_value(json_object_get(json_object_get(entry->record, "dirty"), wy_dirt_names[kind]));
-        dirt[kind] += CLAMP(count, 0, WY_MOST_INPUT_BYTES);
+            json_integer_value(json_object_get(json_object_get(entry->record, "dirty"), wy_defect_names[kind]));
+        defects[kind] += CLAMP(count, 0, WY_MOST_INPUT_BYTES);
     }
 }
 

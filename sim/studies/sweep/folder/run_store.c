@@ -19,10 +19,10 @@ static bool holds(const char *folder, const char *name)
     return wy_exists(path);
 }
 
-static char *run_path(const wy_shelf *shelf, size_t run, const char *suffix)
+static char *run_path(const wy_run_store *store, size_t run, const char *suffix)
 {
-    return g_strdup_printf("%s/" WY_RUNS_FOLDER "/point-%zu-seed-%" PRId64 "%s", shelf->path,
-                           run / shelf->plan->seeds + 1, wy_plan_seed(shelf->plan, run), suffix);
+    return g_strdup_printf("%s/" WY_RUNS_FOLDER "/point-%zu-seed-%" PRId64 "%s", store->path,
+                           run / store->plan->seeds + 1, wy_plan_seed(store->plan, run), suffix);
 }
 
 /* Removes the files that wattyear wrote in a result's folder. The summary goes first, as it vouches for the rest. */
@@ -38,11 +38,11 @@ static bool remove_result(const char *folder, GError **error)
     return files;
 }
 
-/* Removes the runs of the shelf's sweep, to make way for `plan`, which other shards may have begun meanwhile. */
-static bool remove_runs(const wy_shelf *shelf, const wy_plan *plan, GError **error)
+/* Removes the runs of the store's sweep, to make way for `plan`, which other shards may have begun meanwhile. */
+static bool remove_runs(const wy_run_store *store, const wy_plan *plan, GError **error)
 {
-    for (size_t run = 0; run < wy_plan_runs(shelf->plan); run++) {
-        g_autofree char *record = run_path(shelf, run, ".json"), *folder = run_path(shelf, run, "");
+    for (size_t run = 0; run < wy_plan_runs(store->plan); run++) {
+        g_autofree char *record = run_path(store, run, ".json"), *folder = run_path(store, run, "");
         g_autofree char *manifest = g_build_filename(folder, WY_MANIFEST_FILE, NULL);
         bool has_record = access(record, F_OK) == 0;
         if (has_record && !wy_record_is_foreign(record, plan))
@@ -57,35 +57,35 @@ static bool remove_runs(const wy_shelf *shelf, const wy_plan *plan, GError **err
     return true;
 }
 
-static bool read_plan(wy_shelf *shelf, GError **error)
+static bool read_plan(wy_run_store *store, GError **error)
 {
-    g_autofree char *path = g_build_filename(shelf->path, WY_PLAN_FILE, NULL);
-    wy_plan_free(shelf->plan);
-    shelf->plan = wy_plan_read(path, error);
-    return shelf->plan;
+    g_autofree char *path = g_build_filename(store->path, WY_PLAN_FILE, NULL);
+    wy_plan_free(store->plan);
+    store->plan = wy_plan_read(path, error);
+    return store->plan;
 }
 
-static bool is_same_sweep(const wy_shelf *shelf, const wy_plan *plan, GError **error)
+static bool is_same_sweep(const wy_run_store *store, const wy_plan *plan, GError **error)
 {
-    if (g_str_equal(shelf->plan->id, plan->id))
+    if (g_str_equal(store->plan->id, plan->id))
         return true;
-    g_autofree char *difference = wy_plan_difference(shelf->plan, plan);
+    g_autofree char *difference = wy_plan_difference(store->plan, plan);
     return wy_fail(error, "%s: the folder holds another sweep: %s; add --force to replace it, or choose another folder",
-                   shelf->path, difference);
+                   store->path, difference);
 }
 
-static bool start_staging(wy_shelf *shelf, GError **error)
+static bool start_staging(wy_run_store *store, GError **error)
 {
-    if (!shelf->staging && g_mkdir_with_parents(shelf->path, 0777) == 0)
-        shelf->staging = wy_staging_new(shelf->path);
-    return shelf->staging || wy_fail_to_stage(error, shelf->path, errno);
+    if (!store->staging && g_mkdir_with_parents(store->path, 0777) == 0)
+        store->staging = wy_staging_new(store->path);
+    return store->staging || wy_fail_to_stage(error, store->path, errno);
 }
 
 /* Gives the staged file `name` the name `path`. Unless it `replaces`, a file that has got there first stays. */
-static bool publish(const wy_shelf *shelf, const char *name, const char *path, bool replaces, GError **error)
+static bool publish(const wy_run_store *store, const char *name, const char *path, bool replaces, GError **error)
 {
-    bool is_shown = replaces ? renameat(shelf->staging->fd, name, AT_FDCWD, path) == 0
-                             : wy_staging_show(shelf->staging, name, path) || errno == EEXIST;
+    bool is_shown = replaces ? renameat(store->staging->fd, name, AT_FDCWD, path) == 0
+                             : wy_staging_show(store->staging, name, path) || errno == EEXIST;
     return is_shown || wy_fail_to_write(error, path, errno);
 }
 
@@ -98,19 +98,19 @@ static bool expect_tables(const wy_folder *folder, GError **error)
     return folder;
 }
 
-/* Makes `plan` the folder's, in place of the shelf's if it has one. */
-static bool begin(wy_shelf *shelf, const wy_plan *plan, bool force, GError **error)
+/* Makes `plan` the folder's, in place of the store's if it has one. */
+static bool begin(wy_run_store *store, const wy_plan *plan, bool force, GError **error)
 {
-    g_autoptr(wy_folder) folder = wy_folder_open(shelf->path, NULL, force, error);
-    if (!expect_tables(folder, error) || !start_staging(shelf, error))
+    g_autoptr(wy_folder) folder = wy_folder_open(store->path, NULL, force, error);
+    if (!expect_tables(folder, error) || !start_staging(store, error))
         return false;
     /* First, so that a disk that is full costs no earlier result. */
-    g_autofree char *path = g_build_filename(shelf->path, WY_PLAN_FILE, NULL), *text = wy_plan_text(plan);
-    if (!wy_staging_put(shelf->staging, WY_PLAN_FILE, text))
+    g_autofree char *path = g_build_filename(store->path, WY_PLAN_FILE, NULL), *text = wy_plan_text(plan);
+    if (!wy_staging_put(store->staging, WY_PLAN_FILE, text))
         return wy_fail_to_write(error, path, errno);
-    if ((force && !remove_result(shelf->path, error)) || (shelf->plan && !remove_runs(shelf, plan, error)))
+    if ((force && !remove_result(store->path, error)) || (store->plan && !remove_runs(store, plan, error)))
         return false;
-    return publish(shelf, WY_PLAN_FILE, path, shelf->plan, error) && read_plan(shelf, error);
+    return publish(store, WY_PLAN_FILE, path, store->plan, error) && read_plan(store, error);
 }
 
 static char *make_new_folder(const char *name_hint, GError **error)
@@ -119,86 +119,87 @@ static char *make_new_folder(const char *name_hint, GError **error)
     return folder && wy_folder_commit(folder, error) ? g_strdup(wy_folder_path(folder)) : NULL;
 }
 
-wy_shelf *wy_shelf_join(const char *path, const wy_plan *plan, bool force, GError **error)
+wy_run_store *wy_run_store_join(const char *path, const wy_plan *plan, bool force, GError **error)
 {
-    g_autoptr(wy_shelf) shelf = g_new0(wy_shelf, 1);
-    shelf->path = path ? g_strdup(path) : make_new_folder(wy_result_text(plan->notes, "provenance.name"), error);
-    if (!shelf->path)
+    g_autoptr(wy_run_store) store = g_new0(wy_run_store, 1);
+    store->path = path ? g_strdup(path) : make_new_folder(wy_result_text(plan->notes, "provenance.name"), error);
+    if (!store->path)
         return NULL;
     /* A sweep makes its plan before its runs, so looking in the other order never mistakes another shard's work. */
-    bool has_runs = holds(shelf->path, WY_RUNS_FOLDER), has_plan = holds(shelf->path, WY_PLAN_FILE);
-    g_autofree char *runs = g_build_filename(shelf->path, WY_RUNS_FOLDER, NULL);
+    bool has_runs = holds(store->path, WY_RUNS_FOLDER), has_plan = holds(store->path, WY_PLAN_FILE);
+    g_autofree char *runs = g_build_filename(store->path, WY_RUNS_FOLDER, NULL);
     if (has_runs && !has_plan)
         return wy_fail(error,
                        "%s: a sweep needs this name, and there is no " WY_PLAN_FILE
                        " to show that it is wattyear's; move it, or choose another folder",
                        runs);
-    if (has_plan && !read_plan(shelf, error))
+    if (has_plan && !read_plan(store, error))
         return NULL;
-    bool begins = !has_plan || (force && !is_same_sweep(shelf, plan, NULL));
-    if ((begins && !begin(shelf, plan, force, error)) || !is_same_sweep(shelf, plan, error) ||
-        !start_staging(shelf, error))
+    bool begins = !has_plan || (force && !is_same_sweep(store, plan, NULL));
+    if ((begins && !begin(store, plan, force, error)) || !is_same_sweep(store, plan, error) ||
+        !start_staging(store, error))
         return NULL;
     if (g_mkdir_with_parents(runs, 0777))
         return wy_fail_to_write(error, runs, errno);
-    return g_steal_pointer(&shelf);
+    return g_steal_pointer(&store);
 }
 
-wy_shelf *wy_shelf_open(const char *path, GError **error)
+wy_run_store *wy_run_store_open(const char *path, GError **error)
 {
     if (!holds(path, WY_PLAN_FILE))
         return wy_fail(error, "%s: there is no " WY_PLAN_FILE " here; name the folder that the sweep had as --out",
                        path);
-    g_autoptr(wy_shelf) shelf = g_new0(wy_shelf, 1);
-    shelf->path = g_strdup(path);
-    return read_plan(shelf, error) ? g_steal_pointer(&shelf) : NULL;
+    g_autoptr(wy_run_store) store = g_new0(wy_run_store, 1);
+    store->path = g_strdup(path);
+    return read_plan(store, error) ? g_steal_pointer(&store) : NULL;
 }
 
-void wy_shelf_free(wy_shelf *shelf)
+void wy_run_store_free(wy_run_store *store)
 {
-    if (!shelf)
+    if (!store)
         return;
-    wy_staging_free(shelf->staging);
-    wy_plan_free(shelf->plan);
-    g_free(shelf->path);
-    g_free(shelf);
+    wy_staging_free(store->staging);
+    wy_plan_free(store->plan);
+    g_free(store->path);
+    g_free(store);
 }
 
-wy_record *wy_shelf_record(const wy_shelf *shelf, size_t run)
+wy_record *wy_run_store_record(const wy_run_store *store, size_t run)
 {
-    g_autofree char *path = run_path(shelf, run, ".json");
-    return wy_record_read(path, shelf->plan, run);
+    g_autofree char *path = run_path(store, run, ".json");
+    return wy_record_read(path, store->plan, run);
 }
 
-bool wy_shelf_has(const wy_shelf *shelf, size_t run, bool with_series)
+bool wy_run_store_has(const wy_run_store *store, size_t run, bool with_series)
 {
-    g_autoptr(wy_record) record = wy_shelf_record(shelf, run);
-    g_autofree char *folder = run_path(shelf, run, "");
+    g_autoptr(wy_record) record = wy_run_store_record(store, run);
+    g_autofree char *folder = run_path(store, run, "");
     return record && !record->failure && (!with_series || holds(folder, WY_SUMMARY_FILE));
 }
 
-bool wy_shelf_keep(const wy_shelf *shelf, size_t run, const wy_result *result, const char *failure, GError **error)
+bool wy_run_store_keep(const wy_run_store *store, size_t run, const wy_result *result, const char *failure,
+                       GError **error)
 {
-    g_autofree char *path = run_path(shelf, run, ".json"), *text = wy_record_text(shelf->plan, run, result, failure);
+    g_autofree char *path = run_path(store, run, ".json"), *text = wy_record_text(store->plan, run, result, failure);
     g_autofree char *name = g_path_get_basename(path);
-    if (!wy_staging_put(shelf->staging, name, text))
+    if (!wy_staging_put(store->staging, name, text))
         return wy_fail_to_write(error, path, errno);
-    return publish(shelf, name, path, true, error);
+    return publish(store, name, path, true, error);
 }
 
-bool wy_shelf_keep_series(const wy_shelf *shelf, size_t run, const wy_result *result, GError **error)
+bool wy_run_store_keep_series(const wy_run_store *store, size_t run, const wy_result *result, GError **error)
 {
-    g_autofree char *path = run_path(shelf, run, "");
+    g_autofree char *path = run_path(store, run, "");
     g_autoptr(wy_folder) folder = wy_folder_open(path, NULL, true, error);
     return folder && wy_result_store(result, folder, error) && wy_folder_commit(folder, error);
 }
 
-bool wy_shelf_takes_tables(const wy_shelf *shelf, GError **error)
+bool wy_run_store_takes_tables(const wy_run_store *store, GError **error)
 {
-    g_autoptr(wy_folder) folder = wy_folder_amend(shelf->path, error);
+    g_autoptr(wy_folder) folder = wy_folder_amend(store->path, error);
     if (!expect_tables(folder, error))
         return false;
-    g_autofree char *path = g_build_filename(shelf->path, WY_SUMMARY_FILE, NULL);
+    g_autofree char *path = g_build_filename(store->path, WY_SUMMARY_FILE, NULL);
     json_auto_t *summary = wy_sealed_load(path, NULL);
     return !summary || json_object_get(summary, "sweep") ||
            wy_fail(error, "%s: another command has put its result beside the sweep's runs; move that result away",

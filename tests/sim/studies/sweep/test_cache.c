@@ -14,17 +14,17 @@ static void *load_text(const void *text, size_t *bytes, GError **error)
     return *bytes ? g_strdup(text) : wy_fail(error, "empty");
 }
 
-static const char *borrow(wy_loans *loans, const char *text)
+static const char *borrow(wy_cache_refs *refs, const char *text)
 {
-    return wy_borrow(loans, &(wy_loader){load_text, g_free}, text, NULL, "text %s", text);
+    return wy_cache_get(refs, &(wy_loader){load_text, g_free}, text, NULL, "text %s", text);
 }
 
 /* Whether a site that comes and goes has to load `text`. */
 static bool is_loaded_anew(wy_cache *cache, const char *text)
 {
-    g_autoptr(wy_loans) loans = wy_loans_new(cache);
+    g_autoptr(wy_cache_refs) refs = wy_cache_refs_new(cache);
     int before = loads;
-    borrow(loans, text);
+    borrow(refs, text);
     return loads > before;
 }
 
@@ -51,8 +51,8 @@ TEST(the_longest_unused_input_makes_room)
 TEST(an_input_that_is_held_stays_beyond_the_bound)
 {
     g_autoptr(wy_cache) cache = wy_cache_new(1);
-    g_autoptr(wy_loans) loans = wy_loans_new(cache);
-    const char *held = borrow(loans, "held");
+    g_autoptr(wy_cache_refs) refs = wy_cache_refs_new(cache);
+    const char *held = borrow(refs, "held");
     assert_true(is_loaded_anew(cache, "other"));
     assert_string_equal(held, "held");
     assert_false(is_loaded_anew(cache, "held"));

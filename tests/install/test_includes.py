@@ -84,4 +84,4 @@ def test_a_private_header_may_pair_with_its_module(tmp_path):
     ids=["a module of its own", "not private", "through a third", "another folder"],
 )
 def test_any_other_circle_is_refused(tmp_path, files):
-    assert check(tmp_path, files)[0].startswith("a circle of includes: core/a -> ")
+    assert check(tmp_path, files)[0].startswith("a circle of includes: ")

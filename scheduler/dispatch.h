@@ -4,7 +4,7 @@
 #include "scheduler/arrivals.h"
 #include "scheduler/events.h"
 #include "scheduler/fleet.h"
-#include "scheduler/ledger.h"
+#include "scheduler/job_stats.h"
 #include "scheduler/placement.h"
 #include "scheduler/timeline.h"
 

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "scheduler/budget.h"
+#include "scheduler/control/budget.h"
 #include "sim/scenario/jobs/demand.h"
 #include "sim/scenario/period.h"
 #include "sim/scenario/recurring.h"

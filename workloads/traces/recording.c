@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "workloads/traces/formats/formats.h"
-#include "workloads/traces/remarks.h"
+#include "workloads/traces/warnings.h"
 
 wy_recording *wy_recording_new(const wy_trace_file *spec)
 {

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "readers/table/bytes.h"
-#include "workloads/traces/log.h"
+#include "workloads/traces/power_log.h"
 
 typedef struct {
     const wy_trace_file *spec; /* borrowed */

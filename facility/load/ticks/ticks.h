@@ -2,8 +2,8 @@
 #pragma once
 
 #include "facility/load/ticks/adder.h"
-#include "facility/load/ticks/findings.h"
 #include "facility/load/ticks/spectrum.h"
+#include "facility/load/ticks/stats.h"
 
 typedef struct {
     wy_tick length;

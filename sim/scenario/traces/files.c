@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "core/units.h"
-#include "workloads/traces/remarks.h"
+#include "workloads/traces/warnings.h"
 
 #define SHORTEST_S 1e-6
 

@@ -2,7 +2,7 @@
 
 #include "sim/scenario/traces/cached.h"
 #include "workloads/traces/names.h"
-#include "workloads/traces/remarks.h"
+#include "workloads/traces/warnings.h"
 
 typedef struct {
     const wy_trace *trace;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "readers/table/table.h"
-#include "workloads/traces/log.h"
+#include "workloads/traces/power_log.h"
 
 typedef struct {
     int column;

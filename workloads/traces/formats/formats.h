@@ -2,7 +2,7 @@
 #pragma once
 
 #include "readers/table/bytes.h"
-#include "workloads/traces/log.h"
+#include "workloads/traces/power_log.h"
 
 /* Reads the whole input into the log, and closes that. */
 bool wy_trace_log_read(wy_trace_log *log, const wy_input *input, GError **error);

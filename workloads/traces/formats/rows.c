@@ -5,7 +5,7 @@
 #include "core/units.h"
 #include "readers/excerpt.h"
 #include "workloads/traces/formats/formats.h"
-#include "workloads/traces/formats/owners.h"
+#include "workloads/traces/formats/row_devices.h"
 
 /* Numbers that have no unit are seconds, but a clock past the year 5000 counts milliseconds or less. */
 #define LATEST_PLAIN_S 1e11

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "workloads/traces/library/inference_runs.h"
-#include "workloads/traces/remarks.h"
+#include "workloads/traces/warnings.h"
 
 #define SOURCE "Vercellino et al. (2026), arXiv:2604.07345, data DOI 10.7799/3025227 (DOE/NLR/ALLIANCE)"
 #define GPU_TDP_W 700

@@ -1,4 +1,4 @@
-#include "workloads/traces/meter.h"
+#include "workloads/traces/power_sum.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "scheduler/ledger.h"
+#include "scheduler/job_stats.h"
 
 #include <inttypes.h>
 #include <math.h>

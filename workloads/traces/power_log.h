@@ -3,7 +3,7 @@
 #pragma once
 
 #include "core/statistics.h"
-#include "workloads/traces/meter.h"
+#include "workloads/traces/power_sum.h"
 #include "workloads/traces/trace_file.h"
 
 typedef enum { WY_PLAIN_TABLE, WY_NVIDIA_SMI, WY_DCGMI, WY_WATTAMETER, WY_PROMETHEUS } wy_trace_log_format;

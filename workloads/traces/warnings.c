@@ -1,4 +1,4 @@
-#include "workloads/traces/remarks.h"
+#include "workloads/traces/warnings.h"
 
 #include <inttypes.h>
 

@@ -1,4 +1,4 @@
-#include "workloads/traces/formats/owners.h"
+#include "workloads/traces/formats/row_devices.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "workloads/traces/log.h"
+#include "workloads/traces/power_log.h"
 
 #include <inttypes.h>
 #include <math.h>

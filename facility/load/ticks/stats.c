@@ -1,4 +1,4 @@
-#include "facility/load/ticks/findings.h"
+#include "facility/load/ticks/stats.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "scheduler/budget.h"
+#include "scheduler/control/budget.h"
 
 #include "scheduler/dispatch.h"
 

@@ -30,14 +30,14 @@ static int64_t milliwatts_in(const wy_dispatch *dispatch, const wy_job *job, int
     return (int64_t)CLAMP(milliwatts, 0, WY_MOST_MILLIWATTS);
 }
 
-static inline wy_hold need_in(const wy_dispatch *dispatch, const wy_job *job, int pool)
+static inline wy_allocation need_in(const wy_dispatch *dispatch, const wy_job *job, int pool)
 {
     int64_t gpus = gpus_in(dispatch, job, pool);
-    return (wy_hold){gpus, dispatch->has_budget ? milliwatts_in(dispatch, job, pool, gpus) : 0,
-                     dispatch->now + job->limit, pool};
+    return (wy_allocation){gpus, dispatch->has_budget ? milliwatts_in(dispatch, job, pool, gpus) : 0,
+                           dispatch->now + job->limit, pool};
 }
 
-static inline bool fits(wy_dispatch *dispatch, const wy_hold *need)
+static inline bool fits(wy_dispatch *dispatch, const wy_allocation *need)
 {
     if (!wy_timeline_fits(&dispatch->gpus[need->pool], need->until, need->gpus))
         return false;
@@ -47,17 +47,17 @@ static inline bool fits(wy_dispatch *dispatch, const wy_hold *need)
     return false;
 }
 
-static wy_outcome outcome_of(const wy_dispatch *dispatch, const wy_job *job, wy_fate fate, int pool, int64_t gpus)
+static wy_outcome outcome_of(const wy_dispatch *dispatch, const wy_job *job, wy_job_state state, int pool, int64_t gpus)
 {
-    return (wy_outcome){job,  fate, dispatch->now,
-                        pool, gpus, (double)gpus / dispatch->fleet->pools[pool].hardware.gpus};
+    return (wy_outcome){job,  state, dispatch->now,
+                        pool, gpus,  (double)gpus / dispatch->fleet->pools[pool].hardware.gpus};
 }
 
-static void record_unstarted(wy_dispatch *dispatch, const wy_job *job, wy_fate fate)
+static void record_unstarted(wy_dispatch *dispatch, const wy_job *job, wy_job_state state)
 {
     int pool = first_pool(pools_of(dispatch, job));
-    wy_outcome outcome = outcome_of(dispatch, job, fate, pool, gpus_in(dispatch, job, pool));
-    wy_ledger_record(dispatch->ledger, &outcome);
+    wy_outcome outcome = outcome_of(dispatch, job, state, pool, gpus_in(dispatch, job, pool));
+    wy_job_stats_record(dispatch->ledger, &outcome);
 }
 
 void wy_dispatch_leave_waiting(wy_dispatch *dispatch, const wy_job *job)
@@ -65,7 +65,7 @@ void wy_dispatch_leave_waiting(wy_dispatch *dispatch, const wy_job *job)
     record_unstarted(dispatch, job, WY_WAITING);
 }
 
-static inline void place(wy_dispatch *dispatch, const wy_job *job, const wy_hold *hold)
+static inline void place(wy_dispatch *dispatch, const wy_job *job, const wy_allocation *hold)
 {
     wy_tick end = dispatch->now + job->runtime;
     wy_outcome outcome =
@@ -81,11 +81,11 @@ static inline void place(wy_dispatch *dispatch, const wy_job *job, const wy_hold
         wy_timeline_hold(&dispatch->power, hold->until, hold->milliwatts);
     if (!wy_events_push(dispatch->events, end, hold) || !wy_placements_add(dispatch->placements, placement))
         dispatch->is_out_of_memory = true;
-    wy_ledger_record(dispatch->ledger, &outcome);
+    wy_job_stats_record(dispatch->ledger, &outcome);
 }
 
 /* The first tick from `from` on at which both resources allow the job, or WY_NEVER. */
-static wy_tick first_fit(const wy_dispatch *dispatch, const wy_hold *need, wy_tick from, bool is_empty)
+static wy_tick first_fit(const wy_dispatch *dispatch, const wy_allocation *need, wy_tick from, bool is_empty)
 {
     wy_tick length = need->until - dispatch->now;
     while (from <= dispatch->period_length + WY_REJECT_HORIZON) {
@@ -99,7 +99,7 @@ static wy_tick first_fit(const wy_dispatch *dispatch, const wy_hold *need, wy_ti
     return WY_NEVER;
 }
 
-static inline bool can_ever_fit(const wy_dispatch *dispatch, const wy_hold *need)
+static inline bool can_ever_fit(const wy_dispatch *dispatch, const wy_allocation *need)
 {
     if (need->gpus <= dispatch->gpus[need->pool].least_ahead &&
         (!dispatch->has_budget || need->milliwatts <= dispatch->power.least_ahead))
@@ -115,7 +115,7 @@ bool wy_dispatch_admit(wy_dispatch *dispatch, const wy_job *job)
 {
     for (uint64_t pools = pools_of(dispatch, job); pools; pools &= pools - 1) {
         int pool = first_pool(pools);
-        wy_hold need = need_in(dispatch, job, pool);
+        wy_allocation need = need_in(dispatch, job, pool);
         if (can_ever_fit(dispatch, &need))
             return true;
     }
@@ -128,7 +128,7 @@ static inline bool start_if_it_fits(wy_dispatch *dispatch, const wy_job *job, bo
     bool was_power_bound = dispatch->is_power_bound;
     for (uint64_t pools = pools_of(dispatch, job); pools; pools &= pools - 1) {
         int pool = first_pool(pools);
-        wy_hold need = need_in(dispatch, job, pool);
+        wy_allocation need = need_in(dispatch, job, pool);
         if (fits(dispatch, &need)) {
             dispatch->is_power_bound = was_power_bound;
             place(dispatch, job, &need);
@@ -152,10 +152,10 @@ bool wy_dispatch_start(wy_dispatch *dispatch, const wy_job *job)
 
 void wy_dispatch_force(wy_dispatch *dispatch, const wy_job *job)
 {
-    wy_hold best = {0};
+    wy_allocation best = {0};
     int64_t least_lacking = INT64_MAX;
     for (uint64_t pools = pools_of(dispatch, job); pools && least_lacking > 0; pools &= pools - 1) {
-        wy_hold need = need_in(dispatch, job, first_pool(pools));
+        wy_allocation need = need_in(dispatch, job, first_pool(pools));
         if (need.gpus - dispatch->gpus[need.pool].free < least_lacking) {
             least_lacking = need.gpus - dispatch->gpus[need.pool].free;
             best = need;
@@ -167,10 +167,10 @@ void wy_dispatch_force(wy_dispatch *dispatch, const wy_job *job)
 wy_reservation wy_dispatch_reserve(const wy_dispatch *dispatch, const wy_job *job)
 {
     wy_reservation reservation = {.start = WY_NEVER};
-    wy_hold reserved = {0};
+    wy_allocation reserved = {0};
     for (uint64_t pools = pools_of(dispatch, job); pools; pools &= pools - 1) {
         int pool = first_pool(pools);
-        wy_hold need = need_in(dispatch, job, pool);
+        wy_allocation need = need_in(dispatch, job, pool);
         wy_tick start = first_fit(dispatch, &need, dispatch->now + 1, false);
         if (start < reservation.start) {
             reservation = (wy_reservation){start, pool};
@@ -191,9 +191,9 @@ bool wy_dispatch_backfill(wy_dispatch *dispatch, const wy_job *job, wy_reservati
     bool was_power_bound = dispatch->is_power_bound;
     for (uint64_t pools = pools_of(dispatch, job); pools; pools &= pools - 1) {
         int pool = first_pool(pools);
-        wy_hold need = need_in(dispatch, job, pool);
+        wy_allocation need = need_in(dispatch, job, pool);
         bool overlaps = need.until > reservation->start;
-        wy_amount taken = {overlaps && pool == reservation->pool ? need.gpus : 0, overlaps ? need.milliwatts : 0};
+        wy_resources taken = {overlaps && pool == reservation->pool ? need.gpus : 0, overlaps ? need.milliwatts : 0};
         bool may_start = taken.gpus <= reservation->spare_gpus && taken.milliwatts <= reservation->spare_milliwatts &&
                          fits(dispatch, &need);
         dispatch->is_power_bound = was_power_bound; /* which speaks of the head alone */
@@ -207,21 +207,21 @@ bool wy_dispatch_backfill(wy_dispatch *dispatch, const wy_job *job, wy_reservati
     return false;
 }
 
-wy_amount wy_dispatch_least_need(const wy_dispatch *dispatch, const wy_job *job)
+wy_resources wy_dispatch_least_need(const wy_dispatch *dispatch, const wy_job *job)
 {
-    wy_amount least = {INT64_MAX, INT64_MAX};
+    wy_resources least = {INT64_MAX, INT64_MAX};
     for (uint64_t pools = pools_of(dispatch, job); pools; pools &= pools - 1) {
         int pool = first_pool(pools);
-        wy_hold need = need_in(dispatch, job, pool);
-        least = (wy_amount){MIN(least.gpus, need.gpus), MIN(least.milliwatts, need.milliwatts)};
+        wy_allocation need = need_in(dispatch, job, pool);
+        least = (wy_resources){MIN(least.gpus, need.gpus), MIN(least.milliwatts, need.milliwatts)};
     }
     return least;
 }
 
-wy_room wy_dispatch_room(const wy_dispatch *dispatch, const wy_reservation *reservation)
+wy_backfill_limits wy_dispatch_backfill_limits(const wy_dispatch *dispatch, const wy_reservation *reservation)
 {
-    wy_room room = {.later = {{reservation->start - dispatch->now, {0, reservation->spare_milliwatts}},
-                              {WY_NEVER, {INT64_MAX, INT64_MAX}}}};
+    wy_backfill_limits room = {.later = {{reservation->start - dispatch->now, {0, reservation->spare_milliwatts}},
+                                         {WY_NEVER, {INT64_MAX, INT64_MAX}}}};
     for (int pool = 0; pool < (int)dispatch->fleet->pool_count; pool++) {
         if (dispatch->fleet->pools[pool].is_closed)
             continue;

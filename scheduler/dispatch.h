@@ -39,7 +39,7 @@ typedef struct {
     bool has_budget;
     wy_power_rule power_rule;
     wy_events *events;
-    wy_ledger *ledger;
+    wy_job_stats *ledger;
     wy_placements *placements;
 } wy_dispatch;
 
@@ -68,24 +68,24 @@ bool wy_dispatch_backfill(wy_dispatch *dispatch, const wy_job *job, wy_reservati
 /* An amount of both resources, for a policy to pass quickly over the jobs that cannot start. */
 typedef struct {
     int64_t gpus, milliwatts;
-} wy_amount;
+} wy_resources;
 
 /* The least that a job takes in any pool. */
-wy_amount wy_dispatch_least_need(const wy_dispatch *dispatch, const wy_job *job);
+wy_resources wy_dispatch_least_need(const wy_dispatch *dispatch, const wy_job *job);
 
 /* No job can backfill that needs more than `now`, or that outlasts a span and needs more than what comes after it. */
 typedef struct {
-    wy_amount now;
+    wy_resources now;
     struct {
         wy_tick span;
-        wy_amount after;
+        wy_resources after;
     } later[2];
-} wy_room;
+} wy_backfill_limits;
 
-wy_room wy_dispatch_room(const wy_dispatch *dispatch, const wy_reservation *reservation);
+wy_backfill_limits wy_dispatch_backfill_limits(const wy_dispatch *dispatch, const wy_reservation *reservation);
 
 /* For the scheduler: a job has ended, or is still in the queue at the period's end. */
-static inline void wy_dispatch_release(wy_dispatch *dispatch, const wy_hold *hold)
+static inline void wy_dispatch_release(wy_dispatch *dispatch, const wy_allocation *hold)
 {
     wy_timeline_hold(&dispatch->gpus[hold->pool], hold->until, -hold->gpus);
     if (dispatch->has_budget)

@@ -12,7 +12,7 @@ typedef struct {
     int64_t milliwatts; /* of the power budget */
     wy_tick until;      /* when it reaches its limit */
     int pool;
-} wy_hold;
+} wy_allocation;
 
 typedef struct wy_events wy_events;
 
@@ -22,10 +22,10 @@ void wy_events_free(wy_events *events);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(wy_events, wy_events_free)
 
 /* `end` is not before the clock. False if memory ran out. */
-bool wy_events_push(wy_events *events, wy_tick end, const wy_hold *hold);
+bool wy_events_push(wy_events *events, wy_tick end, const wy_allocation *hold);
 
 /* Moves the clock on to the first event, or to `until` if that is sooner, and returns where it stands. */
 wy_tick wy_events_advance(wy_events *events, wy_tick until);
 
 /* Takes an event that is due at the clock, or gives NULL. It stays valid until the next push. */
-const wy_hold *wy_events_pop(wy_events *events);
+const wy_allocation *wy_events_pop(wy_events *events);

@@ -6,9 +6,9 @@
 #include "core/series.h"
 #include "core/statistics.h"
 
-const char *const wy_fate_names[] = {"finished", "running", "waiting", "rejected"};
+const char *const wy_job_state_names[] = {"finished", "running", "waiting", "rejected"};
 
-const wy_term wy_ledger_terms[] = {
+const wy_term wy_job_stats_terms[] = {
     {"jobs.submitted", "jobs", "Jobs submitted",
      "Jobs that arrived in the period: finished + running + waiting + rejected."},
     {"jobs.finished", "jobs", "Jobs finished", "Jobs that ended by the period's end."},
@@ -65,22 +65,22 @@ typedef struct {
     waits simulated, recorded;
 } size_class;
 
-struct wy_ledger {
+struct wy_job_stats {
     wy_tick length, step;
     wy_outcome_listener listener;
-    int64_t fates[WY_REJECTED + 1];
+    int64_t states[WY_REJECTED + 1];
     double node_ticks, gpu_ticks;
     double *queue_edges;
     size_class classes[SIZE_CLASSES];
     wy_histogram simulated, recorded;
 };
 
-wy_ledger *wy_ledger_new(wy_tick length, wy_tick step, wy_outcome_listener listener, GError **error)
+wy_job_stats *wy_job_stats_new(wy_tick length, wy_tick step, wy_outcome_listener listener, GError **error)
 {
     double *queue_edges = wy_series_new((size_t)wy_steps(length, step) + 2, error);
     if (!queue_edges)
         return NULL;
-    wy_ledger *ledger = g_new0(wy_ledger, 1);
+    wy_job_stats *ledger = g_new0(wy_job_stats, 1);
     ledger->length = length;
     ledger->step = step;
     ledger->listener = listener;
@@ -90,7 +90,7 @@ wy_ledger *wy_ledger_new(wy_tick length, wy_tick step, wy_outcome_listener liste
     return ledger;
 }
 
-void wy_ledger_free(wy_ledger *ledger)
+void wy_job_stats_free(wy_job_stats *ledger)
 {
     if (ledger)
         g_free(ledger->queue_edges);
@@ -111,17 +111,17 @@ static void add_wait(waits *total, wy_histogram *histogram, wy_tick wait)
     wy_histogram_add(histogram, wait);
 }
 
-static inline void note_queueing(wy_ledger *ledger, wy_tick step, wy_tick from, wy_tick to)
+static inline void note_queueing(wy_job_stats *ledger, wy_tick step, wy_tick from, wy_tick to)
 {
     wy_edges_jump(ledger->queue_edges, step, from, 1);
     wy_edges_jump(ledger->queue_edges, step, to, -1);
 }
 
-void wy_ledger_record(wy_ledger *ledger, const wy_outcome *outcome)
+void wy_job_stats_record(wy_job_stats *ledger, const wy_outcome *outcome)
 {
     const wy_job *job = outcome->job;
     wy_tick joined = MAX(job->submit, 0);
-    if (outcome->left_queue > joined && outcome->fate != WY_REJECTED) {
+    if (outcome->left_queue > joined && outcome->state != WY_REJECTED) {
         if (ledger->step == WY_MINUTE) /* a constant, so that the usual case does not divide */
             note_queueing(ledger, WY_MINUTE, joined, outcome->left_queue);
         else
@@ -130,12 +130,12 @@ void wy_ledger_record(wy_ledger *ledger, const wy_outcome *outcome)
     if (job->submit < 0)
         return;
 
-    ledger->fates[outcome->fate]++;
+    ledger->states[outcome->state]++;
     ledger->node_ticks += outcome->nodes * (double)job->runtime;
     ledger->gpu_ticks += (double)outcome->gpus * (double)job->runtime;
     if (ledger->listener.hear)
         ledger->listener.hear(ledger->listener.data, outcome);
-    if (outcome->fate == WY_REJECTED)
+    if (outcome->state == WY_REJECTED)
         return;
 
     size_class *class = &ledger->classes[63 - __builtin_clzll(2 * (uint64_t)outcome->gpus - 1)];
@@ -161,7 +161,7 @@ static void report_waits(wy_result *result, const char *prefix, waits all, const
     wy_result_set_or(result, all.jobs ? wy_hours(all.longest) : NAN, none, "%s.max_wait_h", prefix);
 }
 
-static void report_sizes(const wy_ledger *ledger, wy_result *result, bool has_recorded)
+static void report_sizes(const wy_job_stats *ledger, wy_result *result, bool has_recorded)
 {
     wy_frame *frame = NULL;
     for (const size_class *class = ledger->classes; class < ledger->classes + SIZE_CLASSES; class ++) {
@@ -181,24 +181,24 @@ static void report_sizes(const wy_ledger *ledger, wy_result *result, bool has_re
 }
 
 /* Demand follows the week, so a queue is growing if it never emptied in the last one and is longer than it was. */
-static bool is_growing(const wy_ledger *ledger, const double *queue)
+static bool is_growing(const wy_job_stats *ledger, const double *queue)
 {
     size_t last = (size_t)((ledger->length - 1) / ledger->step);
     size_t first = last - MIN((size_t)(WY_WEEK / ledger->step), last / 2);
     for (size_t i = first; i <= last; i++)
         if (queue[i] < 1)
             return false;
-    return (double)ledger->fates[WY_WAITING] > queue[first];
+    return (double)ledger->states[WY_WAITING] > queue[first];
 }
 
-bool wy_ledger_report(wy_ledger *ledger, wy_result *result, GError **error)
+bool wy_job_stats_report(wy_job_stats *ledger, wy_result *result, GError **error)
 {
-    wy_result_declare(result, wy_ledger_terms);
-    const int64_t *fates = ledger->fates;
-    int64_t submitted = fates[WY_FINISHED] + fates[WY_RUNNING] + fates[WY_WAITING] + fates[WY_REJECTED];
+    wy_result_declare(result, wy_job_stats_terms);
+    const int64_t *states = ledger->states;
+    int64_t submitted = states[WY_FINISHED] + states[WY_RUNNING] + states[WY_WAITING] + states[WY_REJECTED];
     wy_result_set_count(result, submitted, "jobs.submitted");
-    for (wy_fate fate = WY_FINISHED; fate <= WY_REJECTED; fate++)
-        wy_result_set_count(result, fates[fate], "jobs.%s", wy_fate_names[fate]);
+    for (wy_job_state state = WY_FINISHED; state <= WY_REJECTED; state++)
+        wy_result_set_count(result, states[state], "jobs.%s", wy_job_state_names[state]);
     wy_result_set(result, (double)submitted / wy_hours(ledger->length) * 24, "jobs.per_day");
     wy_result_set(result, ledger->node_ticks / WY_HOUR, "jobs.node_hours");
     wy_result_set(result, ledger->gpu_ticks / WY_HOUR, "jobs.gpu_hours");
@@ -214,16 +214,16 @@ bool wy_ledger_report(wy_ledger *ledger, wy_result *result, GError **error)
     report_sizes(ledger, result, recorded.jobs > 0);
 
     wy_edges_integrate(ledger->queue_edges, ledger->step, ledger->length);
-    bool growing = is_growing(ledger, ledger->queue_edges), unsettled = growing || fates[WY_WAITING] * 20 > submitted;
+    bool growing = is_growing(ledger, ledger->queue_edges), unsettled = growing || states[WY_WAITING] * 20 > submitted;
     wy_result_set_text(result, unsettled ? "a lower bound" : "settled", "jobs.waits_are");
     if (unsettled)
         wy_result_warn(
             result, "the queue is still %s at the period's end (%" PRId64 " waiting), so the waits are a lower bound",
-            growing ? "growing" : "long", fates[WY_WAITING]);
-    if (fates[WY_REJECTED])
+            growing ? "growing" : "long", states[WY_WAITING]);
+    if (states[WY_REJECTED])
         wy_result_warn(result,
                        "%" PRId64 " of %" PRId64
                        " jobs were rejected, as they can never fit the fleet or its power budget",
-                       fates[WY_REJECTED], submitted);
+                       states[WY_REJECTED], submitted);
     return wy_series_store(result, "waiting_jobs", &ledger->queue_edges, ledger->step, WY_MEAN, error);
 }

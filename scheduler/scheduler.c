@@ -63,7 +63,7 @@ static void run_tick(wy_scheduler *self, wy_tick now)
     if (!self->is_constant)
         count_strain(self, now);
     dispatch->now = now;
-    for (const wy_hold *hold; (hold = wy_events_pop(dispatch->events));)
+    for (const wy_allocation *hold; (hold = wy_events_pop(dispatch->events));)
         wy_dispatch_release(dispatch, hold);
     if (now >= self->next_change)
         change_capacity(self);
@@ -117,7 +117,7 @@ static bool init_timelines(wy_scheduler *self)
 
 wy_scheduler *wy_scheduler_new(const wy_scheduler_spec *spec, GError **error)
 {
-    wy_ledger *ledger = wy_ledger_new(spec->period->length, spec->step, spec->listener, error);
+    wy_job_stats *ledger = wy_job_stats_new(spec->period->length, spec->step, spec->listener, error);
     if (!ledger)
         return NULL;
     wy_scheduler *self = g_new(wy_scheduler, 1);
@@ -134,8 +134,8 @@ wy_scheduler *wy_scheduler_new(const wy_scheduler_spec *spec, GError **error)
                            .queue = spec->policy->new_queue ? spec->policy->new_queue(spec->backfill_depth) : NULL,
                            .next_pass = -spec->period->warmup};
     bool falls = init_timelines(self);
-    self->is_constant = !falls && !spec->budget_milliwatts && !spec->policy->ignores_room;
-    bool needs_limits = spec->policy->reads_limits || (falls && !spec->policy->ignores_room);
+    self->is_constant = !falls && !spec->budget_milliwatts && !spec->policy->ignores_capacity;
+    bool needs_limits = spec->policy->reads_limits || (falls && !spec->policy->ignores_capacity);
     self->dispatch.arrivals = (wy_arrivals){.source = spec->jobs,
                                             .limits = needs_limits ? wy_random_new(spec->seed, "limits") : NULL,
                                             .least_factor = spec->least_limit_factor,
@@ -152,7 +152,7 @@ void wy_scheduler_free(wy_scheduler *scheduler)
         wy_timeline_clear(&scheduler->dispatch.gpus[i]);
     wy_timeline_clear(&scheduler->dispatch.power);
     wy_events_free(scheduler->dispatch.events);
-    wy_ledger_free(scheduler->dispatch.ledger);
+    wy_job_stats_free(scheduler->dispatch.ledger);
     if (scheduler->queue)
         scheduler->spec.policy->free_queue(scheduler->queue);
     gsl_rng_free(scheduler->dispatch.arrivals.limits);
@@ -170,7 +170,7 @@ bool wy_scheduler_count_waiting(wy_scheduler *scheduler, size_t most)
     count_strain(scheduler, scheduler->spec.period->length);
     dispatch->now = scheduler->spec.period->length;
     for (wy_job job; scheduler->queue && scheduler->spec.policy->take(scheduler->queue, &job);)
-        if (scheduler->spec.policy->ignores_room || wy_dispatch_admit(dispatch, &job))
+        if (scheduler->spec.policy->ignores_capacity || wy_dispatch_admit(dispatch, &job))
             wy_dispatch_leave_waiting(dispatch, &job);
     for (const wy_job *job; most && (job = wy_dispatch_arrival(dispatch));
          most--, wy_arrivals_next(&dispatch->arrivals))
@@ -183,7 +183,7 @@ bool wy_scheduler_report(wy_scheduler *scheduler, wy_result *result, GError **er
 {
     const wy_scheduler_spec *spec = &scheduler->spec;
     wy_scheduler_count_waiting(scheduler, SIZE_MAX);
-    if (!wy_ledger_report(scheduler->dispatch.ledger, result, error))
+    if (!wy_job_stats_report(scheduler->dispatch.ledger, result, error))
         return false;
 
     wy_result_declare(result, wy_scheduler_terms);
@@ -200,7 +200,7 @@ bool wy_scheduler_report(wy_scheduler *scheduler, wy_result *result, GError **er
             result,
             "for %.3g h, jobs held up to %" PRId64 " more GPUs than were in service, and the load counts them all; %s",
             wy_hours(scheduler->overbooked_ticks), scheduler->most_overbooked,
-            spec->policy->ignores_room ? "check the fleet's size against the log" : "they outran their limits");
+            spec->policy->ignores_capacity ? "check the fleet's size against the log" : "they outran their limits");
     if (spec->budget_milliwatts)
         wy_result_set(result, wy_hours(scheduler->bound_ticks), "power_budget.bound_hours");
     return true;

@@ -29,7 +29,7 @@ static const struct {
     {"Peaks, ramps and swings", wy_peak_terms},
     {"Peaks, ramps and swings", wy_spectrum_terms},
     {"Utilization and duty", wy_use_terms},
-    {"Jobs", wy_ledger_terms},
+    {"Jobs", wy_job_stats_terms},
     {"Jobs", wy_demand_terms},
     {"Jobs", wy_log_terms},
     {"Limits, overbooking and the power budget", wy_scheduler_terms},

@@ -57,8 +57,8 @@ static void add_files(wy_result *result, const wy_recording *recording)
     double interval_s = 0, longest_gap_s = 0;
     bool holds_means = false;
     for (guint i = 0; i < recording->logs->len; i++) {
-        const wy_trace_log *log = wy_recording_log(recording, i);
-        const char *format = wy_trace_log_format_names[log->format];
+        const wy_power_log *log = wy_recording_log(recording, i);
+        const char *format = wy_power_log_format_names[log->format];
         g_autofree char *name = g_path_get_basename(log->name);
         wy_frame_put_text(table, "file", name);
         wy_frame_put_text(table, "format", format);

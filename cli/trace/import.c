@@ -77,9 +77,9 @@ static wy_result *import_archive(const request *asked, GError **error)
     g_auto(wy_progress_bar) bar = {0};
     wy_progress progress = wy_progress_bar_start(&bar);
     g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
-    wy_archive_job job = {asked->flags.arguments.operands[0], "--",
-                          .take = wy_library_update_put,      .report = progress.report,
-                          .report_data = progress.data,       .warnings = warnings};
+    wy_archive_import job = {asked->flags.arguments.operands[0], "--",
+                             .take = wy_library_update_put,      .report = progress.report,
+                             .report_data = progress.data,       .warnings = warnings};
     if (!check_archive_flags(asked, error) || !wy_trace_keys_max_gap(asked->flags.keys, &job.max_gap_s, error))
         return NULL;
     g_autoptr(wy_library_update) update = job.data = wy_library_update_new(asked->out, asked->force, error);

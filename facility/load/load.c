@@ -12,7 +12,7 @@
 typedef struct {
     wy_window window;
     wy_usage *usage;
-    wy_findings *findings;
+    wy_tick_stats *stats;
     bool is_done;
 } piece;
 
@@ -35,7 +35,7 @@ static void free_piece(void *data)
     piece *each = data;
     g_free(each->window.placements.items);
     g_free(each->usage);
-    g_free(each->findings);
+    g_free(each->stats);
     g_free(each);
 }
 
@@ -50,7 +50,7 @@ static void merge_done_pieces(pipeline *work)
             first->usage[i] = (wy_usage){0};
         }
         if (work->load->ticks)
-            wy_findings_merge(&work->load->ticks->findings, first->findings);
+            wy_tick_stats_merge(&work->load->ticks->stats, first->stats);
         g_queue_push_head(&work->spare, g_queue_pop_head(&work->begun));
     }
 }
@@ -64,7 +64,7 @@ static piece *begin_piece(pipeline *work)
     if (!next) {
         next = g_new0(piece, 1);
         next->usage = g_new0(wy_usage, wy_pool_trace_count(work->spec->fleet));
-        next->findings = work->load->ticks ? g_new0(wy_findings, 1) : NULL;
+        next->stats = work->load->ticks ? g_new0(wy_tick_stats, 1) : NULL;
     }
     next->is_done = false;
     g_queue_push_tail(&work->begun, next);
@@ -117,7 +117,7 @@ static void work_through_windows(pipeline *work)
         wy_minutes_integrate(&minutes, &mine->window, mine->usage);
         if (load->ticks && !adder)
             adder = wy_adder_new(spec->fleet, work->samples, wy_kernel_for(spec->vector_path));
-        if (load->ticks && !wy_ticks_pass(load->ticks, adder, &mine->window, mine->findings))
+        if (load->ticks && !wy_ticks_pass(load->ticks, adder, &mine->window, mine->stats))
             stop(work, WY_FAILED, "not enough memory for the 0.1 s pass");
         if (omp_get_thread_num() == 0)
             report_progress(work, mine->window.to);

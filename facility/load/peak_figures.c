@@ -36,16 +36,16 @@ static void report_window(const wy_load *load, wy_tick window, wy_extremes extre
 
 static void report_ticks(const wy_load *load, wy_result *result)
 {
-    const wy_findings *findings = &load->ticks->findings;
+    const wy_tick_stats *stats = &load->ticks->stats;
     for (size_t i = 0; i < WY_SHORT_WINDOWS; i++)
-        report_window(load, wy_short_windows[i], findings->extremes[i], result);
+        report_window(load, wy_short_windows[i], stats->extremes[i], result);
     for (size_t i = 0; i < WY_SWING_SPANS; i++)
-        wy_result_set(result, findings->swings_kw[i], "swings_kw.%s", wy_duration_text(wy_swing_spans[i]).text);
+        wy_result_set(result, stats->swings_kw[i], "swings_kw.%s", wy_duration_text(wy_swing_spans[i]).text);
     wy_spectrum_report(&load->ticks->spectrum, result);
     wy_frame *curve = wy_result_add_frame(result, "peak_excerpt", true);
     for (wy_tick i = 0; i < MIN(WY_EXCERPT, load->period->length); i++) {
-        wy_frame_put(curve, "time_s", wy_seconds(findings->excerpt_from + i - findings->extremes[0].peak_at));
-        wy_frame_put(curve, "it_kw", findings->excerpt_kw[i]);
+        wy_frame_put(curve, "time_s", wy_seconds(stats->excerpt_from + i - stats->extremes[0].peak_at));
+        wy_frame_put(curve, "it_kw", stats->excerpt_kw[i]);
     }
 }
 

@@ -104,12 +104,12 @@ static void report_cooling(const wy_plant *plant, const wy_plant_totals *totals,
                        totals->most[WY_CONDENSER_SUPPLY_C]);
 }
 
-static char *describe_bank(const wy_bank *bank)
+static char *describe_bank(const wy_equipment *equipment)
 {
     static const char *const spares[] = {[WY_N] = "N", [WY_N_PLUS_1] = "N+1", [WY_2N] = "2N"};
-    return bank
-               ? g_strdup_printf("%d x %.0f kW, %s", wy_bank_installed(bank), bank->rating_kw, spares[bank->redundancy])
-               : g_strdup("");
+    return equipment ? g_strdup_printf("%d x %.0f kW, %s", wy_equipment_installed(equipment), equipment->rating_kw,
+                                       spares[equipment->redundancy])
+                     : g_strdup("");
 }
 
 static void report_limits(const wy_plant *plant, const wy_plant_totals *totals, wy_result *result)
@@ -117,17 +117,17 @@ static void report_limits(const wy_plant *plant, const wy_plant_totals *totals, 
     const wy_cooling *cooling = &plant->cooling;
     const struct {
         const char *name, *label;
-        const wy_bank *bank;
+        const wy_equipment *equipment;
     } limits[WY_LIMITS] = {
         [WY_CONTRACT_LIMIT] = {"contract", "Contract"},
-        [WY_TRANSFORMER_LIMIT] = {"transformer", "Transformers", &plant->transformer.bank},
-        [WY_UPS_LIMIT] = {"ups", "UPS with a unit out", &plant->ups.bank},
-        [WY_PDU_LIMIT] = {"pdu", "PDUs", &plant->pdu.bank},
-        [WY_AIR_LIMIT] = {"air", "Air handlers", &cooling->air.bank},
-        [WY_LIQUID_LIMIT] = {"liquid", "Liquid loop", &cooling->liquid.bank},
-        [WY_CHILLER_LIMIT] = {"chillers", "Chillers", &cooling->chillers.bank},
+        [WY_TRANSFORMER_LIMIT] = {"transformer", "Transformers", &plant->transformer.equipment},
+        [WY_UPS_LIMIT] = {"ups", "UPS with a unit out", &plant->ups.equipment},
+        [WY_PDU_LIMIT] = {"pdu", "PDUs", &plant->pdu.equipment},
+        [WY_AIR_LIMIT] = {"air", "Air handlers", &cooling->air.equipment},
+        [WY_LIQUID_LIMIT] = {"liquid", "Liquid loop", &cooling->liquid.equipment},
+        [WY_CHILLER_LIMIT] = {"chillers", "Chillers", &cooling->chillers.equipment},
         [WY_REJECTION_LIMIT] = {"rejection", cooling->type == WY_TOWER ? "Towers" : "Dry coolers",
-                                &cooling->condenser.bank},
+                                &cooling->condenser.equipment},
         [WY_COOLING_LIMIT] = {"cooling"},
     };
     wy_frame *frame = NULL;
@@ -141,7 +141,7 @@ static void report_limits(const wy_plant *plant, const wy_plant_totals *totals, 
         wy_result_set(result, hours, "facility.limits.%s.hours_above", limits[i].name);
         if (!limits[i].label)
             continue;
-        g_autofree char *installed = describe_bank(limits[i].bank);
+        g_autofree char *installed = describe_bank(limits[i].equipment);
         frame = frame ? frame : wy_result_add_frame(result, "limits", false);
         wy_frame_put_text(frame, "limit", limits[i].label);
         wy_frame_put_text(frame, "installed", installed);

@@ -6,13 +6,13 @@
 /* An extended curve could reach zero. */
 #define LEAST_EXTENDED_CAPACITY 0.25
 
-void wy_bank_size(wy_bank *bank, double design_kw)
+void wy_equipment_size(wy_equipment *equipment, double design_kw)
 {
-    if (bank->units && isnan(bank->rating_kw))
-        bank->rating_kw = bank->sizing_factor * design_kw / bank->units;
+    if (equipment->units && isnan(equipment->rating_kw))
+        equipment->rating_kw = equipment->sizing_factor * design_kw / equipment->units;
 }
 
-void wy_stage_fit(wy_stage *stage, size_t count, const double *loads, const double *efficiencies)
+void wy_power_stage_fit(wy_power_stage *stage, size_t count, const double *loads, const double *efficiencies)
 {
     double losses[WY_MOST_EFFICIENCY_POINTS] = {0};
     for (size_t i = 0; i < count; i++)
@@ -54,11 +54,11 @@ double wy_chillers_kw(const wy_chillers *chillers, wy_chiller_point point, doubl
 {
     if (heat_kw <= 0)
         return 0;
-    double needed = heat_kw / (chillers->bank.rating_kw * point.capacity);
-    int installed = wy_bank_installed(&chillers->bank);
+    double needed = heat_kw / (chillers->equipment.rating_kw * point.capacity);
+    int installed = wy_equipment_installed(&chillers->equipment);
     double running = needed < installed ? ceil(needed) : installed;
 
     /* Below its least load a chiller cycles, and above its greatest the work is done as if there were more. */
     double load = CLAMP(needed / running, chillers->min_part_load, 1);
-    return needed / load * chillers->bank.rating_kw * point.power * wy_chiller_part_power(chillers, load);
+    return needed / load * chillers->equipment.rating_kw * point.power * wy_chiller_part_power(chillers, load);
 }

@@ -12,43 +12,44 @@ typedef struct {
     wy_redundancy redundancy;
     double rating_kw;     /* of one unit; NAN until it is sized */
     double sizing_factor; /* sizes it: N units carry this multiple of the design load */
-} wy_bank;
+} wy_equipment;
 
 /* With the spares. */
-static inline int wy_bank_installed(const wy_bank *bank)
+static inline int wy_equipment_installed(const wy_equipment *equipment)
 {
-    return bank->redundancy == WY_2N ? 2 * bank->units : bank->units + (bank->redundancy == WY_N_PLUS_1);
+    return equipment->redundancy == WY_2N ? 2 * equipment->units
+                                          : equipment->units + (equipment->redundancy == WY_N_PLUS_1);
 }
 
-static inline double wy_bank_kw(const wy_bank *bank)
+static inline double wy_equipment_kw(const wy_equipment *equipment)
 {
-    return bank->units * bank->rating_kw;
+    return equipment->units * equipment->rating_kw;
 }
 
 /* Gives the bank a rating, unless it has one. */
-void wy_bank_size(wy_bank *bank, double design_kw);
+void wy_equipment_size(wy_equipment *equipment, double design_kw);
 
 enum { WY_MOST_EFFICIENCY_POINTS = 16 };
 
 /* PDUs, UPS or transformers. All that are installed share the load. */
 typedef struct {
-    wy_bank bank;
+    wy_equipment equipment;
     size_t count;
     struct {
         double until;       /* this piece holds up to this share of the installed rating */
         double fixed, rate; /* loss = fixed x installed rating + rate x output */
     } pieces[WY_MOST_EFFICIENCY_POINTS + 1];
-} wy_stage;
+} wy_power_stage;
 
 /* Fits the losses to `count` points of a data sheet, in rising order of load. They are straight between the points,
  * follow the first line down to no load, and keep the last efficiency above the last. */
-void wy_stage_fit(wy_stage *stage, size_t count, const double *loads, const double *efficiencies);
+void wy_power_stage_fit(wy_power_stage *stage, size_t count, const double *loads, const double *efficiencies);
 
-static inline double wy_stage_loss_kw(const wy_stage *stage, double output_kw)
+static inline double wy_power_stage_loss_kw(const wy_power_stage *stage, double output_kw)
 {
-    if (!stage->bank.units)
+    if (!stage->equipment.units)
         return 0;
-    double installed_kw = wy_bank_installed(&stage->bank) * stage->bank.rating_kw;
+    double installed_kw = wy_equipment_installed(&stage->equipment) * stage->equipment.rating_kw;
     size_t i = 0;
     while (i + 1 < stage->count && output_kw > stage->pieces[i].until * installed_kw)
         i++;
@@ -60,10 +61,10 @@ typedef struct {
     double power_kw;    /* at full speed; NAN until they are sized */
     double power_share; /* sizes them: this share of the heat that they are rated to move */
     double min_speed;
-} wy_mover;
+} wy_fan_or_pump;
 
 /* The cube law, as EnergyPlus has it for fans and pumps. `flow` is a share of the rated flow. */
-static inline double wy_mover_kw(const wy_mover *mover, double flow)
+static inline double wy_fan_or_pump_kw(const wy_fan_or_pump *mover, double flow)
 {
     double speed = flow > mover->min_speed ? flow : mover->min_speed;
     return mover->power_kw * (speed < 1 ? speed * speed * speed : speed);
@@ -72,7 +73,7 @@ static inline double wy_mover_kw(const wy_mover *mover, double flow)
 /* EnergyPlus's Chiller:Electric:EIR. The curves of temperature are a + b x + c x^2 + d y + e y^2 + f x y, for leaving
  * chilled water at x and entering condenser water at y. */
 typedef struct {
-    wy_bank bank; /* rated in kW of heat */
+    wy_equipment equipment; /* rated in kW of heat */
     double cop;
     double capacity_curve[6], eir_curve[6];
     double part_load_curve[4]; /* a cubic */

@@ -8,15 +8,15 @@ static double ratio(double part, double whole)
     return whole > 0 ? part / whole : 0;
 }
 
-static double capacity_kw(const wy_bank *bank)
+static double capacity_kw(const wy_equipment *equipment)
 {
-    return bank->units && bank->rating_kw > 0 ? wy_bank_kw(bank) : INFINITY;
+    return equipment->units && equipment->rating_kw > 0 ? wy_equipment_kw(equipment) : INFINITY;
 }
 
 /* The economizer cools the returning water as far as it can, and chillers do the rest. */
 static double free_share(const wy_cooling *cooling, const wy_loop *loop, double water_c)
 {
-    if (isnan(cooling->economizer_approach_k) || !loop->bank.units)
+    if (isnan(cooling->economizer_approach_k) || !loop->equipment.units)
         return 0;
     double lacking = (water_c + cooling->economizer_approach_k - loop->supply_c) / loop->range_k;
     return lacking < 1e-12 ? 1 : MAX(1 - lacking, 0);
@@ -41,16 +41,16 @@ static void add_weather(wy_conditions *now, const wy_cooling *cooling)
 wy_conditions wy_plant_conditions(const wy_plant *plant, const wy_air *air)
 {
     const wy_cooling *cooling = &plant->cooling;
-    const wy_bank *ups = &plant->ups.bank;
+    const wy_equipment *ups = &plant->ups.equipment;
     wy_conditions now = {*air, .capacity_kw = {
                                    [WY_CONTRACT_LIMIT] = isnan(plant->contract_kw) ? INFINITY : plant->contract_kw,
-                                   [WY_TRANSFORMER_LIMIT] = capacity_kw(&plant->transformer.bank),
+                                   [WY_TRANSFORMER_LIMIT] = capacity_kw(&plant->transformer.equipment),
                                    [WY_UPS_LIMIT] = capacity_kw(ups),
-                                   [WY_PDU_LIMIT] = capacity_kw(&plant->pdu.bank),
-                                   [WY_AIR_LIMIT] = capacity_kw(&cooling->air.bank),
-                                   [WY_LIQUID_LIMIT] = capacity_kw(&cooling->liquid.bank),
-                                   [WY_CHILLER_LIMIT] = capacity_kw(&cooling->chillers.bank),
-                                   [WY_REJECTION_LIMIT] = capacity_kw(&cooling->condenser.bank),
+                                   [WY_PDU_LIMIT] = capacity_kw(&plant->pdu.equipment),
+                                   [WY_AIR_LIMIT] = capacity_kw(&cooling->air.equipment),
+                                   [WY_LIQUID_LIMIT] = capacity_kw(&cooling->liquid.equipment),
+                                   [WY_CHILLER_LIMIT] = capacity_kw(&cooling->chillers.equipment),
+                                   [WY_REJECTION_LIMIT] = capacity_kw(&cooling->condenser.equipment),
                                }};
     if (ups->units && ups->redundancy == WY_N)
         now.capacity_kw[WY_UPS_LIMIT] -= ups->rating_kw;
@@ -63,16 +63,16 @@ wy_conditions wy_plant_conditions(const wy_plant *plant, const wy_air *air)
 
 static void feed_it(const wy_plant *plant, double *r)
 {
-    r[WY_PDU_LOSS_KW] = wy_stage_loss_kw(&plant->pdu, r[WY_IT_KW]);
+    r[WY_PDU_LOSS_KW] = wy_power_stage_loss_kw(&plant->pdu, r[WY_IT_KW]);
     r[WY_UPS_OUTPUT_KW] = r[WY_IT_KW] + r[WY_PDU_LOSS_KW];
-    r[WY_UPS_LOSS_KW] = wy_stage_loss_kw(&plant->ups, r[WY_UPS_OUTPUT_KW]);
+    r[WY_UPS_LOSS_KW] = wy_power_stage_loss_kw(&plant->ups, r[WY_UPS_OUTPUT_KW]);
     r[WY_UPS_INPUT_KW] = r[WY_UPS_OUTPUT_KW] + r[WY_UPS_LOSS_KW];
     r[WY_FIXED_KW] = plant->fixed_kw;
 }
 
 static double flow_of(const wy_loop *loop, double heat_kw)
 {
-    return ratio(heat_kw, loop->bank.rating_kw);
+    return ratio(heat_kw, loop->equipment.rating_kw);
 }
 
 static double room_heat_kw(const wy_cooling *cooling, const double *r)
@@ -83,11 +83,11 @@ static double room_heat_kw(const wy_cooling *cooling, const double *r)
 static void gather_heat(const wy_cooling *cooling, double *r)
 {
     double room_kw = room_heat_kw(cooling, r);
-    r[WY_AIR_FANS_KW] = wy_mover_kw(&cooling->air.fans, flow_of(&cooling->air, room_kw));
+    r[WY_AIR_FANS_KW] = wy_fan_or_pump_kw(&cooling->air.fans, flow_of(&cooling->air, room_kw));
     r[WY_AIR_HEAT_KW] = room_kw + r[WY_AIR_FANS_KW];
     r[WY_LIQUID_HEAT_KW] = cooling->liquid_share * r[WY_IT_KW];
-    r[WY_CHILLED_PUMPS_KW] = wy_mover_kw(&cooling->air.pumps, flow_of(&cooling->air, r[WY_AIR_HEAT_KW]));
-    r[WY_LIQUID_PUMPS_KW] = wy_mover_kw(&cooling->liquid.pumps, flow_of(&cooling->liquid, r[WY_LIQUID_HEAT_KW]));
+    r[WY_CHILLED_PUMPS_KW] = wy_fan_or_pump_kw(&cooling->air.pumps, flow_of(&cooling->air, r[WY_AIR_HEAT_KW]));
+    r[WY_LIQUID_PUMPS_KW] = wy_fan_or_pump_kw(&cooling->liquid.pumps, flow_of(&cooling->liquid, r[WY_LIQUID_HEAT_KW]));
 }
 
 static void chill(const wy_cooling *cooling, const wy_conditions *now, double *r)
@@ -102,9 +102,9 @@ static void chill(const wy_cooling *cooling, const wy_conditions *now, double *r
 static void reject(const wy_cooling *cooling, double capacity, double *r)
 {
     double heat_kw = r[WY_ECONOMIZER_HEAT_KW] + r[WY_CHILLER_HEAT_KW] + r[WY_CHILLERS_KW];
-    r[WY_CONDENSER_PUMPS_KW] = wy_mover_kw(&cooling->condenser.pumps, flow_of(&cooling->condenser, heat_kw));
+    r[WY_CONDENSER_PUMPS_KW] = wy_fan_or_pump_kw(&cooling->condenser.pumps, flow_of(&cooling->condenser, heat_kw));
     r[WY_REJECTED_HEAT_KW] = heat_kw + r[WY_CONDENSER_PUMPS_KW];
-    r[WY_REJECTION_FANS_KW] = wy_mover_kw(&cooling->condenser.fans, r[WY_REJECTED_HEAT_KW] / capacity);
+    r[WY_REJECTION_FANS_KW] = wy_fan_or_pump_kw(&cooling->condenser.fans, r[WY_REJECTED_HEAT_KW] / capacity);
     r[WY_COOLING_PLANT_KW] = r[WY_CHILLED_PUMPS_KW] + r[WY_LIQUID_PUMPS_KW] + r[WY_CHILLERS_KW] +
                              r[WY_CONDENSER_PUMPS_KW] + r[WY_REJECTION_FANS_KW];
 }
@@ -112,7 +112,7 @@ static void reject(const wy_cooling *cooling, double capacity, double *r)
 static void feed_site(const wy_plant *plant, double *r)
 {
     r[WY_SWITCHBOARD_KW] = r[WY_UPS_INPUT_KW] + r[WY_FIXED_KW] + r[WY_AIR_FANS_KW] + r[WY_COOLING_PLANT_KW];
-    r[WY_TRANSFORMER_LOSS_KW] = wy_stage_loss_kw(&plant->transformer, r[WY_SWITCHBOARD_KW]);
+    r[WY_TRANSFORMER_LOSS_KW] = wy_power_stage_loss_kw(&plant->transformer, r[WY_SWITCHBOARD_KW]);
     r[WY_UTILITY_KW] = r[WY_SWITCHBOARD_KW] + r[WY_TRANSFORMER_LOSS_KW];
     r[WY_PDU_LOSS_SHARE] = ratio(r[WY_PDU_LOSS_KW], r[WY_UPS_OUTPUT_KW]);
     r[WY_UPS_LOSS_SHARE] = ratio(r[WY_UPS_LOSS_KW], r[WY_UPS_INPUT_KW]);
@@ -121,10 +121,10 @@ static void feed_site(const wy_plant *plant, double *r)
 
 static void size_loop(wy_loop *loop, double heat_kw)
 {
-    wy_bank_size(&loop->bank, heat_kw);
-    for (wy_mover **mover = (wy_mover *[]){&loop->fans, &loop->pumps, NULL}; *mover; mover++)
+    wy_equipment_size(&loop->equipment, heat_kw);
+    for (wy_fan_or_pump **mover = (wy_fan_or_pump *[]){&loop->fans, &loop->pumps, NULL}; *mover; mover++)
         if (isnan((*mover)->power_kw))
-            (*mover)->power_kw = (*mover)->power_share * loop->bank.rating_kw;
+            (*mover)->power_kw = (*mover)->power_share * loop->equipment.rating_kw;
 }
 
 static void size_cooling(wy_cooling *cooling, double *r)
@@ -133,10 +133,10 @@ static void size_cooling(wy_cooling *cooling, double *r)
     size_loop(&cooling->liquid, cooling->liquid_share * r[WY_IT_KW]);
     gather_heat(cooling, r);
     r[WY_CHILLER_HEAT_KW] = r[WY_AIR_HEAT_KW] + r[WY_CHILLED_PUMPS_KW] + r[WY_LIQUID_HEAT_KW] + r[WY_LIQUID_PUMPS_KW];
-    wy_bank_size(&cooling->chillers.bank, r[WY_CHILLER_HEAT_KW]);
+    wy_equipment_size(&cooling->chillers.equipment, r[WY_CHILLER_HEAT_KW]);
     r[WY_CHILLERS_KW] = r[WY_CHILLER_HEAT_KW] / cooling->chillers.cop;
     size_loop(&cooling->condenser, r[WY_CHILLER_HEAT_KW] + r[WY_CHILLERS_KW]);
-    reject(cooling, cooling->condenser.bank.rating_kw, r);
+    reject(cooling, cooling->condenser.equipment.rating_kw, r);
 }
 
 void wy_plant_size(wy_plant *plant)
@@ -144,14 +144,14 @@ void wy_plant_size(wy_plant *plant)
     double design_it_kw = plant->design_it_kw;
     plant->fixed_kw += plant->fixed_share * design_it_kw;
     plant->fixed_share = 0;
-    wy_bank_size(&plant->pdu.bank, design_it_kw);
-    wy_bank_size(&plant->ups.bank, design_it_kw + wy_stage_loss_kw(&plant->pdu, design_it_kw));
+    wy_equipment_size(&plant->pdu.equipment, design_it_kw);
+    wy_equipment_size(&plant->ups.equipment, design_it_kw + wy_power_stage_loss_kw(&plant->pdu, design_it_kw));
     double r[WY_READINGS] = {[WY_IT_KW] = design_it_kw};
     feed_it(plant, r);
     if (plant->has_cooling)
         size_cooling(&plant->cooling, r);
     feed_site(plant, r);
-    wy_bank_size(&plant->transformer.bank, r[WY_SWITCHBOARD_KW]);
+    wy_equipment_size(&plant->transformer.equipment, r[WY_SWITCHBOARD_KW]);
 }
 
 bool wy_plant_check(const wy_plant *plant, GError **error)

@@ -16,9 +16,9 @@
 
 /* Water that carries heat. Its flow follows the heat, so that its range stays the same. */
 typedef struct {
-    wy_bank bank; /* one unit, rated in kW of heat */
+    wy_equipment equipment; /* one unit, rated in kW of heat */
     double supply_c, range_k;
-    wy_mover fans, pumps;
+    wy_fan_or_pump fans, pumps;
 } wy_loop;
 
 typedef enum { WY_DRY_COOLER, WY_TOWER } wy_rejection_type;
@@ -35,7 +35,7 @@ typedef struct {
 } wy_cooling;
 
 typedef struct {
-    wy_stage pdu, ups, transformer;
+    wy_power_stage pdu, ups, transformer;
     bool has_cooling;
     wy_cooling cooling;
     double fixed_kw, fixed_share; /* sizing adds that share of the design IT load to the first */

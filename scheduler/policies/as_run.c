@@ -20,7 +20,7 @@ static wy_tick pass(void *queue, wy_dispatch *dispatch)
     return head ? start_of(head) : WY_NEVER;
 }
 
-const wy_policy wy_as_run = {.ignores_room = true,
+const wy_policy wy_as_run = {.ignores_capacity = true,
                              .new_queue = wy_ranking_new,
                              .free_queue = wy_ranking_free,
                              .pass = pass,

@@ -65,7 +65,7 @@ static void take_arrivals(easy *self, wy_dispatch *dispatch)
             continue;
         if (self->end == self->capacity)
             close_gaps(self);
-        wy_amount need = wy_dispatch_least_need(dispatch, job);
+        wy_resources need = wy_dispatch_least_need(dispatch, job);
         self->jobs[self->end] = *job;
         self->gpus[self->end] = (float)need.gpus;
         self->milliwatts[self->end] = (float)need.milliwatts;
@@ -83,7 +83,7 @@ static void remove_at(easy *self, size_t place)
 }
 
 /* The first place from `from` on whose job may fit the room, or else one at or after the end. */
-WY_VECTORIZED static size_t search(const easy *self, size_t from, const wy_room *room)
+WY_VECTORIZED static size_t search(const easy *self, size_t from, const wy_backfill_limits *room)
 {
     float gpus = (float)room->now.gpus, milliwatts = (float)room->now.milliwatts;
     float spans[2], later_gpus[2], later_milliwatts[2];
@@ -114,11 +114,11 @@ WY_VECTORIZED static size_t search(const easy *self, size_t from, const wy_room 
 
 static void backfill(easy *self, wy_dispatch *dispatch)
 {
-    wy_room room = wy_dispatch_room(dispatch, &self->reservation);
+    wy_backfill_limits room = wy_dispatch_backfill_limits(dispatch, &self->reservation);
     for (size_t i = self->passed_over; room.now.gpus > 0 && (i = search(self, i, &room)) < self->end; i++) {
         if (wy_dispatch_backfill(dispatch, &self->jobs[i], &self->reservation)) {
             remove_at(self, i);
-            room = wy_dispatch_room(dispatch, &self->reservation);
+            room = wy_dispatch_backfill_limits(dispatch, &self->reservation);
         }
     }
     self->passed_over = self->end;

@@ -4,9 +4,9 @@
 #include "scheduler/dispatch.h"
 
 typedef struct {
-    bool reads_limits; /* even where the capacity never falls */
-    bool reserves;     /* it calls wy_dispatch_reserve */
-    bool ignores_room; /* it starts jobs that do not fit, so none is rejected */
+    bool reads_limits;     /* even where the capacity never falls */
+    bool reserves;         /* it calls wy_dispatch_reserve */
+    bool ignores_capacity; /* it starts jobs that do not fit, so none is rejected */
 
     /* Takes the arrivals that it needs, and starts what it will. Those that it leaves wait in their stream at no cost,
      * and while there are any, further ones bring no pass. Returns when it wants a pass in any case, or WY_NEVER. */

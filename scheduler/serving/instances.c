@@ -14,7 +14,7 @@ struct wy_instances {
 typedef struct {
     const wy_stream *stream;
     wy_tick from, to;
-    wy_split left;
+    wy_instance_split left;
     wy_placements *placements;
 } dealer;
 

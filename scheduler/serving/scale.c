@@ -23,7 +23,7 @@ WY_VECTORIZED static void add_stream(use *total, const wy_serving *serving, cons
     const wy_tick *edge = serving->edges, *last = edge + serving->span_count;
     double scale = stream->scale * factor;
     for (const wy_stair *stair = stream->nodes.stairs; edge < last; stair++) {
-        double room = wy_stream_room(stream, stair->amount), instance_ticks = 0, least = INFINITY;
+        double room = wy_stream_most_instances(stream, stair->amount), instance_ticks = 0, least = INFINITY;
         wy_tick from = *edge;
         for (; edge < last && *edge < stair[1].from; edge++) {
             double demand = stream->demand[(uint64_t)*edge / WY_MINUTE];

@@ -19,7 +19,7 @@ static wy_tick span_end(const wy_serving *serving, wy_tick from, wy_tick length)
     return end * WY_MINUTE;
 }
 
-bool wy_serving_cut(wy_serving *serving, wy_tick length, GError **error)
+bool wy_serving_set_spans(wy_serving *serving, wy_tick length, GError **error)
 {
     size_t capacity = 0;
     for (wy_tick at = 0;; at = span_end(serving, at, length), serving->span_count++) {
@@ -48,7 +48,7 @@ wy_stream_state wy_stream_at(const wy_stream *stream, wy_tick tick)
 {
     double per_s = stream->scale * stream->demand[tick / WY_MINUTE];
     int64_t nodes = stream->nodes.stairs[wy_stairs_find(&stream->nodes, tick)].amount;
-    double instances = wy_stream_instances(stream, per_s, wy_stream_room(stream, nodes));
+    double instances = wy_stream_instances(stream, per_s, wy_stream_most_instances(stream, nodes));
     double most_per_s = instances * stream->limit_per_s;
     if (per_s * WY_RATE_SLACK > most_per_s)
         return (wy_stream_state){per_s, most_per_s, instances, stream->limit_per_s, nodes};
@@ -56,10 +56,10 @@ wy_stream_state wy_stream_at(const wy_stream *stream, wy_tick tick)
     return (wy_stream_state){per_s, per_s, instances, each_per_s, nodes};
 }
 
-wy_split wy_stream_split(const wy_stream *stream, wy_stream_state state)
+wy_instance_split wy_stream_split(const wy_stream *stream, wy_stream_state state)
 {
     /* Few enough bits that sums of weight x sample are exact for a site of a megawatt, in whatever order. */
     const double grain = 1 << 20;
-    wy_blend at = wy_line_find(&stream->curve->lines[WY_MEAN_W], state.each_per_s);
-    return (wy_split){at.point, rint(state.instances * at.beyond * grain) / grain};
+    wy_curve_position at = wy_line_find(&stream->curve->lines[WY_MEAN_W], state.each_per_s);
+    return (wy_instance_split){at.point, rint(state.instances * at.beyond * grain) / grain};
 }

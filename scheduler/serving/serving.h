@@ -37,7 +37,7 @@ typedef struct wy_serving {
 } wy_serving;
 
 /* Sets the spans, once the streams have their nodes and demand. */
-bool wy_serving_cut(wy_serving *serving, wy_tick length, GError **error);
+bool wy_serving_set_spans(wy_serving *serving, wy_tick length, GError **error);
 void wy_serving_free(wy_serving *serving);
 
 static inline double wy_stream_instance_nodes(const wy_stream *stream)
@@ -46,7 +46,7 @@ static inline double wy_stream_instance_nodes(const wy_stream *stream)
 }
 
 /* How many instances fit on so many of its nodes. */
-static inline double wy_stream_room(const wy_stream *stream, int64_t nodes)
+static inline double wy_stream_most_instances(const wy_stream *stream, int64_t nodes)
 {
     int64_t instances = nodes * stream->node_gpus / stream->instance_gpus;
     return (double)instances;
@@ -77,6 +77,6 @@ wy_stream_state wy_stream_at(const wy_stream *stream, wy_tick tick);
 typedef struct {
     size_t lower;
     double upper_instances;
-} wy_split;
+} wy_instance_split;
 
-wy_split wy_stream_split(const wy_stream *stream, wy_stream_state state);
+wy_instance_split wy_stream_split(const wy_stream *stream, wy_stream_state state);

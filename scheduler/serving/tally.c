@@ -20,7 +20,7 @@ static draw draw_of(const wy_stream *stream, const wy_fleet *fleet, wy_stream_st
 {
     draw total = {(double)state.nodes, state.instances * wy_stream_instance_nodes(stream)};
     total.idle_w = MAX(total.nodes - total.busy_nodes, 0) * fleet->pools[stream->pool].hardware.idle_w;
-    wy_split split = wy_stream_split(stream, state);
+    wy_instance_split split = wy_stream_split(stream, state);
     add_point(&total, stream, fleet, split.lower, state.instances - split.upper_instances);
     add_point(&total, stream, fleet, split.lower + 1, split.upper_instances);
     return total;

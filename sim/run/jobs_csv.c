@@ -10,7 +10,7 @@ static void write_row(void *data, const wy_outcome *outcome)
     wy_jobs_csv *rows = data;
     wy_csv *csv = rows->csv;
     const wy_job *job = outcome->job;
-    bool has_started = outcome->fate == WY_FINISHED || outcome->fate == WY_RUNNING;
+    bool has_started = outcome->state == WY_FINISHED || outcome->state == WY_RUNNING;
     if (rows->jobs->label) {
         rows->jobs->label(rows->jobs, job->id, g_string_truncate(rows->id, 0));
         wy_csv_text(csv, rows->id->str);
@@ -19,12 +19,12 @@ static void write_row(void *data, const wy_outcome *outcome)
     }
     wy_csv_seconds(csv, job->submit);
     wy_csv_seconds(csv, has_started ? outcome->left_queue : WY_NEVER);
-    wy_csv_seconds(csv, outcome->fate == WY_FINISHED ? outcome->left_queue + job->runtime : WY_NEVER);
+    wy_csv_seconds(csv, outcome->state == WY_FINISHED ? outcome->left_queue + job->runtime : WY_NEVER);
     wy_csv_number(csv, outcome->nodes);
     wy_csv_integer(csv, outcome->gpus);
     wy_csv_seconds(csv, job->runtime);
     wy_csv_seconds(csv, job->limit ? job->limit : WY_NEVER);
-    wy_csv_text(csv, wy_fate_names[outcome->fate]);
+    wy_csv_text(csv, wy_job_state_names[outcome->state]);
     wy_csv_text(csv, has_started ? rows->site->fleet.pools[outcome->pool].name : NULL);
     wy_csv_text(csv, wy_site_trace(rows->site, job->trace)->name);
     wy_csv_end_row(csv);

@@ -74,7 +74,7 @@ bool fuzz_traces(const fuzz_case *input, GError **error)
                            error);
     pack(input->files);
     g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
-    return wy_archive_read(&(wy_archive_job){ZIP_FILE, .take = take_trace, .warnings = warnings}, error);
+    return wy_archive_read(&(wy_archive_import){ZIP_FILE, .take = take_trace, .warnings = warnings}, error);
 }
 
 /* meters.yaml is checked, or else load.csv is billed under tariff.yaml. */

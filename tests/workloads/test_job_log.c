@@ -116,7 +116,7 @@ TEST(a_replay_keeps_order_and_accounts_for_every_record_it_gives)
                                   g_rand_double_range(random, 0.1, 3),
                                   trial};
         int64_t skipped[WY_SKIP_REASONS] = {0}, used = 0;
-        assert_true(wy_log_playback_survey(&replay, skipped, count_visit, &used));
+        assert_true(wy_log_playback_visit(&replay, skipped, count_visit, &used));
         assert_int_equal(
             used + skipped[WY_SKIP_OUTSIDE_REPEAT] + skipped[WY_SKIP_OUTSIDE_PERIOD] + skipped[WY_SKIP_THINNED], ROWS);
 

@@ -8,7 +8,7 @@
 /* So many rows that agree are no coincidence. */
 enum { ENOUGH_ROWS = 20 };
 
-#define doubt(row, ...) g_ptr_array_add((row)->log->doubts, g_strdup_printf(__VA_ARGS__))
+#define doubt(row, ...) g_ptr_array_add((row)->log->warnings, g_strdup_printf(__VA_ARGS__))
 
 static wy_excerpt name_of(const wy_log_row *row, wy_log_field field)
 {
@@ -18,27 +18,27 @@ static wy_excerpt name_of(const wy_log_row *row, wy_log_field field)
 /* Read as seconds, a spreadsheet's serial dates (here, of 1990 to 2050) would put all jobs in the same few minutes. */
 static bool has_serial_dates(const wy_log_row *row)
 {
-    const wy_log_signs *signs = &row->signs;
-    bool is_crowded = signs->relative_submits >= ENOUGH_ROWS && signs->most_submit_s - signs->least_submit_s < 3660;
+    const wy_log_stats *stats = &row->stats;
+    bool is_crowded = stats->relative_submits >= ENOUGH_ROWS && stats->most_submit_s - stats->least_submit_s < 3660;
     return row->columns.unit_s[WY_LOG_SUBMIT] == 0 &&
-           (signs->has_fine_submit || is_crowded || row->layout.format == WY_SACCT) &&
-           signs->least_submit_s > WY_SERIAL_DATE_1970 + 20 * 365 &&
-           signs->most_submit_s < WY_SERIAL_DATE_1970 + 80 * 365;
+           (stats->has_fine_submit || is_crowded || row->layout.format == WY_SACCT) &&
+           stats->least_submit_s > WY_SERIAL_DATE_1970 + 20 * 365 &&
+           stats->most_submit_s < WY_SERIAL_DATE_1970 + 80 * 365;
 }
 
 static bool find_time_zero(const wy_log_row *row, GError **error)
 {
-    const wy_log_signs *signs = &row->signs;
+    const wy_log_stats *stats = &row->stats;
     wy_job_log *log = row->log;
-    bool is_epoch = signs->epoch_submits > signs->relative_submits;
+    bool is_epoch = stats->epoch_submits > stats->relative_submits;
     log->zero_utc = log->has_timestamps || is_epoch ? 0 : WY_NEVER;
     if (log->has_timestamps || row->spec->has_time_zero)
         return true;
-    if (is_epoch && signs->relative_submits)
+    if (is_epoch && stats->relative_submits)
         return wy_fail(error,
                        "%s:%" PRId64 ": this submit time is before 1980, but most are seconds since 1970; fix the row, "
                        "or set jobs.log.time_zero to epoch or period",
-                       row->spec->file, signs->relative_line);
+                       row->spec->file, stats->relative_line);
     if (has_serial_dates(row))
         return wy_fail(error,
                        "%s: column \"%s\" looks like a spreadsheet's serial dates; format it as dates, or set "
@@ -51,10 +51,10 @@ static bool find_time_zero(const wy_log_row *row, GError **error)
 
 static void weigh_sizes(const wy_log_row *row)
 {
-    const wy_log_signs *signs = &row->signs;
+    const wy_log_stats *stats = &row->stats;
     wy_job_log *log = row->log;
-    if (row->columns.is_guessed[WY_LOG_GPUS] && !signs->gpus_unlike_nodes &&
-        signs->several_gpus_like_nodes >= ENOUGH_ROWS) {
+    if (row->columns.is_guessed[WY_LOG_GPUS] && !stats->gpus_unlike_nodes &&
+        stats->several_gpus_like_nodes >= ENOUGH_ROWS) {
         for (size_t i = 0; i < log->count; i++)
             log->records[i].size_in_gpus = false;
         log->records_gpus = false;
@@ -63,7 +63,7 @@ static void weigh_sizes(const wy_log_row *row)
               "jobs.log.columns.gpus to none to confirm that, or to the column if it does count GPUs",
               name_of(row, WY_LOG_GPUS).text);
     }
-    if (!signs->sized_by_cores || row->spec->cores_per_node > 0)
+    if (!stats->sized_by_cores || row->spec->cores_per_node > 0)
         return;
     if (row->layout.max_cores > row->layout.max_nodes && row->layout.max_nodes > 0)
         doubt(row,
@@ -71,43 +71,43 @@ static void weigh_sizes(const wy_log_row *row)
               row->layout.max_cores / row->layout.max_nodes);
     else if (row->layout.format != WY_SWF)
         doubt(row, "%" PRId64 " jobs give only cores, and each core counts as a node; set jobs.log.cores_per_node",
-              signs->sized_by_cores);
+              stats->sized_by_cores);
 }
 
 static void weigh_times(const wy_log_row *row)
 {
-    const wy_log_signs *signs = &row->signs;
-    if (signs->runtimes_with_wait)
+    const wy_log_stats *stats = &row->stats;
+    if (stats->runtimes_with_wait)
         doubt(row, "column \"%s\" includes the wait in %" PRId64 " rows, %s; name it in jobs.log.columns.turnaround",
-              name_of(row, WY_LOG_RUNTIME).text, signs->runtimes_with_wait,
+              name_of(row, WY_LOG_RUNTIME).text, stats->runtimes_with_wait,
               row->columns.is_guessed[WY_LOG_RUNTIME] ? "so the wait is taken off" : "but is taken as the run time");
     else if (row->columns.is_guessed[WY_LOG_RUNTIME] && !wy_log_has(&row->columns, WY_LOG_END) &&
-             !g_ascii_strcasecmp(name_of(row, WY_LOG_RUNTIME).text, "duration") && signs->waited >= ENOUGH_ROWS &&
-             !signs->waited_past_runtime)
+             !g_ascii_strcasecmp(name_of(row, WY_LOG_RUNTIME).text, "duration") && stats->waited >= ENOUGH_ROWS &&
+             !stats->waited_past_runtime)
         doubt(row,
               "column \"duration\" is taken as the run time, but it is never shorter than the wait and may include "
               "it; name it in jobs.log.columns.turnaround if so, and otherwise in jobs.log.columns.runtime");
-    if (signs->early_starts)
+    if (stats->early_starts)
         doubt(row, "%" PRId64 " jobs start before they are submitted, and count as starting at once%s",
-              signs->early_starts, row->log->has_timestamps ? "; check jobs.log.timezone" : "");
-    if (signs->clock_shifts > signs->runtimes_with_wait)
+              stats->early_starts, row->log->has_timestamps ? "; check jobs.log.timezone" : "");
+    if (stats->clock_shifts > stats->runtimes_with_wait)
         doubt(row,
               "the start and end of %" PRId64 " jobs are an hour off their run time, as across a change of daylight "
               "saving; set jobs.log.timezone to the site's, which is now taken as %s",
-              signs->clock_shifts, wy_zone_name(row->spec->zone));
+              stats->clock_shifts, wy_zone_name(row->spec->zone));
 }
 
-bool wy_log_weigh_signs(const wy_log_row *row, GError **error)
+bool wy_log_check_whole(const wy_log_row *row, GError **error)
 {
     if (!find_time_zero(row, error))
         return false;
     weigh_sizes(row);
     weigh_times(row);
-    if (row->signs.array_ranges)
+    if (row->stats.array_ranges)
         doubt(row,
               "%" PRId64 " records that ran name a range of array tasks, and each counts as one job; run sacct with "
               "--array to list every task",
-              row->signs.array_ranges);
+              row->stats.array_ranges);
     if (row->layout.format == WY_SACCT && !wy_log_has(&row->columns, WY_LOG_ID))
         doubt(row, "the log has no JobID, so any steps in it count as jobs; run sacct with that field");
     if (row->spec->drops_without_gpus && !row->log->records_gpus)

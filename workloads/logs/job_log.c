@@ -17,7 +17,7 @@ void wy_job_log_free(wy_job_log *log)
 {
     if (!log)
         return;
-    g_ptr_array_unref(log->doubts);
+    g_ptr_array_unref(log->warnings);
     g_free(log->records);
     g_free(log->order);
     g_free(log->ids);
@@ -94,8 +94,8 @@ static bool classify(const wy_log_row *row, int *kind, GError **error)
     bool by_queue = wy_log_has(&row->columns, WY_LOG_QUEUE) && wy_log_is_missing(row, WY_LOG_PARTITION);
     const char *trace = wy_log_text(row, WY_LOG_TRACE);
     trace += *trace == '\''; /* with which jobs.csv keeps a name such as -a from being a formula */
-    wy_log_words words = {wy_table_line(row->table), wy_log_text(row, by_queue ? WY_LOG_QUEUE : WY_LOG_PARTITION),
-                          row->name->len ? row->name->str : wy_log_text(row, WY_LOG_NAME), trace};
+    wy_log_job_names words = {wy_table_line(row->table), wy_log_text(row, by_queue ? WY_LOG_QUEUE : WY_LOG_PARTITION),
+                              row->name->len ? row->name->str : wy_log_text(row, WY_LOG_NAME), trace};
     return row->spec->classify(row->spec->data, &words, kind, error) || wy_fail_in_row(error, row->table);
 }
 
@@ -108,7 +108,7 @@ static wy_skip_reason judge(wy_log_row *row, const wy_log_entry *entry)
         return WY_SKIP_NO_GPUS;
     if (entry->size == 0)
         return WY_SKIP_NO_SIZE;
-    row->signs.array_ranges += has_run && row->layout.format == WY_SACCT && entry->id && strchr(entry->id, '[');
+    row->stats.array_ranges += has_run && row->layout.format == WY_SACCT && entry->id && strchr(entry->id, '[');
     return has_run ? KEPT : WY_SKIP_ZERO_RUNTIME;
 }
 
@@ -157,7 +157,7 @@ static bool read_rows(wy_log_row *row, GError **error)
 wy_job_log *wy_job_log_read(const wy_job_log_file *spec, GError **error)
 {
     g_autoptr(wy_job_log) log = g_new0(wy_job_log, 1);
-    log->doubts = g_ptr_array_new_with_free_func(g_free);
+    log->warnings = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GString) name = g_string_new(NULL);
     wy_log_row row = {spec, .columns = {spec}, .log = log, .name = name};
     if (!wy_log_find_layout(spec, &row.layout, error))
@@ -171,7 +171,7 @@ wy_job_log *wy_job_log_read(const wy_job_log_file *spec, GError **error)
         row.columns.unit_s[WY_LOG_LIMIT] = 60;
     log->format = row.layout.format;
     log->records_gpus = wy_log_has(&row.columns, WY_LOG_GPUS);
-    if (!read_rows(&row, error) || !wy_log_weigh_signs(&row, error))
+    if (!read_rows(&row, error) || !wy_log_check_whole(&row, error))
         return NULL;
     if (!wy_log_finish(log, error))
         return wy_fail_within(error, "%s: ", spec->file);

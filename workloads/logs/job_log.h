@@ -57,7 +57,7 @@ extern const char *const wy_skip_reason_names[];
 typedef struct {
     int64_t line;
     const char *partition, *name, *trace;
-} wy_log_words;
+} wy_log_job_names;
 
 enum { WY_UNWANTED_KIND = -1 };
 
@@ -77,7 +77,7 @@ typedef struct {
 
     /* Sets a kind below WY_MOST_LOG_KINDS, or WY_UNWANTED_KIND for a job of another partition. The message names no
      * place. Without it every kind is 0. */
-    bool (*classify)(void *data, const wy_log_words *words, int *kind, GError **error);
+    bool (*classify)(void *data, const wy_log_job_names *words, int *kind, GError **error);
     void *data;
     bool needs_partition, needs_name;
 } wy_job_log_file;
@@ -99,8 +99,8 @@ typedef struct __attribute__((packed)) {
 typedef struct {
     char *sha256;
     wy_job_log_format format;
-    char *columns;     /* which were read, in words */
-    GPtrArray *doubts; /* warnings, each with the key that settles it */
+    char *columns;       /* which were read, in words */
+    GPtrArray *warnings; /* warnings, each with the key that settles it */
 
     int64_t rows; /* `count` and all that were skipped */
     int64_t skipped[WY_SKIP_REASONS];

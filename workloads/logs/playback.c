@@ -102,8 +102,8 @@ static int copies_of(const cursor *self, size_t place)
     return whole + (draw - (double)(int64_t)draw < self->replay.scale - whole);
 }
 
-bool wy_log_playback_survey(const wy_log_playback *replay, int64_t *skipped,
-                            bool (*visit)(void *data, const wy_log_record *record), void *data)
+bool wy_log_playback_visit(const wy_log_playback *replay, int64_t *skipped,
+                           bool (*visit)(void *data, const wy_log_record *record), void *data)
 {
     cursor self = start_cursor(replay);
     size_t unseen = self.end - self.first;

@@ -22,8 +22,8 @@ typedef struct {
 
 /* Calls `visit` once for each record that arrives in the period or its warm-up, and adds the others to `skipped`.
  * Stops as soon as `visit` returns false, and then does too. */
-bool wy_log_playback_survey(const wy_log_playback *replay, int64_t *skipped,
-                            bool (*visit)(void *data, const wy_log_record *record), void *data);
+bool wy_log_playback_visit(const wy_log_playback *replay, int64_t *skipped,
+                           bool (*visit)(void *data, const wy_log_record *record), void *data);
 
 /* How a run gives each job its trace and pool. */
 typedef struct {

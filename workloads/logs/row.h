@@ -14,7 +14,7 @@ typedef struct {
     int64_t waited, waited_past_runtime, runtimes_with_wait;
     int64_t gpus_unlike_nodes, several_gpus_like_nodes;
     int64_t sized_by_cores, array_ranges;
-} wy_log_signs;
+} wy_log_stats;
 
 typedef struct {
     const wy_job_log_file *spec;
@@ -22,7 +22,7 @@ typedef struct {
     wy_log_columns columns;
     wy_table *table;
     wy_job_log *log;
-    wy_log_signs signs;
+    wy_log_stats stats;
 
     int at[WY_LOG_FIELDS]; /* the cell of each field in this row, which a pipe in a job's name moves */
     GString *name;         /* such a name, put together again; otherwise empty */
@@ -47,7 +47,7 @@ bool wy_log_read_size(wy_log_row *row, wy_log_entry *entry, GError **error);
 bool wy_log_realign(wy_log_row *row, GError **error);
 
 /* After the last row: sets the log's time zero and doubts, and mends or refuses what the signs show. */
-bool wy_log_weigh_signs(const wy_log_row *row, GError **error);
+bool wy_log_check_whole(const wy_log_row *row, GError **error);
 
 /* Submit times from here on count from 1970: it is 1980, or else ten years into a log. */
 #define WY_LEAST_EPOCH_S 315532800.0

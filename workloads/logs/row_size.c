@@ -100,8 +100,8 @@ bool wy_log_read_size(wy_log_row *row, wy_log_entry *entry, GError **error)
     if (!read_tres(row, &job, error) || !read_count(row, WY_LOG_GPUS, &job.gpus, error) ||
         !read_count(row, WY_LOG_NODES, &job.nodes, error))
         return false;
-    row->signs.gpus_unlike_nodes += job.gpus != job.nodes;
-    row->signs.several_gpus_like_nodes += job.gpus > 1 && job.gpus == job.nodes;
+    row->stats.gpus_unlike_nodes += job.gpus != job.nodes;
+    row->stats.several_gpus_like_nodes += job.gpus > 1 && job.gpus == job.nodes;
 
     entry->size_in_gpus = job.gpus > 0;
     entry->size = entry->size_in_gpus ? job.gpus : job.nodes;
@@ -110,7 +110,7 @@ bool wy_log_read_size(wy_log_row *row, wy_log_entry *entry, GError **error)
             (job.cores == 0 && !read_count(row, WY_LOG_ASKED_CORES, &job.cores, error)))
             return false;
         entry->size = job.cores / (row->spec->cores_per_node > 0 ? row->spec->cores_per_node : 1);
-        row->signs.sized_by_cores += job.cores > 0;
+        row->stats.sized_by_cores += job.cores > 0;
     }
     int most = entry->size_in_gpus ? WY_MOST_JOB_GPUS : WY_MOST_JOB_NODES;
     if (entry->size > most)

@@ -67,8 +67,8 @@ static bool read_duration(const wy_log_row *row, wy_log_field field, double *sec
 /* Fills `times` with seconds, and NAN for those that the row lacks. */
 static bool read_cells(wy_log_row *row, double *times, GError **error)
 {
-    wy_log_signs *signs = &row->signs;
-    if (!signs->epoch_submits && !signs->relative_submits)
+    wy_log_stats *stats = &row->stats;
+    if (!stats->epoch_submits && !stats->relative_submits)
         row->log->has_timestamps = wy_table_is_date(row->table, row->at[WY_LOG_SUBMIT]);
     for (int field = 0; field < WY_LOG_TIMES; field++) {
         times[field] = NAN;
@@ -79,19 +79,19 @@ static bool read_cells(wy_log_row *row, double *times, GError **error)
 
     double submit_s = times[WY_LOG_SUBMIT];
     if (submit_s >= WY_LEAST_EPOCH_S) {
-        signs->epoch_submits++;
+        stats->epoch_submits++;
         /* Schedulers' databases hold 0 for what has not happened. */
         for (int field = WY_LOG_START; field <= WY_LOG_END; field++)
             times[field] = times[field] == 0 ? NAN : times[field];
         return true;
     }
-    if (!signs->relative_submits++) {
-        signs->relative_line = wy_table_line(row->table);
-        signs->least_submit_s = signs->most_submit_s = submit_s;
+    if (!stats->relative_submits++) {
+        stats->relative_line = wy_table_line(row->table);
+        stats->least_submit_s = stats->most_submit_s = submit_s;
     }
-    signs->least_submit_s = MIN(signs->least_submit_s, submit_s);
-    signs->most_submit_s = MAX(signs->most_submit_s, submit_s);
-    signs->has_fine_submit |= fabs(submit_s * 1000 - rint(submit_s * 1000)) > 1e-3;
+    stats->least_submit_s = MIN(stats->least_submit_s, submit_s);
+    stats->most_submit_s = MAX(stats->most_submit_s, submit_s);
+    stats->has_fine_submit |= fabs(submit_s * 1000 - rint(submit_s * 1000)) > 1e-3;
     return true;
 }
 
@@ -114,7 +114,7 @@ static void settle_repeated_hour(wy_log_row *row, double *times)
         *start = second_reading(row, *start);
     if (*end < *start || *end - *start - runtime < -1)
         *end = second_reading(row, *end);
-    row->signs.clock_shifts += fabs(*end - *start - runtime) == 3600;
+    row->stats.clock_shifts += fabs(*end - *start - runtime) == 3600;
 }
 
 /* A run time that reaches from the submission to the end has the wait in it. */
@@ -123,10 +123,10 @@ static void check_for_wait(wy_log_row *row, double *times, double wait_s, double
     double *runtime = &times[WY_LOG_RUNTIME];
     if (!(wait_s > 1))
         return;
-    row->signs.waited++;
-    row->signs.waited_past_runtime += wait_s > *runtime;
+    row->stats.waited++;
+    row->stats.waited_past_runtime += wait_s > *runtime;
     if (row->layout.format == WY_TABLE && fabs(times[WY_LOG_SUBMIT] + *runtime - end_s) < 0.5 && *runtime >= wait_s) {
-        row->signs.runtimes_with_wait++;
+        row->stats.runtimes_with_wait++;
         *runtime = row->columns.is_guessed[WY_LOG_RUNTIME] ? NAN : *runtime;
     }
 }
@@ -178,7 +178,7 @@ bool wy_log_read_times(wy_log_row *row, wy_log_entry *entry, wy_skip_reason *rea
 
     if (isnan(wait))
         wait = end - runtime - submit;
-    row->signs.early_starts += wait < -1;
+    row->stats.early_starts += wait < -1;
     entry->submit_s = submit;
     entry->wait_s = wait < 0 ? 0 : wait;
     entry->runtime_s = runtime;

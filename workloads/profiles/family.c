@@ -9,15 +9,16 @@ enum { MOST_REPEATS = 10000 };
 #define TRACE_TIME .min = 1, .max = WY_LONGEST_TRACE
 
 static const wy_section part_section = {
-    sizeof(wy_part),
+    sizeof(wy_profile_part),
     (const wy_key[]){
-        {WY_KEY(wy_part, phase, TEXT), "The name of a phase to play.", .alternative = 1},
-        {WY_KEY(wy_part, repeat, INTEGER), "How often it plays; once if unset.", .min = 1, .max = MOST_REPEATS},
-        {WY_KEY(wy_part, time, DURATION), "How long a stretch lasts before fitting.", TRACE_TIME, .alternative = 1},
-        {WY_KEY(wy_part, node_w, NUMBER), "The power of a node's GPUs and CPUs.", WATTS, .alternative = 2},
-        {WY_KEY(wy_part, at_peak, FLAG), "The power is the run's peak.", .alternative = 2},
-        {WY_KEY(wy_part, cpu_w, NUMBER), "The CPUs' part of it; the family's if unset.", WATTS},
-        {WY_KEY(wy_part, waits, FLAG), "The GPUs wait, for a time that differs from run to run."},
+        {WY_KEY(wy_profile_part, phase, TEXT), "The name of a phase to play.", .alternative = 1},
+        {WY_KEY(wy_profile_part, repeat, INTEGER), "How often it plays; once if unset.", .min = 1, .max = MOST_REPEATS},
+        {WY_KEY(wy_profile_part, time, DURATION), "How long a stretch lasts before fitting.", TRACE_TIME,
+         .alternative = 1},
+        {WY_KEY(wy_profile_part, node_w, NUMBER), "The power of a node's GPUs and CPUs.", WATTS, .alternative = 2},
+        {WY_KEY(wy_profile_part, at_peak, FLAG), "The power is the run's peak.", .alternative = 2},
+        {WY_KEY(wy_profile_part, cpu_w, NUMBER), "The CPUs' part of it; the family's if unset.", WATTS},
+        {WY_KEY(wy_profile_part, waits, FLAG), "The GPUs wait, for a time that differs from run to run."},
         {0}},
     .shorthand = "phase"};
 
@@ -86,7 +87,7 @@ static bool check_sequence(const wy_family *family, wy_items parts, size_t known
     if (!parts.count)
         return wy_fail_at(error, parts.node, "this sequence is empty; list its phases or stretches");
     for (size_t i = 0; i < parts.count; i++) {
-        const wy_part *part = wy_item(parts, wy_part *, i);
+        const wy_profile_part *part = wy_item(parts, wy_profile_part *, i);
         bool has_power = part->at_peak || !isnan(part->node_w);
         if (part->phase && phase_index(family, part->phase) >= known)
             return wy_fail_at(error, part->node, "no phase \"%s\" stands above; define it first, under phases",

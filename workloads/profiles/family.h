@@ -14,11 +14,11 @@ typedef struct {
     bool at_peak;
     double cpu_w; /* NAN for the family's */
     bool waits;
-} wy_part;
+} wy_profile_part;
 
 typedef struct {
     const wy_yaml *node;
-    wy_items parts; /* of wy_part *, as is every sequence */
+    wy_items parts; /* of wy_profile_part *, as is every sequence */
 } wy_profile_phase;
 
 /* The published figures of one measured run. */

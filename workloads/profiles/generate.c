@@ -27,7 +27,7 @@ static double stray(const layout *plan, double share)
     return 1 + share * (2 * gsl_rng_uniform(plan->random) - 1);
 }
 
-static void add_stretch(layout *plan, const wy_part *part)
+static void add_stretch(layout *plan, const wy_profile_part *part)
 {
     const wy_family *family = plan->family;
     double cpu_w = isnan(family->cpu_w) ? 0 : family->cpu_w;
@@ -43,7 +43,7 @@ static void lay_out(layout *plan, wy_items parts, int64_t repeat)
 {
     for (int64_t turn = 0; turn < repeat; turn++)
         for (size_t i = 0; i < parts.count; i++) {
-            const wy_part *part = wy_item(parts, wy_part *, i);
+            const wy_profile_part *part = wy_item(parts, wy_profile_part *, i);
             int64_t times = MAX(part->repeat, 1);
             if (part->phase)
                 lay_out(plan, wy_family_phase(plan->family, part->phase)->parts, times);

@@ -12,7 +12,7 @@ double wy_line_at(const wy_line *line, double rate)
 {
     if (!line->count)
         return NAN;
-    wy_blend at = wy_line_find(line, rate);
+    wy_curve_position at = wy_line_find(line, rate);
     const double *values = &line->values[at.point];
     return at.beyond > 0 ? values[0] + at.beyond * (values[1] - values[0]) : values[0];
 }

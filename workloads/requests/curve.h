@@ -29,17 +29,17 @@ typedef struct {
 typedef struct {
     size_t point;
     double beyond;
-} wy_blend;
+} wy_curve_position;
 
 /* The line has a point. */
-static inline wy_blend wy_line_find(const wy_line *line, double rate)
+static inline wy_curve_position wy_line_find(const wy_line *line, double rate)
 {
     size_t point = 0;
     for (size_t left = line->count; left > 1; left -= left / 2)
         point += line->rates[point + left / 2] <= rate ? left / 2 : 0;
     if (point + 1 == line->count || rate <= line->rates[point])
-        return (wy_blend){point, 0};
-    return (wy_blend){point, (rate - line->rates[point]) / (line->rates[point + 1] - line->rates[point])};
+        return (wy_curve_position){point, 0};
+    return (wy_curve_position){point, (rate - line->rates[point]) / (line->rates[point + 1] - line->rates[point])};
 }
 
 /* NAN if the line has no point. */

@@ -6,7 +6,7 @@
 #include "readers/excerpt.h"
 #include "workloads/traces/gaps.h"
 
-const char *const wy_trace_log_format_names[] = {"table", "nvidia-smi", "dcgmi", "wattameter", "prometheus", NULL};
+const char *const wy_power_log_format_names[] = {"table", "nvidia-smi", "dcgmi", "wattameter", "prometheus", NULL};
 const char *const wy_defect_names[] = {"missing", "spikes", "repeated_times", "cut_lines", "dropouts", "gaps"};
 
 enum { MOST_DEVICES = 200000 };
@@ -22,7 +22,7 @@ enum { MOST_DEVICES = 200000 };
 
 typedef struct {
     char *name;
-    wy_device_draw weight;
+    wy_device_power weight;
     double spike_w;
     int64_t times, row_us;           /* of its rows, with a reading or without */
     int64_t readings, read_us, line; /* of those with one */
@@ -36,8 +36,8 @@ typedef struct {
     const char *device, *place;
 } silence;
 
-struct wy_trace_log_work {
-    wy_trace_meter *meter;
+struct wy_power_log_work {
+    wy_power_sum *meter;
     GArray *series;
     GHashTable *hosts;
     wy_histogram *gaps; /* between the rows of each device */
@@ -51,19 +51,19 @@ static void clear_series(void *item)
     g_free(((series *)item)->name);
 }
 
-wy_trace_log *wy_trace_log_new(const char *name, const wy_trace_file *spec, wy_trace_meter *meter)
+wy_power_log *wy_power_log_new(const char *name, const wy_trace_file *spec, wy_power_sum *meter)
 {
-    struct wy_trace_log_work *work = g_new(struct wy_trace_log_work, 1);
-    *work = (struct wy_trace_log_work){meter, g_array_new(FALSE, FALSE, sizeof(series)),
+    struct wy_power_log_work *work = g_new(struct wy_power_log_work, 1);
+    *work = (struct wy_power_log_work){meter, g_array_new(FALSE, FALSE, sizeof(series)),
                                        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
                                        g_new0(wy_histogram, 1), .last_us = INT64_MIN};
     g_array_set_clear_func(work->series, clear_series);
-    wy_trace_log *log = g_new(wy_trace_log, 1);
-    *log = (wy_trace_log){g_strdup(name), .first_us = INT64_MAX, .spec = spec, .work = work};
+    wy_power_log *log = g_new(wy_power_log, 1);
+    *log = (wy_power_log){g_strdup(name), .first_us = INT64_MAX, .spec = spec, .work = work};
     return log;
 }
 
-static void free_work(struct wy_trace_log_work *work)
+static void free_work(struct wy_power_log_work *work)
 {
     g_array_unref(work->series);
     g_hash_table_unref(work->hosts);
@@ -71,7 +71,7 @@ static void free_work(struct wy_trace_log_work *work)
     g_free(work);
 }
 
-void wy_trace_log_free(wy_trace_log *log)
+void wy_power_log_free(wy_power_log *log)
 {
     if (!log)
         return;
@@ -82,9 +82,9 @@ void wy_trace_log_free(wy_trace_log *log)
     g_free(log);
 }
 
-int wy_trace_log_add_device(wy_trace_log *log, wy_device device, GError **error)
+int wy_power_log_add_device(wy_power_log *log, wy_device device, GError **error)
 {
-    struct wy_trace_log_work *work = log->work;
+    struct wy_power_log_work *work = log->work;
     if (work->series->len == MOST_DEVICES) {
         (void)wy_fail(error, "a file has at most %d devices; check %s, or add them up first", MOST_DEVICES,
                       wy_setting(log->spec->lead, "device").text);
@@ -105,15 +105,15 @@ int wy_trace_log_add_device(wy_trace_log *log, wy_device device, GError **error)
     return (int)work->series->len - 1;
 }
 
-static void note_silence(struct wy_trace_log_work *work, silence found)
+static void note_silence(struct wy_power_log_work *work, silence found)
 {
     if (found.length_us > work->longest.length_us)
         work->longest = found;
 }
 
-static bool take_time(wy_trace_log *log, series *device, int64_t time_us, GError **error)
+static bool take_time(wy_power_log *log, series *device, int64_t time_us, GError **error)
 {
-    struct wy_trace_log_work *work = log->work;
+    struct wy_power_log_work *work = log->work;
     if (device->times && time_us < device->row_us)
         return wy_fail(error,
                        "makes time run backwards, by %g s; sort the rows by time, and give UTC offsets if the clocks "
@@ -135,9 +135,9 @@ static bool take_time(wy_trace_log *log, series *device, int64_t time_us, GError
     return true;
 }
 
-bool wy_trace_log_put(wy_trace_log *log, int device, int64_t time_us, double power_w, int64_t line, GError **error)
+bool wy_power_log_put(wy_power_log *log, int device, int64_t time_us, double power_w, int64_t line, GError **error)
 {
-    struct wy_trace_log_work *work = log->work;
+    struct wy_power_log_work *work = log->work;
     series *own = &g_array_index(work->series, series, device);
     if (!take_time(log, own, time_us, error))
         return false;
@@ -147,8 +147,8 @@ bool wy_trace_log_put(wy_trace_log *log, int device, int64_t time_us, double pow
     }
 
     double change_w = power_w - own->power_w;
-    wy_device_draw change = {change_w * own->weight.all_w, change_w * own->weight.gpu_w};
-    if (!(own->readings ? wy_trace_meter_change : wy_trace_meter_join)(work->meter, time_us, change))
+    wy_device_power change = {change_w * own->weight.all_w, change_w * own->weight.gpu_w};
+    if (!(own->readings ? wy_power_sum_change : wy_power_sum_join)(work->meter, time_us, change))
         return wy_fail_system(error, "makes the trace too long for the memory at hand");
     if (!own->readings) {
         own->first_read_us = time_us;
@@ -166,9 +166,9 @@ bool wy_trace_log_put(wy_trace_log *log, int device, int64_t time_us, double pow
 }
 
 /* Notes the silences at both ends, and counts the devices that lack rows which others have. */
-static bool survey_devices(wy_trace_log *log, GError **error)
+static bool survey_devices(wy_power_log *log, GError **error)
 {
-    struct wy_trace_log_work *work = log->work;
+    struct wy_power_log_work *work = log->work;
     int64_t most_times = 0;
     for (guint i = 0; i < work->series->len; i++)
         most_times = MAX(most_times, g_array_index(work->series, series, i).times);
@@ -189,7 +189,7 @@ static bool survey_devices(wy_trace_log *log, GError **error)
     return true;
 }
 
-static bool check_gaps(wy_trace_log *log, GError **error)
+static bool check_gaps(wy_power_log *log, GError **error)
 {
     const silence *longest = &log->work->longest;
     log->longest_gap_s = (double)longest->length_us / WY_MICROSECONDS_PER_SECOND;
@@ -208,9 +208,9 @@ static bool check_gaps(wy_trace_log *log, GError **error)
                    wy_setting(log->spec->lead, "max_gap").text);
 }
 
-bool wy_trace_log_close(wy_trace_log *log, GError **error)
+bool wy_power_log_close(wy_power_log *log, GError **error)
 {
-    struct wy_trace_log_work *work = log->work;
+    struct wy_power_log_work *work = log->work;
     if (work->rows && (double)log->defects[WY_REPEAT] >= MOST_REPEATED_SHARE * (double)work->rows &&
         log->format != WY_PROMETHEUS)
         return wy_fail(error,

@@ -6,9 +6,9 @@
 #include "workloads/traces/power_sum.h"
 #include "workloads/traces/trace_file.h"
 
-typedef enum { WY_PLAIN_TABLE, WY_NVIDIA_SMI, WY_DCGMI, WY_WATTAMETER, WY_PROMETHEUS } wy_trace_log_format;
+typedef enum { WY_PLAIN_TABLE, WY_NVIDIA_SMI, WY_DCGMI, WY_WATTAMETER, WY_PROMETHEUS } wy_power_log_format;
 /* "table", "nvidia-smi", "dcgmi", "wattameter", "prometheus", NULL */
-extern const char *const wy_trace_log_format_names[];
+extern const char *const wy_power_log_format_names[];
 
 typedef enum { WY_MISSING, WY_SPIKE, WY_REPEAT, WY_CUT_LINE, WY_DROPOUT, WY_LONG_GAP, WY_DEFECT_KINDS } wy_defect_kind;
 /* "missing", "spikes", "repeated_times", "cut_lines", "dropouts", "gaps" */
@@ -26,7 +26,7 @@ typedef struct {
 
 typedef struct {
     char *name, *sha256;
-    wy_trace_log_format format;
+    wy_power_log_format format;
     char *columns; /* that were read, for people */
     int devices[WY_PARTS];
     int gpus; /* 0 if it has none, or does not tell how many */
@@ -38,19 +38,19 @@ typedef struct {
     double median_gap_s, longest_gap_s;
 
     const wy_trace_file *spec;
-    struct wy_trace_log_work *work; /* private, and gone once it is closed */
-} wy_trace_log;
+    struct wy_power_log_work *work; /* private, and gone once it is closed */
+} wy_power_log;
 
 /* The log borrows `spec` and `meter` until it is closed. */
-wy_trace_log *wy_trace_log_new(const char *name, const wy_trace_file *spec, wy_trace_meter *meter);
-void wy_trace_log_free(wy_trace_log *log);
+wy_power_log *wy_power_log_new(const char *name, const wy_trace_file *spec, wy_power_sum *meter);
+void wy_power_log_free(wy_power_log *log);
 
 /* Returns the device's number, from 0, or -1 if there are too many. The message names no place. */
-int wy_trace_log_add_device(wy_trace_log *log, wy_device device, GError **error);
+int wy_power_log_add_device(wy_power_log *log, wy_device device, GError **error);
 
 /* A reading from `line`, which is 0 in a file without lines. `power_w` is NAN if it is missing. The message goes on
  * from a place that the caller names: the time's. */
-bool wy_trace_log_put(wy_trace_log *log, int device, int64_t time_us, double power_w, int64_t line, GError **error);
+bool wy_power_log_put(wy_power_log *log, int device, int64_t time_us, double power_w, int64_t line, GError **error);
 
 /* After the last reading: checks the gaps, and ends the meter's span no later than the log's. */
-bool wy_trace_log_close(wy_trace_log *log, GError **error);
+bool wy_power_log_close(wy_power_log *log, GError **error);

@@ -12,18 +12,18 @@
 /* What is left of a power that has returned to zero, after the rounding of its changes. */
 #define RESIDUE_W 1e-7
 
-void wy_trace_meter_clear(wy_trace_meter *meter)
+void wy_power_sum_clear(wy_power_sum *meter)
 {
     g_clear_pointer(&meter->ticks, g_free);
 }
 
-static void add(wy_device_draw *sum, wy_device_draw draw, double share)
+static void add(wy_device_power *sum, wy_device_power draw, double share)
 {
     sum->all_w += draw.all_w * share;
     sum->gpu_w += draw.gpu_w * share;
 }
 
-static bool extend(wy_trace_meter *meter, size_t count)
+static bool extend(wy_power_sum *meter, size_t count)
 {
     if (count <= meter->count)
         return true;
@@ -34,7 +34,7 @@ static bool extend(wy_trace_meter *meter, size_t count)
     return true;
 }
 
-bool wy_trace_meter_change(wy_trace_meter *meter, int64_t time_us, wy_device_draw change)
+bool wy_power_sum_change(wy_power_sum *meter, int64_t time_us, wy_device_power change)
 {
     meter->latest_us = MAX(meter->latest_us, time_us);
     if (time_us >= meter->to_us)
@@ -50,15 +50,15 @@ bool wy_trace_meter_change(wy_trace_meter *meter, int64_t time_us, wy_device_dra
 }
 
 /* The reading counts from the start of its tick, so that the tick in which the span starts has every device in full. */
-bool wy_trace_meter_join(wy_trace_meter *meter, int64_t time_us, wy_device_draw draw)
+bool wy_power_sum_join(wy_power_sum *meter, int64_t time_us, wy_device_power draw)
 {
     if (meter->from_us == INT64_MIN)
         meter->origin_us = time_us;
     meter->from_us = MAX(meter->from_us, time_us);
-    return wy_trace_meter_change(meter, time_us - MAX(time_us - meter->origin_us, 0) % TICK_US, draw);
+    return wy_power_sum_change(meter, time_us - MAX(time_us - meter->origin_us, 0) % TICK_US, draw);
 }
 
-bool wy_trace_meter_close(wy_trace_meter *meter)
+bool wy_power_sum_close(wy_power_sum *meter)
 {
     int64_t span_us = meter->to_us - meter->origin_us;
     size_t last = (size_t)(span_us / TICK_US);
@@ -70,7 +70,7 @@ bool wy_trace_meter_close(wy_trace_meter *meter)
     /* Where nothing changes after the span, the mean of the last tick's part within it is known exactly. */
     double within = (double)(span_us % TICK_US) / TICK_US;
     if (within > 0 && meter->latest_us < meter->to_us) {
-        wy_device_draw mean = {0};
+        wy_device_power mean = {0};
         add(&mean, meter->ticks[last], 1 / within);
         add(&mean, meter->ticks[last + 1], 1 - 1 / within);
         meter->ticks[last] = mean;
@@ -79,9 +79,9 @@ bool wy_trace_meter_close(wy_trace_meter *meter)
 }
 
 /* The energy between two times from the origin, as the power that gives it in one tick. */
-static wy_device_draw energy(const wy_trace_meter *meter, int64_t from_us, int64_t to_us)
+static wy_device_power energy(const wy_power_sum *meter, int64_t from_us, int64_t to_us)
 {
-    wy_device_draw sum = {0};
+    wy_device_power sum = {0};
     for (int64_t tick = from_us / TICK_US; from_us < to_us; from_us = ++tick * TICK_US)
         add(&sum, meter->ticks[tick], (double)(MIN(to_us, (tick + 1) * TICK_US) - from_us) / TICK_US);
     return sum;
@@ -92,13 +92,13 @@ static float sample(double power_w)
     return power_w < RESIDUE_W ? 0 : (float)fmin(power_w, WY_MOST_TRACE_W);
 }
 
-wy_trace *wy_trace_meter_cut(const wy_trace_meter *meter, int64_t from_us, int64_t to_us, const char *name,
-                             const char *source, bool has_gpu_part, GError **error)
+wy_trace *wy_power_sum_cut(const wy_power_sum *meter, int64_t from_us, int64_t to_us, const char *name,
+                           const char *source, bool has_gpu_part, GError **error)
 {
     wy_trace *trace = wy_trace_new(name, source, wy_steps(to_us - from_us - NOISE_US, TICK_US), has_gpu_part, error);
     for (wy_tick tick = 0; trace && tick < trace->length; tick++) {
         int64_t start_us = from_us + tick * TICK_US, end_us = tick + 1 < trace->length ? start_us + TICK_US : to_us;
-        wy_device_draw mean = energy(meter, start_us - meter->origin_us, end_us - meter->origin_us);
+        wy_device_power mean = energy(meter, start_us - meter->origin_us, end_us - meter->origin_us);
         trace->power_w[tick] = sample(mean.all_w);
         if (has_gpu_part)
             trace->gpu_w[tick] = sample(fmin(mean.gpu_w, mean.all_w));

@@ -8,8 +8,8 @@
 wy_recording *wy_recording_new(const wy_trace_file *spec)
 {
     wy_recording *recording = g_new(wy_recording, 1);
-    *recording = (wy_recording){spec, g_ptr_array_new_with_free_func((GDestroyNotify)wy_trace_log_free), WY_EMPTY_METER,
-                                .remarks = g_ptr_array_new_with_free_func(g_free)};
+    *recording = (wy_recording){spec, g_ptr_array_new_with_free_func((GDestroyNotify)wy_power_log_free),
+                                WY_EMPTY_POWER_SUM, .warnings = g_ptr_array_new_with_free_func(g_free)};
     return recording;
 }
 
@@ -18,16 +18,16 @@ void wy_recording_free(wy_recording *recording)
     if (!recording)
         return;
     g_ptr_array_unref(recording->logs);
-    g_ptr_array_unref(recording->remarks);
-    wy_trace_meter_clear(&recording->meter);
+    g_ptr_array_unref(recording->warnings);
+    wy_power_sum_clear(&recording->meter);
     g_free(recording);
 }
 
 bool wy_recording_add(wy_recording *recording, const wy_input *input, GError **error)
 {
-    wy_trace_log *log = wy_trace_log_new(input->name, recording->spec, &recording->meter);
+    wy_power_log *log = wy_power_log_new(input->name, recording->spec, &recording->meter);
     g_ptr_array_add(recording->logs, log);
-    if (!wy_trace_log_read(log, input, error))
+    if (!wy_power_log_read(log, input, error))
         return false;
     if (recording->meter.from_us < recording->meter.to_us)
         return true;
@@ -43,7 +43,7 @@ static void survey(wy_recording *recording)
     bool knows_gpus = true, is_all_gpus = true;
     recording->has_gpu_part = recording->lacks_gpus = true;
     for (guint i = 0; i < recording->logs->len; i++) {
-        const wy_trace_log *log = wy_recording_log(recording, i);
+        const wy_power_log *log = wy_recording_log(recording, i);
         for (int kind = 0; kind < WY_DEFECT_KINDS; kind++)
             recording->defects[kind] += log->defects[kind];
         is_all_gpus &= !log->devices[WY_ANY_PART] && !log->devices[WY_CPU_PART];
@@ -88,9 +88,9 @@ static bool take_stated(wy_recording *recording, GError **error)
 bool wy_recording_close(wy_recording *recording, GError **error)
 {
     survey(recording);
-    wy_recording_remark(recording);
+    wy_recording_add_warnings(recording);
     return take_stated(recording, error) &&
-           (wy_trace_meter_close(&recording->meter) ||
+           (wy_power_sum_close(&recording->meter) ||
             wy_fail_system(error, "%s: not enough memory for the trace", wy_recording_log(recording, 0)->name));
 }
 
@@ -110,8 +110,8 @@ wy_recording *wy_recording_read(const wy_trace_file *spec, GError **error)
 wy_trace *wy_recording_cut(const wy_recording *recording, int64_t from_us, int64_t to_us, const char *name,
                            GError **error)
 {
-    wy_trace *trace = wy_trace_meter_cut(&recording->meter, from_us, to_us, name, wy_recording_log(recording, 0)->name,
-                                         recording->has_gpu_part, error);
+    wy_trace *trace = wy_power_sum_cut(&recording->meter, from_us, to_us, name, wy_recording_log(recording, 0)->name,
+                                       recording->has_gpu_part, error);
     if (trace) {
         trace->nodes = recording->nodes;
         trace->gpus = recording->gpus;

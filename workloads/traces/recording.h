@@ -7,15 +7,15 @@
 
 typedef struct {
     const wy_trace_file *spec; /* borrowed */
-    GPtrArray *logs;           /* of wy_trace_log */
-    wy_trace_meter meter;
+    GPtrArray *logs;           /* of wy_power_log */
+    wy_power_sum meter;
 
     /* Once it is closed: */
     int nodes, gpus; /* as a trace has them */
     wy_boundary boundary;
     bool has_gpu_part, lacks_gpus; /* the last if it holds only CPUs */
     int64_t defects[WY_DEFECT_KINDS];
-    GPtrArray *remarks; /* of char: what was assumed or left out, each a sentence that names no trace */
+    GPtrArray *warnings; /* of char: what was assumed or left out, each a sentence that names no trace */
 } wy_recording;
 
 /* Reads the spec's files, and closes the recording. */
@@ -34,7 +34,7 @@ wy_trace *wy_recording_trace(const wy_recording *recording, GError **error);
 wy_trace *wy_recording_cut(const wy_recording *recording, int64_t from_us, int64_t to_us, const char *name,
                            GError **error);
 
-static inline const wy_trace_log *wy_recording_log(const wy_recording *recording, size_t index)
+static inline const wy_power_log *wy_recording_log(const wy_recording *recording, size_t index)
 {
     return recording->logs->pdata[index];
 }

@@ -5,7 +5,7 @@
 /* Loggers never start and stop together, so only a larger loss is worth a word. */
 #define LEAST_SHARED 0.95
 
-const char wy_means_remark[] =
+const char wy_one_second_means_warning[] =
     "its GPU readings are one-second means on an H100 and most other GPUs since Ampere, so swings within a second are "
     "understated; record power.draw.instant or DCGM field 157 to see them";
 
@@ -29,7 +29,7 @@ char *wy_defect_text(const int64_t defects[WY_DEFECT_KINDS])
     return g_string_free(text, !text->len);
 }
 
-#define remark(recording, ...) g_ptr_array_add((recording)->remarks, g_strdup_printf(__VA_ARGS__))
+#define remark(recording, ...) g_ptr_array_add((recording)->warnings, g_strdup_printf(__VA_ARGS__))
 
 static void remark_on_coverage(wy_recording *recording)
 {
@@ -52,12 +52,12 @@ static void remark_on_coverage(wy_recording *recording)
                wy_setting(spec->lead, "boundary").text);
 }
 
-void wy_recording_remark(wy_recording *recording)
+void wy_recording_add_warnings(wy_recording *recording)
 {
     bool holds_means = false, is_assumed_one_gpu = false;
     int64_t first_us = INT64_MAX, end_us = INT64_MIN;
     for (guint i = 0; i < recording->logs->len; i++) {
-        const wy_trace_log *log = wy_recording_log(recording, i);
+        const wy_power_log *log = wy_recording_log(recording, i);
         holds_means |= log->holds_means;
         is_assumed_one_gpu |= log->is_assumed_one_gpu;
         first_us = MIN(first_us, log->first_us);
@@ -73,6 +73,6 @@ void wy_recording_remark(wy_recording *recording)
                "set %s to confirm or correct that",
                wy_setting(recording->spec->lead, "gpus").text);
     if (holds_means)
-        remark(recording, "%s", wy_means_remark);
+        remark(recording, "%s", wy_one_second_means_warning);
     remark_on_coverage(recording);
 }

@@ -48,7 +48,7 @@ static void report_location(const wy_grid_factors *grid, const wy_billed_load *d
     wy_result_set_text(result, grid->basis, "emissions.basis");
 }
 
-static double put_supply(wy_frame *table, wy_contract supply)
+static double put_supply(wy_frame *table, wy_energy_contract supply)
 {
     double tonnes = supply.mwh * supply.kg_per_mwh / 1000;
     wy_frame_put_text(table, "name", supply.name);
@@ -67,14 +67,14 @@ static void report_market(const wy_grid_factors *grid, double mwh, wy_result *re
     wy_frame *table = wy_result_add_frame(result, "emissions_market", false);
     double tonnes = 0, left_mwh = mwh, bought_mwh = 0;
     for (size_t i = 0; i < grid->contract_count; i++) {
-        wy_contract used = grid->contracts[i];
+        wy_energy_contract used = grid->contracts[i];
         bought_mwh += used.mwh;
         used.mwh = MIN(used.mwh, left_mwh);
         left_mwh -= used.mwh;
         tonnes += put_supply(table, used);
     }
     if (left_mwh > 1e-9 * mwh)
-        tonnes += put_supply(table, (wy_contract){"Residual mix", left_mwh, grid->residual_kg_per_mwh});
+        tonnes += put_supply(table, (wy_energy_contract){"Residual mix", left_mwh, grid->residual_kg_per_mwh});
     if (bought_mwh > (1 + 1e-9) * mwh)
         wy_result_warn(result, "the contracts supply %.6g MWh, and the site uses %.6g; the surplus offsets nothing",
                        bought_mwh, mwh);

@@ -7,14 +7,14 @@
 typedef struct {
     const char *name;
     double mwh, kg_per_mwh;
-} wy_contract;
+} wy_energy_contract;
 
 typedef struct {
     double kg_per_mwh;         /* of the grid; NAN if there is a series, or no factor */
     const wy_readings *series; /* laid on the period; may be NULL */
     const char *basis;         /* where either comes from, with its date */
 
-    const wy_contract *contracts; /* used in this order, as far as the draw goes */
+    const wy_energy_contract *contracts; /* used in this order, as far as the draw goes */
     size_t contract_count;
     double residual_kg_per_mwh; /* of what they leave; NAN if unknown */
 } wy_grid_factors;

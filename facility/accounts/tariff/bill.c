@@ -8,7 +8,7 @@ typedef struct {
     wy_bill *bill;
     const wy_tariff *tariff;
     wy_week week;
-    wy_cell *recent; /* the weeks of the months that the ratchet sees, as a ring */
+    wy_week_cell *recent; /* the weeks of the months that the ratchet sees, as a ring */
     int *marks;
     bool has_flat_demand;
     double year_share, year_sum; /* since the yearly minimum was last settled */
@@ -19,7 +19,7 @@ typedef struct {
     double days, whole_days;
 } clerk;
 
-static wy_cell *cells_of(const clerk *at, int months_back)
+static wy_week_cell *cells_of(const clerk *at, int months_back)
 {
     size_t place = (at->bill->months->len - (size_t)months_back) % (size_t)(at->tariff->ratchet.lookback + 1);
     return at->recent + place * at->week.cells;
@@ -99,7 +99,7 @@ static void add_tiers(clerk *at, const wy_charge *charge, wy_bill_line whole, do
 static void add_energy(clerk *at)
 {
     const wy_tariff *tariff = at->tariff;
-    const wy_cell *cells = cells_of(at, 0);
+    const wy_week_cell *cells = cells_of(at, 0);
     double kwh[WY_MOST_CHARGES + 1] = {0}, all = at->month.kwh;
     memset(at->marks, 0, at->week.cells * sizeof *at->marks);
     for (guint i = 0; i < tariff->energy->len; i++)
@@ -127,7 +127,7 @@ static void add_energy(clerk *at)
 static void add_demand(clerk *at, const wy_charge *charge)
 {
     memset(at->marks, 0, at->week.cells * sizeof *at->marks);
-    if (!wy_charge_costs(charge) || !wy_week_mark(at->week, charge, at->number, 1, at->marks))
+    if (!wy_charge_has_rate(charge) || !wy_week_mark(at->week, charge, at->number, 1, at->marks))
         return;
     bool by_default = !at->has_flat_demand || !wy_charge_is_timed(charge);
     bool is_ratcheted = charge->ratcheting == WY_RATCHET_BY_DEFAULT ? by_default : charge->ratcheting == WY_RATCHETED;
@@ -191,8 +191,8 @@ static void open_month(clerk *at, wy_tick from)
     at->days = MAX(end_day - first.day - (double)first.time_of_day / WY_DAY, 0);
 
     at->month = (wy_bill_month){.from = from, .share = at->days / at->whole_days};
-    wy_cell *cells = cells_of(at, 0);
-    wy_week_gather(at->week, at->tariff, draw, from, at->to, cells);
+    wy_week_cell *cells = cells_of(at, 0);
+    wy_week_fill(at->week, at->tariff, draw, from, at->to, cells);
     for (size_t i = 0; i < at->week.cells; i++)
         at->month.kwh += cells[i].kwh;
     const char *basis;
@@ -232,14 +232,14 @@ wy_bill *wy_bill_new(const wy_tariff *tariff, const wy_billed_load *draw)
                       g_array_new(FALSE, FALSE, sizeof(wy_bill_line)), .uses_demand = wy_tariff_has_kw_tiers(tariff)};
     g_array_set_clear_func(bill->lines, line_clear);
     wy_week week = wy_week_of(tariff);
-    g_autofree wy_cell *recent = g_new(wy_cell, (size_t)(tariff->ratchet.lookback + 1) * week.cells);
+    g_autofree wy_week_cell *recent = g_new(wy_week_cell, (size_t)(tariff->ratchet.lookback + 1) * week.cells);
     g_autofree int *marks = g_new(int, week.cells);
     clerk at = {bill, tariff, week, recent, marks};
     for (guint i = 0; i < tariff->demand->len; i++) {
         const wy_charge *charge = tariff->demand->pdata[i];
-        bill->uses_demand |= wy_charge_costs(charge);
+        bill->uses_demand |= wy_charge_has_rate(charge);
         at.has_flat_demand |=
-            wy_charge_costs(charge) && !wy_charge_is_timed(charge) && charge->ratcheting != WY_NOT_RATCHETED;
+            wy_charge_has_rate(charge) && !wy_charge_is_timed(charge) && charge->ratcheting != WY_NOT_RATCHETED;
     }
     while (at.to < draw->period.length)
         bill_month(&at, at.to);

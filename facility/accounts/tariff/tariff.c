@@ -134,7 +134,7 @@ bool wy_tariff_has_kw_tiers(const wy_tariff *tariff)
     return false;
 }
 
-bool wy_charge_costs(const wy_charge *charge)
+bool wy_charge_has_rate(const wy_charge *charge)
 {
     for (guint i = 0; i < charge->tiers->len; i++)
         if (g_array_index(charge->tiers, wy_tier, i).rate != 0)

@@ -116,7 +116,7 @@ wy_tick wy_tariff_window(const wy_tariff *tariff);
 /* Whether some energy tier ends at a number of kWh for each kW. */
 bool wy_tariff_has_kw_tiers(const wy_tariff *tariff);
 /* Whether some tier has a rate other than zero. */
-bool wy_charge_costs(const wy_charge *charge);
+bool wy_charge_has_rate(const wy_charge *charge);
 /* Whether it depends on the hour or the weekday. */
 bool wy_charge_is_timed(const wy_charge *charge);
 bool wy_charges_are_timed(const GPtrArray *charges);

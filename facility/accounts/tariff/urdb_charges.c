@@ -200,7 +200,7 @@ static bool read_structure(const json_t *record, const structure *of, wy_tariff 
             g_ptr_array_remove(list, charges[i]);
         else if (!read_tiers(of, json_array_get(periods, i), tariff, charges[i]->tiers, error))
             return wy_fail_within(error, "%s, period %zu: ", of->periods, i + 1);
-        else if (of->unit && wy_charge_costs(charges[i]) && !convert_demand(record, of, tariff, charges[i], error))
+        else if (of->unit && wy_charge_has_rate(charges[i]) && !convert_demand(record, of, tariff, charges[i], error))
             return false;
     }
     return true;

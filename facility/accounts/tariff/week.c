@@ -50,15 +50,15 @@ static void raise_peak(wy_peak *peak, wy_peak other)
         *peak = other;
 }
 
-void wy_week_gather(wy_week week, const wy_tariff *tariff, const wy_billed_load *draw, wy_tick from, wy_tick to,
-                    wy_cell *cells)
+void wy_week_fill(wy_week week, const wy_tariff *tariff, const wy_billed_load *draw, wy_tick from, wy_tick to,
+                  wy_week_cell *cells)
 {
     for (size_t i = 0; i < week.cells; i++)
-        cells[i] = (wy_cell){0, WY_NO_PEAK};
+        cells[i] = (wy_week_cell){0, WY_NO_PEAK};
     const wy_period *period = &draw->period;
     wy_tick window = wy_tariff_window(tariff), piece = wy_common_divisor(window, week.grain);
     wy_tick midnight = -WY_NEVER, opened = from;
-    wy_cell *day = cells, *first = NULL;
+    wy_week_cell *day = cells, *first = NULL;
     double window_sum = 0;
 
     /* The walk is in real time and only looks at the clock, so an hour that the clock skips or repeats counts once. */
@@ -72,7 +72,7 @@ void wy_week_gather(wy_week week, const wy_tariff *tariff, const wy_billed_load 
         wy_tick time = local - midnight;
         next = MIN(at + piece - time % piece, to);
         double sum = wy_series_integral(draw->kw, draw->step, at, next);
-        wy_cell *cell = &day[time / week.grain];
+        wy_week_cell *cell = &day[time / week.grain];
         cell->kwh += sum / WY_HOUR * draw->energy_gain;
 
         first = first ? first : cell;
@@ -86,7 +86,7 @@ void wy_week_gather(wy_week week, const wy_tariff *tariff, const wy_billed_load 
     }
 }
 
-wy_peak wy_week_peak(wy_week week, const wy_cell *cells, const int *marks)
+wy_peak wy_week_peak(wy_week week, const wy_week_cell *cells, const int *marks)
 {
     wy_peak peak = WY_NO_PEAK;
     for (size_t i = 0; i < week.cells; i++)
@@ -95,7 +95,7 @@ wy_peak wy_week_peak(wy_week week, const wy_cell *cells, const int *marks)
     return peak;
 }
 
-bool wy_tariff_meters_charge(const wy_tariff *tariff, const wy_charge *charge)
+bool wy_charge_has_demand_window(const wy_tariff *tariff, const wy_charge *charge)
 {
     wy_tick window = wy_tariff_window(tariff);
     for (guint i = 0; i < charge->hours->len; i++) {

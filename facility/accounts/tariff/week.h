@@ -25,17 +25,17 @@ typedef struct {
 typedef struct {
     double kwh;
     wy_peak peak; /* of the demand windows that start in the cell, without the draw's overhead */
-} wy_cell;
+} wy_week_cell;
 
 /* Fills `cells` with the draw over [from, to). Demand windows are aligned to the local clock. */
-void wy_week_gather(wy_week week, const wy_tariff *tariff, const wy_billed_load *draw, wy_tick from, wy_tick to,
-                    wy_cell *cells);
+void wy_week_fill(wy_week week, const wy_tariff *tariff, const wy_billed_load *draw, wy_tick from, wy_tick to,
+                  wy_week_cell *cells);
 
 /* The highest peak of the cells whose mark is set, or of all if `marks` is NULL. */
-wy_peak wy_week_peak(wy_week week, const wy_cell *cells, const int *marks);
+wy_peak wy_week_peak(wy_week week, const wy_week_cell *cells, const int *marks);
 
 /* Whether any demand window starts in the hours of `charge`. */
-bool wy_tariff_meters_charge(const wy_tariff *tariff, const wy_charge *charge);
+bool wy_charge_has_demand_window(const wy_tariff *tariff, const wy_charge *charge);
 
 /* Fails if some energy charge never applies, or if some hour has neither a charge nor a price series. `*culprit` is
  * then the charge's index, or -1. The message names no place. */

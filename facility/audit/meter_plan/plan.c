@@ -93,11 +93,11 @@ GArray *wy_meter_plan(const wy_plant *plant)
                                                               .location = "Incomers of the main switchboard",
                                                               "The whole building", WY_SWITCHBOARD_KW});
     const char *feed = board;
-    if (plant->ups.bank.units)
+    if (plant->ups.equipment.units)
         feed = add_electric(plan, (wy_planned_meter){"ups_input", feed, WY_SYSTEM_LEVEL,
                                                      .location = "Feeder to the UPS", "IT, with UPS and PDU losses",
                                                      WY_UPS_INPUT_KW, .loss = WY_UPS_LOSS_SHARE});
-    if (plant->pdu.bank.units)
+    if (plant->pdu.equipment.units)
         feed =
             add_electric(plan, (wy_planned_meter){"pdu_input", feed, WY_SYSTEM_LEVEL,
                                                   .location = "Feeder to the PDUs, after any UPS",

@@ -4,7 +4,7 @@
 static const char *const event_names[] = {"missing",  "estimated", "zero",  "negative",
                                           "rollover", "reset",     "stray", "leap"};
 
-void wy_meter_note(const wy_meter *meter, wy_meter_event_kind kind, size_t first, size_t end)
+void wy_meter_add_event(const wy_meter *meter, wy_meter_event_kind kind, size_t first, size_t end)
 {
     wy_meter_event event = {kind, meter->readings.edges[first], meter->readings.edges[end], end - first};
     g_array_append_val(meter->events, event);
@@ -31,7 +31,7 @@ static void find_spans(const wy_meter *meter)
         for (end = first + 1; end < readings->count && state_at(meter, end) == kind;)
             end++;
         if (kind != WY_EVENT_KINDS)
-            wy_meter_note(meter, kind, first, end);
+            wy_meter_add_event(meter, kind, first, end);
     }
 }
 

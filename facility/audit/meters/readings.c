@@ -116,7 +116,7 @@ static bool convert(const wy_audit *audit, const wy_meter *meter, const wy_unit 
         for (size_t i = 0; i < readings->count + keys->is_register; i++)
             if (readings->values[i] == wy_item(keys->missing, double, mark))
                 readings->values[i] = NAN;
-    if (keys->is_register && !wy_meter_difference(meter, error))
+    if (keys->is_register && !wy_register_to_rates(meter, error))
         return false;
     bool is_per_interval = unit->is_amount && !keys->is_register;
     if (is_per_interval)

@@ -78,7 +78,7 @@ static bool find_usual(course *c, GError **error)
 /* Ignores the readings from `first` to before `end`. */
 static void drop(const course *c, size_t first, size_t end)
 {
-    wy_meter_note(c->meter, WY_STRAY_EVENT, c->edges[first] - (first > 0), c->edges[end]);
+    wy_meter_add_event(c->meter, WY_STRAY_EVENT, c->edges[first] - (first > 0), c->edges[end]);
     for (size_t at = first; at < end; at++)
         c->meter->readings.values[c->edges[at]] = NAN;
 }
@@ -168,21 +168,21 @@ static double settle(const course *c, size_t at, double highest, bool *is_estima
     /* Across a gap the sum is known, but not when it was used. */
     *is_estimated = to > from + 1 || meter->is_estimated[from] || meter->is_estimated[to];
     if (is_changed(c, at) || (mean < 0 && !(rolled <= PLAUSIBLE * highest))) {
-        wy_meter_note(meter, WY_RESET_EVENT, from, to);
+        wy_meter_add_event(meter, WY_RESET_EVENT, from, to);
         return NAN;
     }
     if (mean < 0) {
-        wy_meter_note(meter, WY_ROLLOVER_EVENT, from, to);
+        wy_meter_add_event(meter, WY_ROLLOVER_EVENT, from, to);
         mean = rolled;
     } else if (leaps(c, at)) {
-        wy_meter_note(meter, WY_LEAP_EVENT, from, to);
+        wy_meter_add_event(meter, WY_LEAP_EVENT, from, to);
         *is_estimated = true;
     }
     bool may_hide_a_turn = to > from + 1 && (c->usual - mean) * hours(c, at, at + 1) > meter->keys->rollover / 2;
     return may_hide_a_turn ? NAN : mean;
 }
 
-bool wy_meter_difference(const wy_meter *meter, GError **error)
+bool wy_register_to_rates(const wy_meter *meter, GError **error)
 {
     static void (*const sieves[])(const course *) = {drop_misreadings, drop_dropouts, drop_stalls};
     const wy_channel *readings = &meter->readings;

@@ -130,9 +130,9 @@ guint wy_audit_add_role(const wy_audit *audit, wy_meter_role role, GPtrArray *ch
 void wy_audit_fault(const wy_audit *audit, const char *meter, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
 /* Notes what befell the intervals from `first` to before `end`. */
-void wy_meter_note(const wy_meter *meter, wy_meter_event_kind kind, size_t first, size_t end);
+void wy_meter_add_event(const wy_meter *meter, wy_meter_event_kind kind, size_t first, size_t end);
 /* Turns a register's readings, of which there is one at each edge, into its mean rise an hour in each interval. */
-bool wy_meter_difference(const wy_meter *meter, GError **error);
+bool wy_register_to_rates(const wy_meter *meter, GError **error);
 /* Finds the other events, counts and lists them all, and warns. */
 void wy_meter_report_events(const wy_audit *audit, const wy_meter *meter, wy_frame *frame);
 

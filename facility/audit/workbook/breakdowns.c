@@ -64,8 +64,8 @@ static void report_group(const wy_workbook *book, const wy_group *group, sums *a
         nameplate_mwh += wy_span_mwh(&span, span.rated_kw);
         if (kw > span.rated_kw * (1 + 1e-6) && span.phase != warned) {
             warned = span.phase;
-            wy_caution(table->owner, book, warned->cite, "at %s the group draws %g kW, above its maximum of %g kW",
-                       wy_workbook_time(book, span.from).text, kw, span.rated_kw);
+            wy_warn_of_row(table->owner, book, warned->cite, "at %s the group draws %g kW, above its maximum of %g kW",
+                           wy_workbook_time(book, span.from).text, kw, span.rated_kw);
         }
     }
     wy_result_set_or(table->owner, group_mwh, "a power of this group is unknown", "it.by_group.%s.energy_mwh",
@@ -94,11 +94,11 @@ static void report_phases(const wy_workbook *book, const double *phase_mwh, wy_r
         wy_frame_put(table, "mean_kw", hours > 0 ? mwh * 1000 / hours : NAN);
         wy_frame_put(table, "energy_mwh", mwh);
         if (isnan(mwh))
-            wy_caution(result, book, phase->cite, "the energy of \"%s\" is unknown, and so is every total",
-                       wy_excerpt_of(phase->title->text).text);
+            wy_warn_of_row(result, book, phase->cite, "the energy of \"%s\" is unknown, and so is every total",
+                           wy_excerpt_of(phase->title->text).text);
         if (fabs(phase->it_mwh - mwh) > 0.005 * (1 + mwh))
-            wy_caution(result, book, phase->cite, "it_mwh is %g, but the phase's power gives %g, which is used",
-                       phase->it_mwh, mwh);
+            wy_warn_of_row(result, book, phase->cite, "it_mwh is %g, but the phase's power gives %g, which is used",
+                           phase->it_mwh, mwh);
     }
     for (guint i = 0; i < book->phase_titles->len; i++)
         wy_result_set_or(result, title_mwh[i], "a power in this phase is unknown", "it.by_phase.%s.energy_mwh",

@@ -60,8 +60,8 @@ bool wy_report_charges(const wy_workbook *book, wy_case scenario, const wy_plan_
 {
     wy_result_declare(result, wy_cost_terms);
     wy_result_declare(result, wy_emission_terms);
-    g_autofree char *no_energy = isnan(totals->it_mwh) ? wy_plan_lack(totals) : NULL;
-    const char *no_bill = no_energy ? no_energy : wy_rates_lack(book, scenario);
+    g_autofree char *no_energy = isnan(totals->it_mwh) ? wy_plan_why_absent(totals) : NULL;
+    const char *no_bill = no_energy ? no_energy : wy_why_no_bill(book, scenario);
     if (no_bill) {
         wy_result_set_absent(result, no_bill, "cost.energy");
         wy_result_set_absent(result, no_bill, "cost.total");

@@ -71,7 +71,7 @@ static void totals_clear(wy_plan_totals *totals)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(wy_plan_totals, totals_clear)
 
-char *wy_plan_lack(const wy_plan_totals *totals)
+char *wy_plan_why_absent(const wy_plan_totals *totals)
 {
     return isnan(totals->it_mwh)
                ? g_strdup_printf("%s leaves a power unknown", wy_citation_place(&totals->unknown).text)
@@ -92,7 +92,7 @@ static double peak_kw_of(const wy_workbook *book, const wy_plan_totals *totals)
 static void report_it(const wy_workbook *book, const wy_plan_totals *totals, const wy_plan_totals *nameplate,
                       wy_result *result)
 {
-    g_autofree char *lack = wy_plan_lack(totals), *no_rating = wy_plan_lack(nameplate);
+    g_autofree char *lack = wy_plan_why_absent(totals), *no_rating = wy_plan_why_absent(nameplate);
     const char *no_ratio = isnan(nameplate->it_mwh) ? no_rating : "no equipment with a maximum is in service";
     no_ratio = isnan(totals->it_mwh) ? lack : no_ratio;
     double hours = wy_hours(book->period.length), peak_kw = peak_kw_of(book, totals);
@@ -122,7 +122,7 @@ static void report_it(const wy_workbook *book, const wy_plan_totals *totals, con
 static void report_facility(const wy_workbook *book, wy_case scenario, const wy_plan_totals *totals, wy_result *result)
 {
     static const char *const energies[] = {"energy_mwh", "overhead_mwh", "mean_kw", "pue", "dcie"};
-    g_autofree char *lack = wy_plan_lack(totals);
+    g_autofree char *lack = wy_plan_why_absent(totals);
     if (!isnan(totals->facility_mwh)) {
         wy_result_set_text(result, "stated PUE", "facility.origin");
         wy_report_facility_energy(&book->period, book->period.length, totals->it_mwh, totals->facility_mwh,
@@ -145,9 +145,9 @@ static void report_facility(const wy_workbook *book, wy_case scenario, const wy_
     wy_citation row = wy_workbook_assumption(book, scenario, WY_INPUT_FACILITY_PEAK_KW)->cite;
     double least_kw = fmax(peak_kw_of(book, totals), wy_result_number(result, "facility.mean_kw"));
     if (peak_kw < least_kw * (1 - 1e-9))
-        wy_caution(result, book, row, "peak_facility_kw is below the %.0f kW that the plan implies", least_kw);
+        wy_warn_of_row(result, book, row, "peak_facility_kw is below the %.0f kW that the plan implies", least_kw);
     if (peak_kw > contract_kw)
-        wy_caution(result, book, row, "peak_facility_kw is above the contract's %g kW", contract_kw);
+        wy_warn_of_row(result, book, row, "peak_facility_kw is above the contract's %g kW", contract_kw);
 }
 
 static void declare_terms(wy_result *result)

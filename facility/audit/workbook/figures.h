@@ -13,7 +13,7 @@ typedef struct {
 } wy_plan_totals;
 
 /* Why the IT energy is absent, or else why the facility's would be. The caller frees it. */
-char *wy_plan_lack(const wy_plan_totals *totals);
+char *wy_plan_why_absent(const wy_plan_totals *totals);
 /* The facility's peak as supplied for that very scenario, or NAN. */
 double wy_supplied_peak_kw(const wy_workbook *book, wy_case scenario);
 /* Whether any meter of the group has a reading in the period. */
@@ -23,7 +23,7 @@ bool wy_group_is_metered(const wy_workbook *book, const wy_group *group);
 bool wy_report_charges(const wy_workbook *book, wy_case scenario, const wy_plan_totals *totals, wy_result *result,
                        GError **error);
 /* Why the scenario can have no bill, or NULL. */
-const char *wy_rates_lack(const wy_workbook *book, wy_case scenario);
+const char *wy_why_no_bill(const wy_workbook *book, wy_case scenario);
 /* The bill of a scenario that can have one. The tariff's demand_kw holds only if it has the load of base. */
 void wy_report_rates(const wy_workbook *book, wy_case scenario, const wy_billed_load *draw, bool has_base_load,
                      wy_result *result);

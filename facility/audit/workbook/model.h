@@ -41,7 +41,7 @@ typedef enum {
     WY_METERS_ESTIMATED,
     WY_METERED_MILLIWATTS,
     WY_LEVELS,
-} wy_level;
+} wy_group_level;
 
 /* A user's name for a group or a phase. */
 typedef struct {
@@ -172,7 +172,7 @@ const char *wy_workbook_text(const wy_workbook *book, wy_input_name name, const 
 char *wy_folded(const char *name);
 
 /* Adds a warning with the row's place in front. */
-void wy_caution(wy_result *notes, const wy_workbook *book, wy_citation row, const char *format, ...)
+void wy_warn_of_row(wy_result *notes, const wy_workbook *book, wy_citation row, const char *format, ...)
     G_GNUC_PRINTF(4, 5);
 /* "phases.csv:4" */
 wy_label wy_citation_place(const wy_citation *cite);

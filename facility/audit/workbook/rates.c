@@ -24,7 +24,7 @@ static GArray *rates_in_force(const wy_workbook *book)
     return list;
 }
 
-const char *wy_rates_lack(const wy_workbook *book, wy_case scenario)
+const char *wy_why_no_bill(const wy_workbook *book, wy_case scenario)
 {
     g_autoptr(GArray) list = rates_in_force(book);
     if (!book->blocks->len)

@@ -97,7 +97,7 @@ void wy_report_sensitivity(const wy_workbook *book, const wy_plan_totals *base, 
                            wy_result *result)
 {
     wy_result_declare(result, wy_sensitivity_terms);
-    g_autofree char *lack = wy_plan_lack(base), *change = g_strdup_printf("PUE %+g", steps.pue);
+    g_autofree char *lack = wy_plan_why_absent(base), *change = g_strdup_printf("PUE %+g", steps.pue);
     study task = {book, base, steps, lack, wy_result_add_frame(result, "sensitivity", false)};
     wy_result_set(result, steps.pue, "sensitivity.pue.step");
     wy_result_set_or(result, steps.pue * base->it_mwh, lack, "sensitivity.pue.facility_mwh");

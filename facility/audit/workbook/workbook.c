@@ -110,8 +110,8 @@ wy_workbook *wy_workbook_read(const char *folder, wy_date_order date_order, GErr
     wy_read_telemetry(book);
     for (guint i = 0; i < book->groups->len; i++)
         build_levels(book->groups->pdata[i]);
-    wy_survey_groups(book);
-    wy_settle_scenarios(book);
+    wy_check_coverage(book);
+    wy_apply_scenarios(book);
 
     guint count = book->problems->len;
     if (!count)

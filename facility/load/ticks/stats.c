@@ -34,15 +34,15 @@ WY_INLINED range range_of_changes(const float *kw, wy_tick count)
     return (range){least, most};
 }
 
-void wy_findings_reset(wy_findings *findings)
+void wy_tick_stats_reset(wy_tick_stats *stats)
 {
     for (size_t i = 0; i < WY_SHORT_WINDOWS; i++)
-        findings->extremes[i] = WY_NO_EXTREMES;
-    memset(findings->swings_kw, 0, sizeof findings->swings_kw);
+        stats->extremes[i] = WY_NO_EXTREMES;
+    memset(stats->swings_kw, 0, sizeof stats->swings_kw);
 }
 
 /* The search for the peak lags half an excerpt behind the block, so that the ticks after a peak are at hand. */
-WY_VECTORIZED static void take_ticks(wy_findings *findings, const wy_block *block)
+WY_VECTORIZED static void take_ticks(wy_tick_stats *stats, const wy_block *block)
 {
     wy_tick first = block->from ? 0 : 1;
     range changes = range_of_changes(block->kw + first, block->to - block->from - first);
@@ -52,18 +52,18 @@ WY_VECTORIZED static void take_ticks(wy_findings *findings, const wy_block *bloc
     wy_tick to = block->to == block->period_length ? block->to : block->to - WY_EXCERPT / 2;
     const float *kw = block->kw + (from - block->from);
     found.peak_kw = range_of(kw, to - from).most;
-    if (found.peak_kw > findings->extremes[0].peak_kw) {
+    if (found.peak_kw > stats->extremes[0].peak_kw) {
         for (found.peak_at = from; *kw < found.peak_kw; kw++)
             found.peak_at++;
         wy_tick ticks = MIN(WY_EXCERPT, block->period_length);
-        findings->excerpt_from = CLAMP(found.peak_at - WY_EXCERPT / 2, 0, block->period_length - ticks);
-        memcpy(findings->excerpt_kw, block->kw + (findings->excerpt_from - block->from), (size_t)ticks * sizeof *kw);
+        stats->excerpt_from = CLAMP(found.peak_at - WY_EXCERPT / 2, 0, block->period_length - ticks);
+        memcpy(stats->excerpt_kw, block->kw + (stats->excerpt_from - block->from), (size_t)ticks * sizeof *kw);
     }
-    wy_extremes_merge(&findings->extremes[0], found);
+    wy_extremes_merge(&stats->extremes[0], found);
 }
 
 /* The means of 1 s and 10 s windows over up to a minute of ticks, with the 10 s before them unless `from` is 0. */
-WY_INLINED void take_seconds(wy_findings *findings, const float *kw, wy_tick from, wy_tick count)
+WY_INLINED void take_seconds(wy_tick_stats *stats, const float *kw, wy_tick from, wy_tick count)
 {
     enum { TEN = 10, SECONDS = 60 };
     double second_store[TEN + SECONDS] = {0}, ten_store[1 + SECONDS / TEN] = {0};
@@ -83,8 +83,8 @@ WY_INLINED void take_seconds(wy_findings *findings, const float *kw, wy_tick fro
         }
         tens[i] = sum / (double)MIN(TEN * WY_SECOND, count - i * TEN * WY_SECOND);
     }
-    wy_extremes_merge(&findings->extremes[1], wy_extremes_of(seconds, (size_t)second_count, from, WY_SECOND));
-    wy_extremes_merge(&findings->extremes[2], wy_extremes_of(tens, (size_t)ten_count, from, TEN * WY_SECOND));
+    wy_extremes_merge(&stats->extremes[1], wy_extremes_of(seconds, (size_t)second_count, from, WY_SECOND));
+    wy_extremes_merge(&stats->extremes[2], wy_extremes_of(tens, (size_t)ten_count, from, TEN * WY_SECOND));
 }
 
 /* The widest range of any `span` consecutive ticks among `count`, which are at most two minutes. The extremes of each
@@ -114,44 +114,44 @@ WY_INLINED float widest_range(const float *kw, wy_tick count, wy_tick span)
     return widest;
 }
 
-WY_VECTORIZED static void take_minutes(wy_findings *findings, const wy_block *block)
+WY_VECTORIZED static void take_minutes(wy_tick_stats *stats, const wy_block *block)
 {
     range previous = range_of(block->kw - (block->from ? WY_MINUTE : 0), block->from ? WY_MINUTE : 1);
     for (wy_tick from = block->from; from < block->to; from += WY_MINUTE) {
         const float *kw = block->kw + (from - block->from);
         wy_tick count = MIN(WY_MINUTE, block->to - from);
-        take_seconds(findings, kw, from, count);
+        take_seconds(stats, kw, from, count);
 
         /* No span that ends in this minute swings more than it and the one before do together. */
         range own = range_of(kw, count);
         float bound = MAX(own.most, previous.most) - MIN(own.least, previous.least);
         for (size_t i = 0; i < WY_SWING_SPANS; i++) {
-            if (bound <= findings->swings_kw[i])
+            if (bound <= stats->swings_kw[i])
                 continue;
             wy_tick back = from ? wy_swing_spans[i] - 1 : 0;
             float swing = widest_range(kw - back, count + back, wy_swing_spans[i]);
-            findings->swings_kw[i] = MAX(findings->swings_kw[i], swing);
+            stats->swings_kw[i] = MAX(stats->swings_kw[i], swing);
         }
         previous = own;
     }
 }
 
-void wy_findings_take(wy_findings *findings, const wy_block *block)
+void wy_tick_stats_take(wy_tick_stats *stats, const wy_block *block)
 {
-    take_ticks(findings, block);
-    take_minutes(findings, block);
+    take_ticks(stats, block);
+    take_minutes(stats, block);
 }
 
-void wy_findings_merge(wy_findings *findings, const wy_findings *later)
+void wy_tick_stats_merge(wy_tick_stats *stats, const wy_tick_stats *later)
 {
-    if (later->extremes[0].peak_kw > findings->extremes[0].peak_kw) {
-        findings->excerpt_from = later->excerpt_from;
-        memcpy(findings->excerpt_kw, later->excerpt_kw, sizeof findings->excerpt_kw);
+    if (later->extremes[0].peak_kw > stats->extremes[0].peak_kw) {
+        stats->excerpt_from = later->excerpt_from;
+        memcpy(stats->excerpt_kw, later->excerpt_kw, sizeof stats->excerpt_kw);
     }
     for (size_t i = 0; i < WY_SHORT_WINDOWS; i++)
-        wy_extremes_merge(&findings->extremes[i], later->extremes[i]);
+        wy_extremes_merge(&stats->extremes[i], later->extremes[i]);
     for (size_t i = 0; i < WY_SWING_SPANS; i++)
-        findings->swings_kw[i] = MAX(findings->swings_kw[i], later->swings_kw[i]);
+        stats->swings_kw[i] = MAX(stats->swings_kw[i], later->swings_kw[i]);
 }
 
 WY_VECTORIZED static void write_steps(const wy_block *block, wy_tick step, double *least_kw, double *most_kw,

@@ -14,7 +14,7 @@ typedef struct {
     double swings_kw[WY_SWING_SPANS];
     wy_tick excerpt_from; /* the load around the 100 ms peak, which the period's ends may move off centre or cut */
     float excerpt_kw[WY_EXCERPT];
-} wy_findings;
+} wy_tick_stats;
 
 /* The ticks [from, to) of a period. `from` is a whole minute, and `kw[0]` is at `from`. Unless that is the period's
  * start, an excerpt's length of earlier ticks lies before it. */
@@ -23,10 +23,10 @@ typedef struct {
     wy_tick from, to, period_length;
 } wy_block;
 
-void wy_findings_reset(wy_findings *findings);
+void wy_tick_stats_reset(wy_tick_stats *stats);
 /* Blocks come in order. */
-void wy_findings_take(wy_findings *findings, const wy_block *block);
-void wy_findings_merge(wy_findings *findings, const wy_findings *later);
+void wy_tick_stats_take(wy_tick_stats *stats, const wy_block *block);
+void wy_tick_stats_merge(wy_tick_stats *stats, const wy_tick_stats *later);
 
 /* Writes the least and the greatest tick, and unless `mean_kw` is NULL the mean, of each `step` of the block, at its
  * place among the period's steps. A step divides a minute. */

@@ -14,7 +14,7 @@ wy_ticks *wy_ticks_new(wy_tick length, wy_tick step, GError **error)
     ticks->length = length;
     ticks->step = step;
     wy_spectrum_init(&ticks->spectrum, length);
-    wy_findings_reset(&ticks->findings);
+    wy_tick_stats_reset(&ticks->stats);
     double **series[] = {&ticks->least_kw, &ticks->most_kw, &ticks->it_kw, &ticks->busy_nodes};
     for (size_t i = 0; i < (step < WY_MINUTE ? 4 : 2); i++) {
         *series[i] = wy_series_new((size_t)wy_steps(length, step), error);
@@ -55,7 +55,7 @@ static bool count_busy_nodes(const wy_ticks *ticks, const wy_window *window)
     return true;
 }
 
-bool wy_ticks_pass(const wy_ticks *ticks, wy_adder *adder, const wy_window *window, wy_findings *findings)
+bool wy_ticks_pass(const wy_ticks *ticks, wy_adder *adder, const wy_window *window, wy_tick_stats *stats)
 {
     g_autofree float *history = g_try_new(float, WY_HISTORY + WY_BLOCK);
     if (!history || !wy_adder_open(adder, window) || (ticks->busy_nodes && !count_busy_nodes(ticks, window)))
@@ -64,11 +64,11 @@ bool wy_ticks_pass(const wy_ticks *ticks, wy_adder *adder, const wy_window *wind
     if (window->from > 0)
         wy_adder_sum(adder, window->from - WY_HISTORY, WY_HISTORY / WY_TILE, history);
 
-    wy_findings_reset(findings);
+    wy_tick_stats_reset(stats);
     for (wy_tick from = window->from; from < window->to; from += WY_BLOCK) {
         wy_block block = {kw, from, MIN(from + WY_BLOCK, window->to), ticks->length};
         wy_adder_sum(adder, from, (size_t)wy_steps(block.to - from, WY_TILE), kw);
-        wy_findings_take(findings, &block);
+        wy_tick_stats_take(stats, &block);
         wy_block_steps(&block, ticks->step, ticks->least_kw, ticks->most_kw, ticks->it_kw);
         wy_spectrum_take(&ticks->spectrum, kw, from, block.to);
         memcpy(history, history + WY_BLOCK, WY_HISTORY * sizeof *history);

@@ -11,7 +11,7 @@ typedef struct {
     double *least_kw, *most_kw; /* of the ticks in each step */
     double *it_kw, *busy_nodes; /* NULL if the step is a minute, for which the exact integrator has them */
     wy_spectrum spectrum;
-    wy_findings findings; /* of the windows merged so far */
+    wy_tick_stats stats; /* of the windows merged so far */
 } wy_ticks;
 
 wy_ticks *wy_ticks_new(wy_tick length, wy_tick step, GError **error);
@@ -20,4 +20,4 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(wy_ticks, wy_ticks_free)
 
 /* Fills in the window's steps and segments and no others, so windows may be passed side by side, and sets `findings`
  * to those of the window alone. False if memory ran out. */
-bool wy_ticks_pass(const wy_ticks *ticks, wy_adder *adder, const wy_window *window, wy_findings *findings);
+bool wy_ticks_pass(const wy_ticks *ticks, wy_adder *adder, const wy_window *window, wy_tick_stats *stats);

@@ -147,13 +147,13 @@ static bool read_market(const wy_emission_keys *stated, wy_grid_factors *grid, G
     if (stated->contracts.count > MOST_CONTRACTS)
         return wy_fail_at(error, stated->contracts.node,
                           "there are more than %d contracts; add up those with one factor", MOST_CONTRACTS);
-    wy_contract *contracts = g_new(wy_contract, stated->contracts.count);
+    wy_energy_contract *contracts = g_new(wy_energy_contract, stated->contracts.count);
     g_ptr_array_add(memory, contracts);
     grid->contracts = contracts;
     grid->contract_count = stated->contracts.count;
     for (size_t i = 0; i < stated->contracts.count; i++) {
         const contract_keys *own = wy_item(stated->contracts, const contract_keys *, i);
-        contracts[i] = (wy_contract){own->name, own->mwh};
+        contracts[i] = (wy_energy_contract){own->name, own->mwh};
         if (!convert(stated->node, own->node, own->factor, &contracts[i].kg_per_mwh, error))
             return false;
     }

@@ -251,7 +251,7 @@ static bool check_charges(const wy_tariff_keys *stated, wy_tariff *tariff, GErro
     if (!wy_tariff_check_hours(tariff, &culprit, error))
         return wy_fail_under(error, culprit < 0 ? stated->energy.node : wy_yaml_at(stated->energy.node, culprit));
     for (size_t i = 0; i < stated->demand.count; i++)
-        if (!wy_tariff_meters_charge(tariff, tariff->demand->pdata[i]))
+        if (!wy_charge_has_demand_window(tariff, tariff->demand->pdata[i]))
             return wy_fail_at(error, wy_yaml_at(stated->demand.node, i),
                               "no demand window of %s starts in the hours of this charge, so it would never be billed; "
                               "widen its hours, or shorten demand_window",

@@ -13,7 +13,7 @@ typedef struct {
 /* Each of the three loops has some of these. */
 typedef struct {
     const wy_yaml *node;
-    wy_bank_keys bank;
+    wy_equipment_keys equipment;
     double supply_c, range_k;
     const mover_keys *fans, *pumps;
     wy_rejection_type type;
@@ -28,7 +28,7 @@ typedef struct {
 
 typedef struct {
     const wy_yaml *node;
-    wy_bank_keys bank;
+    wy_equipment_keys equipment;
     double cop;
     wy_items capacity_curve, eir_curve, part_load_curve;
     double min_part_load, max_chilled_c, min_condenser_c, max_condenser_c;
@@ -141,11 +141,11 @@ static const wy_key keys[] = {
 
 const wy_section wy_cooling_section = {sizeof(cooling_keys), keys};
 
-static bool read_mover(const mover_keys *stated, wy_mover *mover, GError **error)
+static bool read_mover(const mover_keys *stated, wy_fan_or_pump *mover, GError **error)
 {
     if (!stated)
         return true;
-    *mover = (wy_mover){stated->draw.power_kw, stated->draw.power_share, stated->min_speed};
+    *mover = (wy_fan_or_pump){stated->draw.power_kw, stated->draw.power_share, stated->min_speed};
     return wy_plant_keys_either(stated->node, "power_kw", "power_share", error);
 }
 
@@ -153,7 +153,7 @@ static bool read_loop(const loop_keys *stated, wy_loop *loop, GError **error)
 {
     loop->supply_c = stated->supply_c;
     loop->range_k = stated->range_k;
-    return wy_bank_from_keys(stated->node, &stated->bank, &loop->bank, error) &&
+    return wy_equipment_from_keys(stated->node, &stated->equipment, &loop->equipment, error) &&
            read_mover(stated->fans, &loop->fans, error) && read_mover(stated->pumps, &loop->pumps, error);
 }
 
@@ -176,7 +176,7 @@ static bool read_chillers(const chiller_keys *stated, wy_chillers *chillers, GEr
     if (stated->min_condenser_c > stated->max_condenser_c)
         return wy_fail_at(error, wy_keys_place(stated->node, "min_condenser_c"),
                           "min_condenser_c is above max_condenser_c; lower it");
-    if (!wy_bank_from_keys(stated->node, &stated->bank, &chillers->bank, error) ||
+    if (!wy_equipment_from_keys(stated->node, &stated->equipment, &chillers->equipment, error) ||
         !read_curve(stated->capacity_curve, 6, 6, chillers->capacity_curve, error) ||
         !read_curve(stated->eir_curve, 6, 6, chillers->eir_curve, error) ||
         !read_curve(stated->part_load_curve, 1, 4, chillers->part_load_curve, error))

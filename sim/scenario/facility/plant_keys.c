@@ -9,7 +9,7 @@ typedef struct {
 
 typedef struct wy_stage_keys {
     const wy_yaml *node;
-    wy_bank_keys bank;
+    wy_equipment_keys equipment;
     wy_items efficiency;
 } stage_keys;
 
@@ -88,13 +88,13 @@ bool wy_plant_keys_either(const wy_yaml *node, const char *key, const char *othe
     return wy_fail_at(error, node, "%s has neither %s nor %s; state one", node->key, key, other);
 }
 
-bool wy_bank_from_keys(const wy_yaml *node, const wy_bank_keys *keys, wy_bank *bank, GError **error)
+bool wy_equipment_from_keys(const wy_yaml *node, const wy_equipment_keys *keys, wy_equipment *equipment, GError **error)
 {
-    *bank = (wy_bank){(int)MAX(keys->units, 1), keys->redundancy, keys->rating_kw, keys->sizing_factor};
+    *equipment = (wy_equipment){(int)MAX(keys->units, 1), keys->redundancy, keys->rating_kw, keys->sizing_factor};
     return wy_plant_keys_either(node, "rating_kw", "sizing_factor", error);
 }
 
-static bool read_stage(const stage_keys *keys, wy_stage *stage, GError **error)
+static bool read_stage(const stage_keys *keys, wy_power_stage *stage, GError **error)
 {
     if (!keys)
         return true;
@@ -112,8 +112,8 @@ static bool read_stage(const stage_keys *keys, wy_stage *stage, GError **error)
         loads[i] = point->load;
         efficiencies[i] = point->value;
     }
-    wy_stage_fit(stage, count, loads, efficiencies);
-    return wy_bank_from_keys(keys->node, &keys->bank, &stage->bank, error);
+    wy_power_stage_fit(stage, count, loads, efficiencies);
+    return wy_equipment_from_keys(keys->node, &keys->equipment, &stage->equipment, error);
 }
 
 bool wy_plant_from_keys(const wy_plant_keys *keys, wy_plant *plant, GError **error)

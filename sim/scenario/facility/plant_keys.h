@@ -26,7 +26,7 @@ typedef struct {
     double rating_kw, sizing_factor;
     int64_t units;
     wy_redundancy redundancy;
-} wy_bank_keys;
+} wy_equipment_keys;
 
 typedef struct {
     double power_kw, power_share;
@@ -39,16 +39,16 @@ extern const char *const wy_redundancy_names[];
 
 /* clang-format off */
 #define WY_RATING_KEYS(owner, help) \
-    {WY_INNER_KEY(owner, bank, wy_bank_keys, rating_kw, NUMBER), help, \
+    {WY_INNER_KEY(owner, equipment, wy_equipment_keys, rating_kw, NUMBER), help, \
      .unit = "kW", .min = 0.001, .max = 1e9, .alternative = 1}, \
-    {WY_INNER_KEY(owner, bank, wy_bank_keys, sizing_factor, NUMBER), \
+    {WY_INNER_KEY(owner, equipment, wy_equipment_keys, sizing_factor, NUMBER), \
      "Rates the whole, without spares, at this multiple of its load at design_it_kw.", \
      .min = 0.01, .max = 100, .alternative = 1}
 
 #define WY_UNIT_KEYS(owner) \
-    {WY_INNER_KEY(owner, bank, wy_bank_keys, units, INTEGER), "N: how many units there are without the spares.", \
+    {WY_INNER_KEY(owner, equipment, wy_equipment_keys, units, INTEGER), "N: how many units there are without the spares.", \
      .min = 1, .max = 100000, .fallback = "1"}, \
-    {WY_INNER_KEY(owner, bank, wy_bank_keys, redundancy, CHOICE), "No spare, one, or as many again.", \
+    {WY_INNER_KEY(owner, equipment, wy_equipment_keys, redundancy, CHOICE), "No spare, one, or as many again.", \
      .choices = wy_redundancy_names, .fallback = "N"}
 
 #define WY_DRAW_KEYS(owner, help, share_help) \
@@ -61,7 +61,8 @@ extern const char *const wy_redundancy_names[];
 bool wy_plant_keys_either(const wy_yaml *node, const char *key, const char *other, GError **error);
 
 /* Fails without a rating. A part without the keys for units has one. */
-bool wy_bank_from_keys(const wy_yaml *node, const wy_bank_keys *keys, wy_bank *bank, GError **error);
+bool wy_equipment_from_keys(const wy_yaml *node, const wy_equipment_keys *keys, wy_equipment *equipment,
+                            GError **error);
 
 /* Fails if a data sheet's points are pairs or a map by load, for which the keys' own message would miss the cause.
  * `plant` may be NULL. */

@@ -148,11 +148,11 @@ bool wy_site_survey_log(wy_site *site, const wy_log_playback *replay, wy_log_cho
     const wy_job_log *log = replay->log;
     tally counts = {choices, error};
     memcpy(counts.skipped, log->skipped, sizeof counts.skipped);
-    if (!wy_log_playback_survey(replay, counts.skipped, count_record, &counts))
+    if (!wy_log_playback_visit(replay, counts.skipped, count_record, &counts))
         return false;
     set_figures(site->notes, stated, replay, &counts);
-    for (guint i = 0; i < log->doubts->len; i++)
-        wy_result_warn(site->notes, "in the log, %s", (const char *)log->doubts->pdata[i]);
+    for (guint i = 0; i < log->warnings->len; i++)
+        wy_result_warn(site->notes, "in the log, %s", (const char *)log->warnings->pdata[i]);
     warn_of_skips(site->notes, replay, &counts);
     warn_of_thin_repeat(site->notes, stated, replay, &counts);
     warn_of_jobs(site->notes, stated, log, &counts);

@@ -108,7 +108,7 @@ static bool is_wanted(wy_log_kinds *self, const char *partition)
 }
 
 /* The key has two letters for each rule, then a colon and the name of the trace. */
-static void match_rules(wy_log_kinds *self, const wy_log_words *words)
+static void match_rules(wy_log_kinds *self, const wy_log_job_names *words)
 {
     g_string_truncate(self->key, 0);
     for (guint i = 0; i < self->matchers->len; i++) {
@@ -122,7 +122,7 @@ static void match_rules(wy_log_kinds *self, const wy_log_words *words)
     g_string_append(g_string_append_c(self->key, ':'), words->trace);
 }
 
-static bool add_kind(wy_log_kinds *self, const wy_log_words *words, GError **error)
+static bool add_kind(wy_log_kinds *self, const wy_log_job_names *words, GError **error)
 {
     if (self->kinds->len == WY_MOST_LOG_KINDS || strlen(words->trace) > LONGEST_TRACE_NAME)
         return wy_fail(error,
@@ -144,7 +144,7 @@ static bool add_kind(wy_log_kinds *self, const wy_log_words *words, GError **err
     return true;
 }
 
-bool wy_log_kinds_classify(void *data, const wy_log_words *words, int *kind, GError **error)
+bool wy_log_kinds_classify(void *data, const wy_log_job_names *words, int *kind, GError **error)
 {
     wy_log_kinds *self = data;
     *kind = WY_UNWANTED_KIND;

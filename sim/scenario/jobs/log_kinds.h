@@ -20,7 +20,7 @@ wy_log_kinds *wy_log_kinds_new(const wy_log_keys *stated, GError **error);
 void wy_log_kinds_free(wy_log_kinds *kinds);
 
 /* The `classify` of a wy_job_log_file, whose `data` is the kinds. */
-bool wy_log_kinds_classify(void *data, const wy_log_words *words, int *kind, GError **error);
+bool wy_log_kinds_classify(void *data, const wy_log_job_names *words, int *kind, GError **error);
 
 size_t wy_log_kinds_count(const wy_log_kinds *kinds);
 const wy_log_kind *wy_log_kinds_at(const wy_log_kinds *kinds, size_t kind);

@@ -195,7 +195,7 @@ static void mark_points(const wy_serving *serving, const wy_stream *stream, bool
 {
     for (size_t i = 0; i < serving->span_count; i++) {
         wy_stream_state state = wy_stream_at(stream, serving->edges[i]);
-        wy_split split = wy_stream_split(stream, state);
+        wy_instance_split split = wy_stream_split(stream, state);
         is_used[split.lower] |= state.instances > split.upper_instances;
         is_used[split.lower + 1] |= split.upper_instances > 0;
     }

@@ -114,7 +114,8 @@ bool wy_site_read_requests(wy_site *site, GError **error)
     if (!generated && (stated->burstiness || !isnan(stated->utilization) || !isnan(stated->rate_per_s)))
         wy_result_warn(site->notes, "every stream has a log, so serving.utilization, rate_per_s and burstiness have no "
                                     "effect; each log has its own scale");
-    if ((generated && !generate(site, generated, error)) || !wy_serving_cut(site->serving, site->period.length, error))
+    if ((generated && !generate(site, generated, error)) ||
+        !wy_serving_set_spans(site->serving, site->period.length, error))
         return false;
     return (!generated || isnan(stated->utilization) || meet_utilization(site, generated, error)) &&
            check_total(site, error);

@@ -102,7 +102,7 @@ static bool read_limits(const wy_site *site, size_t index, GError **error)
                        stream->name, stream->limit_per_s, power->rates[power->count - 1]);
 
     int64_t nodes = wy_stairs_most(&stream->nodes, 0, site->period.length);
-    double room = wy_stream_room(stream, nodes);
+    double room = wy_stream_most_instances(stream, nodes);
     if (room < 1 || room > WY_MOST_INSTANCES)
         return wy_fail_at(error, wy_keys_place(stated->node, "nodes"),
                           "the %" PRId64 " nodes of stream %s hold %.0f instances of %" PRId64

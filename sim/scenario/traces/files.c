@@ -156,10 +156,10 @@ void wy_recording_note(const wy_recording *recording, const char *subject, const
     g_autofree char *defects = wy_defect_text(recording->defects);
     if (defects)
         wy_result_warn(result, "%s: %s", subject, defects);
-    for (guint i = 0; i < recording->remarks->len; i++)
-        wy_result_warn(result, "%s: %s", subject, (const char *)recording->remarks->pdata[i]);
+    for (guint i = 0; i < recording->warnings->len; i++)
+        wy_result_warn(result, "%s: %s", subject, (const char *)recording->warnings->pdata[i]);
     for (guint i = 0; i < recording->logs->len; i++) {
-        const wy_trace_log *log = wy_recording_log(recording, i);
+        const wy_power_log *log = wy_recording_log(recording, i);
         wy_result_add_source(result, (wy_source){role, log->name, log->sha256, wy_origin_names[origin]});
     }
 }

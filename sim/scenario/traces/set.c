@@ -98,8 +98,8 @@ static void recall_import(const wy_site *site, const char *name, const GArray *f
     for (guint i = 0; i < found->len; i++) {
         const wy_library_entry *run = wy_library_at(site->traces->library, g_array_index(found, size_t, i));
         wy_library_add_defects(run, defects);
-        for (size_t j = 0; wy_library_remark(run, j); j++)
-            wy_result_warn(site->notes, "trace %s, as imported: %s", run->about.workload, wy_library_remark(run, j));
+        for (size_t j = 0; wy_library_warning(run, j); j++)
+            wy_result_warn(site->notes, "trace %s, as imported: %s", run->about.workload, wy_library_warning(run, j));
     }
     g_autofree char *text = wy_defect_text(defects);
     if (text)

@@ -180,7 +180,7 @@ TEST(every_vector_path_of_this_processor_gives_the_bits_of_the_portable_one)
         g_autoptr(wy_load) load = simulate(*state, path, 3);
         assert_memory_equal(load->ticks->it_kw, portable->ticks->it_kw, LENGTH * sizeof(double));
         assert_memory_equal(load->it_kw, portable->it_kw, (size_t)wy_steps(LENGTH, WY_MINUTE) * sizeof(double));
-        assert_memory_equal(&load->ticks->findings, &portable->ticks->findings, sizeof(wy_findings));
+        assert_memory_equal(&load->ticks->stats, &portable->ticks->stats, sizeof(wy_tick_stats));
     }
 }
 

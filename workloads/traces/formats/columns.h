@@ -14,7 +14,7 @@ typedef struct {
 
 typedef struct {
     const wy_trace_file *spec;
-    wy_trace_log_format format; /* a plain table becomes WY_NVIDIA_SMI if its header is that program's */
+    wy_power_log_format format; /* a plain table becomes WY_NVIDIA_SMI if its header is that program's */
     int time;                   /* WY_NO_COLUMN if the spec has an interval */
     double time_unit_s;         /* NAN if neither the spec nor the header gives one */
     GArray *powers;             /* of wy_power_column */

@@ -5,11 +5,11 @@
 #include "workloads/traces/power_log.h"
 
 /* Reads the whole input into the log, and closes that. */
-bool wy_trace_log_read(wy_trace_log *log, const wy_input *input, GError **error);
+bool wy_power_log_read(wy_power_log *log, const wy_input *input, GError **error);
 
 /* The readers, which leave the log open. A table's `header` is NULL unless its own does not name every cell. */
-bool wy_trace_log_read_rows(wy_trace_log *log, const wy_input *input, const char *const *header, GError **error);
-bool wy_trace_log_read_prometheus(wy_trace_log *log, wy_bytes *bytes, GError **error);
+bool wy_power_log_read_rows(wy_power_log *log, const wy_input *input, const char *const *header, GError **error);
+bool wy_power_log_read_prometheus(wy_power_log *log, wy_bytes *bytes, GError **error);
 
 /* Refuses a Prometheus answer or scrape that has one reading of each GPU. */
-bool wy_fail_single_instant(const wy_trace_log *log, GError **error);
+bool wy_fail_single_instant(const wy_power_log *log, GError **error);

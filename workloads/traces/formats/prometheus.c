@@ -32,7 +32,7 @@ typedef struct {
 } gpu;
 
 typedef struct {
-    wy_trace_log *log;
+    wy_power_log *log;
     GPtrArray *gpus;
     GHashTable *by_name;
     bool has_instants;
@@ -234,21 +234,21 @@ static int by_time(const void *a, const void *b)
     return (one->time_us > other->time_us) - (one->time_us < other->time_us);
 }
 
-static bool put_gpu(wy_trace_log *log, gpu *own, GError **error)
+static bool put_gpu(wy_power_log *log, gpu *own, GError **error)
 {
-    int device = wy_trace_log_add_device(log, (wy_device){own->name, own->host, WY_GPU_PART, own->is_one_chip}, error);
+    int device = wy_power_log_add_device(log, (wy_device){own->name, own->host, WY_GPU_PART, own->is_one_chip}, error);
     if (device < 0)
         return wy_fail_within(error, "%s: ", log->name);
     if (own->count)
         qsort(own->readings, own->count, sizeof *own->readings, by_time);
     for (const reading *at = own->readings; at && at < own->readings + own->count; at++)
-        if (!wy_trace_log_put(log, device, at->time_us, at->power_w, 0, error))
+        if (!wy_power_log_put(log, device, at->time_us, at->power_w, 0, error))
             return wy_fail_within(error, "%s: the time %.3f ", log->name,
                                   (double)at->time_us / WY_MICROSECONDS_PER_SECOND);
     return true;
 }
 
-bool wy_trace_log_read_prometheus(wy_trace_log *log, wy_bytes *bytes, GError **error)
+bool wy_power_log_read_prometheus(wy_power_log *log, wy_bytes *bytes, GError **error)
 {
     g_autoptr(GPtrArray) gpus = g_ptr_array_new_with_free_func(free_gpu);
     g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);

@@ -21,10 +21,10 @@ typedef struct {
     int64_t round;
 } owner;
 
-struct wy_owners {
+struct wy_row_devices {
     const wy_table *table;
     const wy_columns *columns;
-    wy_trace_log *log;
+    wy_power_log *log;
     GArray *labels; /* of int: the columns that name the owner */
     int host;       /* the one of them that names its node, or WY_NO_COLUMN */
     bool are_gpus;
@@ -80,151 +80,151 @@ static GArray *guess_labels(wy_table *table, const wy_columns *columns)
     return labels;
 }
 
-static bool set_turns(wy_owners *owners, GError **error)
+static bool set_turns(wy_row_devices *devices, GError **error)
 {
-    const wy_trace_file *spec = owners->columns->spec;
+    const wy_trace_file *spec = devices->columns->spec;
     int files = spec->files ? (int)g_strv_length((char **)spec->files) : 1;
-    if (!spec->gpus && owners->columns->time == WY_NO_COLUMN)
-        return wy_fail_row(error, owners->table,
+    if (!spec->gpus && devices->columns->time == WY_NO_COLUMN)
+        return wy_fail_row(error, devices->table,
                            "the rows have neither an index nor times, so they could be of any number of GPUs; set %s",
                            wy_setting(spec->lead, "gpus").text);
     if (spec->gpus % files)
         return wy_fail_row(
-            error, owners->table,
+            error, devices->table,
             "the rows have no index, and %d GPUs cannot be shared among %d files; %s counts those of the whole job",
             spec->gpus, files, wy_setting(spec->lead, "gpus").text);
-    owners->turns = MAX(spec->gpus / files, 1);
-    owners->gaps = g_new0(wy_histogram, 1);
-    owners->log->is_assumed_one_gpu = !spec->gpus;
+    devices->turns = MAX(spec->gpus / files, 1);
+    devices->gaps = g_new0(wy_histogram, 1);
+    devices->log->is_assumed_one_gpu = !spec->gpus;
     return true;
 }
 
-wy_owners *wy_owners_new(wy_table *table, const wy_columns *columns, wy_trace_log *log, GError **error)
+wy_row_devices *wy_row_devices_new(wy_table *table, const wy_columns *columns, wy_power_log *log, GError **error)
 {
     const char *const *stated = columns->spec->device, *const *names = wy_table_names(table);
-    g_autoptr(wy_owners) owners = g_new(wy_owners, 1);
-    *owners = (wy_owners){table,
-                          columns,
-                          log,
-                          .host = WY_NO_COLUMN,
-                          .by_label = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
-                          .label = g_string_new(NULL)};
-    owners->labels = stated ? wy_columns_find(names, g_strv_equal(stated, WY_NAMES("none")) ? NULL : stated, error)
-                            : guess_labels(table, columns);
-    if (!owners->labels)
+    g_autoptr(wy_row_devices) devices = g_new(wy_row_devices, 1);
+    *devices = (wy_row_devices){table,
+                                columns,
+                                log,
+                                .host = WY_NO_COLUMN,
+                                .by_label = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
+                                .label = g_string_new(NULL)};
+    devices->labels = stated ? wy_columns_find(names, g_strv_equal(stated, WY_NAMES("none")) ? NULL : stated, error)
+                             : guess_labels(table, columns);
+    if (!devices->labels)
         return wy_fail_in_row(error, table);
-    for (guint i = 0; i < owners->labels->len; i++) {
-        int column = g_array_index(owners->labels, int, i);
+    for (guint i = 0; i < devices->labels->len; i++) {
+        int column = g_array_index(devices->labels, int, i);
         if (names_host(names[column]))
-            owners->host = column;
+            devices->host = column;
         else
-            owners->are_gpus |=
+            devices->are_gpus |=
                 names_gpu(names[column]) || columns->format != WY_PLAIN_TABLE || columns->spec->boundary == WY_GPU;
     }
-    bool takes_turns = columns->format == WY_NVIDIA_SMI && !owners->are_gpus;
-    return !takes_turns || set_turns(owners, error) ? g_steal_pointer(&owners) : NULL;
+    bool takes_turns = columns->format == WY_NVIDIA_SMI && !devices->are_gpus;
+    return !takes_turns || set_turns(devices, error) ? g_steal_pointer(&devices) : NULL;
 }
 
-void wy_owners_free(wy_owners *owners)
+void wy_row_devices_free(wy_row_devices *devices)
 {
-    if (!owners)
+    if (!devices)
         return;
-    g_clear_pointer(&owners->labels, g_array_unref);
-    g_hash_table_unref(owners->by_label);
-    g_string_free(owners->label, TRUE);
-    g_free(owners->gaps);
-    g_free(owners);
+    g_clear_pointer(&devices->labels, g_array_unref);
+    g_hash_table_unref(devices->by_label);
+    g_string_free(devices->label, TRUE);
+    g_free(devices->gaps);
+    g_free(devices);
 }
 
 /* What a column holds in this owner's rows, where its name does not say. */
-static wy_device device_of(const wy_owners *owners, const wy_power_column *power)
+static wy_device device_of(const wy_row_devices *devices, const wy_power_column *power)
 {
     wy_device device = {.part = power->part, .is_one_chip = power->is_one_chip};
-    guint count = owners->labels->len;
-    int last = count ? g_array_index(owners->labels, int, count - 1) : WY_NO_COLUMN;
-    const char *label = last == owners->host ? "" : wy_table_text(owners->table, last);
-    if (device.is_one_chip || owners->columns->powers->len > 1)
+    guint count = devices->labels->len;
+    int last = count ? g_array_index(devices->labels, int, count - 1) : WY_NO_COLUMN;
+    const char *label = last == devices->host ? "" : wy_table_text(devices->table, last);
+    if (device.is_one_chip || devices->columns->powers->len > 1)
         return device;
     if (strcasestr(label, "cpu"))
         return (wy_device){.part = WY_CPU_PART, .is_one_chip = true};
-    if (owners->are_gpus || strcasestr(label, "gpu") || (*label && device.part == WY_GPU_PART))
+    if (devices->are_gpus || strcasestr(label, "gpu") || (*label && device.part == WY_GPU_PART))
         return (wy_device){.part = WY_GPU_PART, .is_one_chip = true};
     return device;
 }
 
-static owner *add_owner(wy_owners *owners, GError **error)
+static owner *add_owner(wy_row_devices *devices, GError **error)
 {
-    const GArray *powers = owners->columns->powers;
+    const GArray *powers = devices->columns->powers;
     int number = 0;
     for (guint i = 0; i < powers->len && number >= 0; i++) {
         const wy_power_column *power = &g_array_index(powers, wy_power_column, i);
-        const char *heading = wy_table_names(owners->table)[power->column];
-        g_autofree char *name = g_strconcat(heading, owners->label->len ? " of" : "", owners->label->str, NULL);
+        const char *heading = wy_table_names(devices->table)[power->column];
+        g_autofree char *name = g_strconcat(heading, devices->label->len ? " of" : "", devices->label->str, NULL);
         g_autofree char *prefix = power->host_length ? g_strndup(heading, (gsize)power->host_length) : NULL;
-        wy_device device = device_of(owners, power);
+        wy_device device = device_of(devices, power);
         device.name = name;
-        device.host = owners->host == WY_NO_COLUMN ? prefix : wy_table_text(owners->table, owners->host);
-        number = wy_trace_log_add_device(owners->log, device, error);
+        device.host = devices->host == WY_NO_COLUMN ? prefix : wy_table_text(devices->table, devices->host);
+        number = wy_power_log_add_device(devices->log, device, error);
     }
     if (number < 0)
-        return wy_fail_in_row(error, owners->table);
+        return wy_fail_in_row(error, devices->table);
     owner *added = g_new(owner, 1);
     *added = (owner){number + 1 - (int)powers->len, -1};
-    g_hash_table_insert(owners->by_label, g_strdup(owners->label->str), added);
-    owners->only = owners->label->len ? NULL : added;
+    g_hash_table_insert(devices->by_label, g_strdup(devices->label->str), added);
+    devices->only = devices->label->len ? NULL : added;
     return added;
 }
 
-static owner *find_owner(wy_owners *owners, GError **error)
+static owner *find_owner(wy_row_devices *devices, GError **error)
 {
-    g_string_truncate(owners->label, 0);
-    for (guint i = 0; i < owners->labels->len; i++) {
-        int column = g_array_index(owners->labels, int, i);
-        const char *cell = wy_table_text(owners->table, column);
-        if (wy_table_is_missing(owners->table, column) || *cell == '[')
-            return wy_fail_cell(error, owners->table, column,
+    g_string_truncate(devices->label, 0);
+    for (guint i = 0; i < devices->labels->len; i++) {
+        int column = g_array_index(devices->labels, int, i);
+        const char *cell = wy_table_text(devices->table, column);
+        if (wy_table_is_missing(devices->table, column) || *cell == '[')
+            return wy_fail_cell(error, devices->table, column,
                                 "does not tell whose row this is; fill it in, or name another column with %s",
-                                wy_setting(owners->columns->spec->lead, "device").text);
-        g_string_append(g_string_append(owners->label, g_ascii_isdigit(*cell) ? " device " : " "), cell);
+                                wy_setting(devices->columns->spec->lead, "device").text);
+        g_string_append(g_string_append(devices->label, g_ascii_isdigit(*cell) ? " device " : " "), cell);
     }
-    if (owners->turns > 1)
-        g_string_append_printf(owners->label, " GPU %d", (int)(owners->rows % owners->turns));
-    owner *known = g_hash_table_lookup(owners->by_label, owners->label->str);
-    return known ? known : add_owner(owners, error);
+    if (devices->turns > 1)
+        g_string_append_printf(devices->label, " GPU %d", (int)(devices->rows % devices->turns));
+    owner *known = g_hash_table_lookup(devices->by_label, devices->label->str);
+    return known ? known : add_owner(devices, error);
 }
 
-int wy_owners_next(wy_owners *owners, int64_t *round, GError **error)
+int wy_row_devices_next(wy_row_devices *devices, int64_t *round, GError **error)
 {
-    owner *found = owners->only ? owners->only : find_owner(owners, error);
+    owner *found = devices->only ? devices->only : find_owner(devices, error);
     if (!found)
         return -1;
-    owners->rows++;
-    owners->round += found->round == owners->round;
-    *round = found->round = owners->round;
+    devices->rows++;
+    devices->round += found->round == devices->round;
+    *round = found->round = devices->round;
     return found->first_device;
 }
 
-void wy_owners_note(wy_owners *owners, int64_t time_us, double power_w)
+void wy_row_devices_note(wy_row_devices *devices, int64_t time_us, double power_w)
 {
-    if (owners->gaps && owners->rows > 1)
-        wy_gaps_add(owners->gaps, MAX(time_us - owners->last_us, 0));
-    owners->last_us = time_us;
-    if (!owners->log->is_assumed_one_gpu)
+    if (devices->gaps && devices->rows > 1)
+        wy_gaps_add(devices->gaps, MAX(time_us - devices->last_us, 0));
+    devices->last_us = time_us;
+    if (!devices->log->is_assumed_one_gpu)
         return;
-    double near_w = fabs(power_w - owners->recent_w[0]) / 2;
-    for (int back = (int)MIN(owners->rows - 1, LARGEST_BURST); back >= 2; back--)
-        owners->echoes[back] += fabs(power_w - owners->recent_w[back - 1]) < near_w;
-    memmove(owners->recent_w + 1, owners->recent_w, (LARGEST_BURST - 1) * sizeof power_w);
-    owners->recent_w[0] = power_w;
+    double near_w = fabs(power_w - devices->recent_w[0]) / 2;
+    for (int back = (int)MIN(devices->rows - 1, LARGEST_BURST); back >= 2; back--)
+        devices->echoes[back] += fabs(power_w - devices->recent_w[back - 1]) < near_w;
+    memmove(devices->recent_w + 1, devices->recent_w, (LARGEST_BURST - 1) * sizeof power_w);
+    devices->recent_w[0] = power_w;
 }
 
-static bool check_echoes(const wy_owners *owners, GError **error)
+static bool check_echoes(const wy_row_devices *devices, GError **error)
 {
     int turns = 0;
     double most = 0;
-    for (int back = 2; back <= LARGEST_BURST && owners->rows - back >= FEWEST_COMPARED; back++) {
+    for (int back = 2; back <= LARGEST_BURST && devices->rows - back >= FEWEST_COMPARED; back++) {
         /* Multiples of N echo as well as N does, so a longer round must do clearly better. */
-        double share = (double)owners->echoes[back] / (double)(owners->rows - back);
+        double share = (double)devices->echoes[back] / (double)(devices->rows - back);
         if (share >= LEAST_ECHOED_SHARE && share > most * 1.1) {
             turns = back;
             most = share;
@@ -233,23 +233,23 @@ static bool check_echoes(const wy_owners *owners, GError **error)
     return !turns || wy_fail(error,
                              "%s: the rows have no index and their readings recur every %d rows, as those of %d GPUs "
                              "do; set %s to the GPUs of the whole job, even if that is 1, or add index to --query-gpu",
-                             owners->log->name, turns, turns, wy_setting(owners->columns->spec->lead, "gpus").text);
+                             devices->log->name, turns, turns, wy_setting(devices->columns->spec->lead, "gpus").text);
 }
 
-bool wy_owners_check(const wy_owners *owners, GError **error)
+bool wy_row_devices_check(const wy_row_devices *devices, GError **error)
 {
-    const wy_trace_file *spec = owners->columns->spec;
-    if (!owners->gaps || owners->columns->time == WY_NO_COLUMN)
+    const wy_trace_file *spec = devices->columns->spec;
+    if (!devices->gaps || devices->columns->time == WY_NO_COLUMN)
         return true;
-    wy_gap_total pauses = wy_gaps_above(owners->gaps, PAUSE_FACTOR * wy_histogram_quantile(owners->gaps, 0.4));
-    int burst = (int)fmin(round((double)owners->rows / (pauses.count + 1)), LARGEST_BURST + 1);
+    wy_gap_total pauses = wy_gaps_above(devices->gaps, PAUSE_FACTOR * wy_histogram_quantile(devices->gaps, 0.4));
+    int burst = (int)fmin(round((double)devices->rows / (pauses.count + 1)), LARGEST_BURST + 1);
     bool has_bursts = pauses.count >= 2 && burst >= 2 && burst <= LARGEST_BURST &&
-                      pauses.sum_us >= LEAST_PAUSED_SHARE * wy_gaps_above(owners->gaps, 0).sum_us;
-    if (!has_bursts || burst == owners->turns || spec->gpus == 1)
-        return check_echoes(owners, error);
+                      pauses.sum_us >= LEAST_PAUSED_SHARE * wy_gaps_above(devices->gaps, 0).sum_us;
+    if (!has_bursts || burst == devices->turns || spec->gpus == 1)
+        return check_echoes(devices, error);
     return wy_fail(
         error,
         "%s: the rows have no index and come in bursts of %d, as those of %d GPUs do; set %s to the GPUs of the "
         "whole job, or add index to --query-gpu",
-        owners->log->name, burst, burst, wy_setting(spec->lead, "gpus").text);
+        devices->log->name, burst, burst, wy_setting(spec->lead, "gpus").text);
 }

@@ -3,18 +3,18 @@
 
 #include "workloads/traces/formats/columns.h"
 
-typedef struct wy_owners wy_owners;
+typedef struct wy_row_devices wy_row_devices;
 
 /* Call it before the table's first row. It borrows all three. */
-wy_owners *wy_owners_new(wy_table *table, const wy_columns *columns, wy_trace_log *log, GError **error);
-void wy_owners_free(wy_owners *owners);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(wy_owners, wy_owners_free)
+wy_row_devices *wy_row_devices_new(wy_table *table, const wy_columns *columns, wy_power_log *log, GError **error);
+void wy_row_devices_free(wy_row_devices *devices);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(wy_row_devices, wy_row_devices_free)
 
 /* The log's number for the device of the row's first power column, which the others follow; -1 on failure. `*round`
  * counts from 0, and goes up whenever an owner comes again. */
-int wy_owners_next(wy_owners *owners, int64_t *round, GError **error);
+int wy_row_devices_next(wy_row_devices *devices, int64_t *round, GError **error);
 /* Notes the time of that row and its power, which is NAN if it is missing. */
-void wy_owners_note(wy_owners *owners, int64_t time_us, double power_w);
+void wy_row_devices_note(wy_row_devices *devices, int64_t time_us, double power_w);
 
 /* After the last row: refuses nvidia-smi rows without an index whose times or readings show another number of GPUs. */
-bool wy_owners_check(const wy_owners *owners, GError **error);
+bool wy_row_devices_check(const wy_row_devices *devices, GError **error);

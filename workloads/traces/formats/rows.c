@@ -18,10 +18,10 @@
 enum { MOST_LISTED = 3 };
 
 typedef struct {
-    wy_trace_log *log;
+    wy_power_log *log;
     wy_table *table;
     wy_columns columns;
-    wy_owners *owners;
+    wy_row_devices *devices;
     int width;
     int64_t rows;
     bool has_timestamps;
@@ -115,7 +115,7 @@ static bool read_row(row_reader *reader, GError **error)
 {
     const wy_columns *columns = &reader->columns;
     int64_t round, time_us;
-    int device = wy_owners_next(reader->owners, &round, error);
+    int device = wy_row_devices_next(reader->devices, &round, error);
     if (device < 0)
         return false;
     if (columns->time == WY_NO_COLUMN)
@@ -134,13 +134,13 @@ static bool read_row(row_reader *reader, GError **error)
             return wy_fail_cell(error, reader->table, power->column,
                                 "is above the total of %.10g W; gpu_power is a part of power, so check both columns",
                                 total_w);
-        if (!wy_trace_log_put(reader->log, device + (int)i, time_us, power_w, wy_table_line(reader->table), error)) {
+        if (!wy_power_log_put(reader->log, device + (int)i, time_us, power_w, wy_table_line(reader->table), error)) {
             g_prefix_error(error, "%s", columns->time == WY_NO_COLUMN ? "this row " : "");
             wy_table_blame(reader->table, columns->time, error);
             return false;
         }
     }
-    wy_owners_note(reader->owners, time_us, total_w);
+    wy_row_devices_note(reader->devices, time_us, total_w);
     reader->rows++;
     return true;
 }
@@ -195,7 +195,7 @@ static bool read_rows(row_reader *reader, GError **error)
     if (reader->rows < 2)
         return wy_fail_row(error, reader->table, "the table has %s; a trace needs at least two readings",
                            reader->rows ? "only one row" : "no rows");
-    return wy_owners_check(reader->owners, error);
+    return wy_row_devices_check(reader->devices, error);
 }
 
 static char *list_columns(const row_reader *reader)
@@ -215,7 +215,7 @@ static char *list_columns(const row_reader *reader)
     return g_string_free(list, FALSE);
 }
 
-bool wy_trace_log_read_rows(wy_trace_log *log, const wy_input *input, const char *const *header, GError **error)
+bool wy_power_log_read_rows(wy_power_log *log, const wy_input *input, const char *const *header, GError **error)
 {
     g_autoptr(GArray) powers = g_array_new(FALSE, FALSE, sizeof(wy_power_column));
     row_reader reader = {log, .columns = {log->spec, log->format, .powers = powers}};
@@ -229,8 +229,9 @@ bool wy_trace_log_read_rows(wy_trace_log *log, const wy_input *input, const char
                           .is_ragged = is_blank_separated,
                           .may_be_cut = true};
     g_autoptr(wy_table) table = reader.table = wy_table_open(&spec, error);
-    g_autoptr(wy_owners) owners = reader.owners = table ? wy_owners_new(table, &reader.columns, log, error) : NULL;
-    if (!owners)
+    g_autoptr(wy_row_devices) devices = reader.devices =
+        table ? wy_row_devices_new(table, &reader.columns, log, error) : NULL;
+    if (!devices)
         return false;
     const char *const *names = wy_table_names(table);
     for (int i = 0; names[i]; i++)

@@ -29,7 +29,7 @@ typedef struct {
 } job_logs;
 
 typedef struct {
-    wy_archive_job *job;
+    wy_archive_import *job;
     wy_trace_file spec;
     GRegex *training_log, *inference_log, *inference_list;
     GPtrArray *logs;   /* of job_logs */
@@ -138,7 +138,7 @@ static char *inference_name(const char *group, const wy_inference_run *run)
 static bool take_inference_run(archive_reader *reader, const job_logs *logs, const wy_inference_run *run,
                                GError **error)
 {
-    const wy_trace_meter *meter = &logs->recording->meter;
+    const wy_power_sum *meter = &logs->recording->meter;
     g_autofree char *group = g_strconcat(logs->workload, "_", *run->kind ? run->kind : "1n", NULL);
     g_autofree char *name = inference_name(group, run);
     g_autoptr(wy_trace) trace = wy_recording_cut(logs->recording, MAX(run->start_us, meter->from_us),
@@ -161,7 +161,7 @@ static const job_logs *covering_logs(const archive_reader *reader, const char *w
     *covered_us = WY_MICROSECONDS_PER_TICK;
     for (guint i = 0; i < reader->logs->len; i++) {
         const job_logs *logs = reader->logs->pdata[i];
-        const wy_trace_meter *meter = &logs->recording->meter;
+        const wy_power_sum *meter = &logs->recording->meter;
         int64_t overlap_us = MIN(run->end_us, meter->to_us) - MAX(run->start_us, meter->from_us);
         if (!logs->nodes && g_str_equal(logs->workload, workload) && overlap_us > *covered_us) {
             best = logs;
@@ -229,11 +229,11 @@ static bool take_runs(archive_reader *reader, GError **error)
     g_autofree char *defects = wy_defect_text(reader->job->defects);
     if (defects)
         warn(reader, "%s: %s", reader->job->path, defects);
-    warn(reader, "%s: %s", reader->job->path, wy_means_remark);
+    warn(reader, "%s: %s", reader->job->path, wy_one_second_means_warning);
     return true;
 }
 
-bool wy_archive_read(wy_archive_job *job, GError **error)
+bool wy_archive_read(wy_archive_import *job, GError **error)
 {
     g_autoptr(GRegex) training_log = g_regex_new(TRAINING_LOG, G_REGEX_RAW, 0, NULL),
                       inference_log = g_regex_new(INFERENCE_LOG, G_REGEX_RAW, 0, NULL),

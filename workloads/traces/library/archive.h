@@ -17,7 +17,7 @@ typedef struct {
     /* These are added to: */
     int64_t defects[WY_DEFECT_KINDS];
     GPtrArray *warnings; /* of char */
-} wy_archive_job;
+} wy_archive_import;
 
 /* Reads every training and inference run. Fails if there is none. */
-bool wy_archive_read(wy_archive_job *job, GError **error);
+bool wy_archive_read(wy_archive_import *job, GError **error);

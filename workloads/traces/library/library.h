@@ -35,7 +35,7 @@ GArray *wy_library_find(const wy_library *library, const char *name);
 /* Adds what the import of an entry found to be dirty to `defects`. */
 void wy_library_add_defects(const wy_library_entry *entry, int64_t defects[WY_DEFECT_KINDS]);
 /* One of that import's remarks, or NULL after the last. */
-const char *wy_library_remark(const wy_library_entry *entry, size_t index);
+const char *wy_library_warning(const wy_library_entry *entry, size_t index);
 
 /* The trace with its samples. The caller frees it. */
 wy_trace *wy_library_read(const wy_library *library, size_t index, GError **error);

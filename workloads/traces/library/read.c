@@ -116,7 +116,7 @@ void wy_library_add_defects(const wy_library_entry *entry, int64_t defects[WY_DE
     }
 }
 
-const char *wy_library_remark(const wy_library_entry *entry, size_t index)
+const char *wy_library_warning(const wy_library_entry *entry, size_t index)
 {
     return json_string_value(json_array_get(json_object_get(entry->record, "remarks"), index));
 }

@@ -39,18 +39,18 @@ static json_t *text_json(const char *text)
 
 json_t *wy_library_notes(const wy_recording *recording)
 {
-    json_t *files = json_array(), *defects = json_object(), *remarks = json_array();
+    json_t *files = json_array(), *defects = json_object(), *warnings = json_array();
     for (guint i = 0; i < recording->logs->len; i++) {
-        const wy_trace_log *log = wy_recording_log(recording, i);
+        const wy_power_log *log = wy_recording_log(recording, i);
         json_array_append_new(files,
                               json_pack("{so ss ss sb}", "name", text_json(log->name), "sha256", log->sha256, "format",
-                                        wy_trace_log_format_names[log->format], "one_second_means", log->holds_means));
+                                        wy_power_log_format_names[log->format], "one_second_means", log->holds_means));
     }
     for (int kind = 0; kind < WY_DEFECT_KINDS; kind++)
         json_object_set_new(defects, wy_defect_names[kind], json_integer(recording->defects[kind]));
-    for (guint i = 0; i < recording->remarks->len; i++)
-        json_array_append_new(remarks, text_json(recording->remarks->pdata[i]));
-    return json_pack("{so so so}", "files", files, "dirty", defects, "remarks", remarks);
+    for (guint i = 0; i < recording->warnings->len; i++)
+        json_array_append_new(warnings, text_json(recording->warnings->pdata[i]));
+    return json_pack("{so so so}", "files", files, "dirty", defects, "remarks", warnings);
 }
 
 /* What is NAN is left out, as Jansson makes no number of it. */

@@ -66,7 +66,7 @@ static void check_scope(wy_workbook *book, const wy_assumption *row)
                   wy_input_names[row->name], row->name == WY_INPUT_LOAD_FACTOR ? "maximum" : "modeled");
 }
 
-void wy_settle_scenarios(wy_workbook *book)
+void wy_apply_scenarios(wy_workbook *book)
 {
     for (guint i = 0; i < book->groups->len; i++)
         settle_scale(book, book->groups->pdata[i]);

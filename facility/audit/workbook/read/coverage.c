@@ -46,10 +46,10 @@ static void check_meter_count(wy_workbook *book, const wy_span *span, int64_t *m
 {
     int64_t now = span->levels[WY_METERS];
     if (now && *meters && now != *meters)
-        wy_caution(book->notes, book, (wy_citation){WY_TELEMETRY_FILE},
-                   "the meters of \"%s\" go from %d to %d at %s, and those that have rows are taken as all of it",
-                   wy_excerpt_of(span->group->title.text).text, (int)*meters, (int)now,
-                   wy_workbook_time(book, span->from).text);
+        wy_warn_of_row(book->notes, book, (wy_citation){WY_TELEMETRY_FILE},
+                       "the meters of \"%s\" go from %d to %d at %s, and those that have rows are taken as all of it",
+                       wy_excerpt_of(span->group->title.text).text, (int)*meters, (int)now,
+                       wy_workbook_time(book, span->from).text);
     *meters = now ? now : *meters;
 }
 
@@ -76,7 +76,7 @@ static void survey(wy_workbook *book, const wy_group *group)
     reject_hole(book, group, &gap);
 }
 
-void wy_survey_groups(wy_workbook *book)
+void wy_check_coverage(wy_workbook *book)
 {
     for (guint i = 0; i < book->groups->len; i++)
         survey(book, book->groups->pdata[i]);

@@ -20,7 +20,7 @@ wy_group *wy_workbook_group(wy_workbook *book, wy_citation row, const char *name
     return NULL;
 }
 
-void wy_group_raise(wy_group *group, wy_level level, wy_tick from, wy_tick to, int64_t amount)
+void wy_group_raise(wy_group *group, wy_group_level level, wy_tick from, wy_tick to, int64_t amount)
 {
     if (!group->changes[level])
         group->changes[level] = wy_changes_new();
@@ -61,10 +61,10 @@ static bool check_source_age(wy_sheet *sheet, const wy_asset *asset)
     bool is_stated = configured != WY_NEVER;
     bool is_old = sourced < (is_stated ? configured : asset->from - 366 * WY_DAY);
     if (is_old)
-        wy_caution(sheet->book->notes, sheet->book, asset->cite,
-                   "the source of %s predates the hardware's configuration%s; confirm that it describes this equipment",
-                   asset->cite.date,
-                   is_stated ? "" : ", taken as a year before in_service without a configuration_date");
+        wy_warn_of_row(
+            sheet->book->notes, sheet->book, asset->cite,
+            "the source of %s predates the hardware's configuration%s; confirm that it describes this equipment",
+            asset->cite.date, is_stated ? "" : ", taken as a year before in_service without a configuration_date");
     return is_old;
 }
 

@@ -32,10 +32,11 @@ static void check_last_day(wy_workbook *book, wy_tick start, wy_tick end)
     bool ends_month = last.day == g_date_get_days_in_month((GDateMonth)last.month, (GDateYear)last.year);
     if (first.day == 1 && ends_month && !last.time_of_day &&
         isnan(wy_workbook_number(book, WY_BASE_CASE, WY_INPUT_HOURS)))
-        wy_caution(book->notes, book, row_of(book, WY_INPUT_END),
-                   "period_end is exclusive, so the last day of that month is left out; write the next day, or confirm "
-                   "it with period_hours of %g",
-                   wy_hours(end - start));
+        wy_warn_of_row(
+            book->notes, book, row_of(book, WY_INPUT_END),
+            "period_end is exclusive, so the last day of that month is left out; write the next day, or confirm "
+            "it with period_hours of %g",
+            wy_hours(end - start));
 }
 
 void wy_read_period(wy_workbook *book)

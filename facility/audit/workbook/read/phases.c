@@ -36,13 +36,13 @@ static void read_power(wy_sheet *sheet, wy_phase *phase)
     double load_factor = wy_cell_fraction(sheet, "load_factor", false, 1);
     double average_kw = wy_cell_number(sheet, "average_kw", 0, WY_MOST_KW);
     if (!isnan(load_factor) && basis != WY_BASIS_MAXIMUM && (basis != WY_BASIS_MEASURED || !isnan(average_kw))) {
-        wy_caution(sheet->book->notes, sheet->book, phase->cite, "load_factor is not used, as power_basis is %s",
-                   wy_basis_names[basis]);
+        wy_warn_of_row(sheet->book->notes, sheet->book, phase->cite, "load_factor is not used, as power_basis is %s",
+                       wy_basis_names[basis]);
         load_factor = NAN;
     }
     if (!isnan(average_kw) && basis > WY_BASIS_MODELED) {
-        wy_caution(sheet->book->notes, sheet->book, phase->cite, "average_kw is not used, as power_basis is %s",
-                   wy_basis_names[basis]);
+        wy_warn_of_row(sheet->book->notes, sheet->book, phase->cite, "average_kw is not used, as power_basis is %s",
+                       wy_basis_names[basis]);
         average_kw = NAN;
     }
     for (int scenario = 0; scenario < WY_CASES; scenario++) {

@@ -16,8 +16,8 @@ void wy_check_pue(wy_sheet *sheet, double pue)
                   "reviewed it and when in a column \"review\"",
                   pue);
     else
-        wy_caution(sheet->book->notes, sheet->book, wy_sheet_row(sheet),
-                   "a PUE of %g is below 1, and stands on its review: %s", pue, wy_cell_text(sheet, "review"));
+        wy_warn_of_row(sheet->book->notes, sheet->book, wy_sheet_row(sheet),
+                       "a PUE of %g is below 1, and stands on its review: %s", pue, wy_cell_text(sheet, "review"));
 }
 
 static double read_ratio(wy_sheet *sheet)

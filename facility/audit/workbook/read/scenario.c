@@ -125,8 +125,8 @@ static double read_number(wy_sheet *sheet, wy_input_name name)
 static void pass_over(wy_sheet *sheet, const char *name)
 {
     g_autofree char *hint = wy_name_hint(name, wy_input_names);
-    wy_caution(sheet->book->notes, sheet->book, wy_sheet_row(sheet), "the input \"%s\" is not used; %s",
-               wy_excerpt_of(name).text, hint);
+    wy_warn_of_row(sheet->book->notes, sheet->book, wy_sheet_row(sheet), "the input \"%s\" is not used; %s",
+                   wy_excerpt_of(name).text, hint);
     if (is_in_percent(sheet))
         wy_cell_fraction(sheet, "value", true, 1);
 }

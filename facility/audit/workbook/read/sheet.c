@@ -40,7 +40,7 @@ void wy_reject(wy_workbook *book, wy_citation row, const char *format, ...)
     note_problem(book, row.file, text);
 }
 
-void wy_caution(wy_result *notes, const wy_workbook *book, wy_citation row, const char *format, ...)
+void wy_warn_of_row(wy_result *notes, const wy_workbook *book, wy_citation row, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -71,8 +71,8 @@ static void check_columns(const wy_sheet *sheet, const wy_sheet_spec *spec)
         if (!**name || wy_column_among(spec->required, *name) >= 0 || wy_column_among(spec->optional, *name) >= 0)
             continue;
         g_autofree char *hint = wy_name_hint(*name, spec->optional);
-        wy_caution(sheet->book->notes, sheet->book, wy_sheet_row(sheet), "the column \"%s\" is not read; %s",
-                   wy_excerpt_of(*name).text, hint);
+        wy_warn_of_row(sheet->book->notes, sheet->book, wy_sheet_row(sheet), "the column \"%s\" is not read; %s",
+                       wy_excerpt_of(*name).text, hint);
     }
 }
 

@@ -60,7 +60,7 @@ wy_group *wy_workbook_group(wy_workbook *book, wy_citation row, const char *name
 /* A title whose key no other of its `kind` has. */
 wy_title wy_title_new(wy_workbook *book, const char *kind, const char *text, guint index);
 /* Raises a level of the group over [from, to). */
-void wy_group_raise(wy_group *group, wy_level level, wy_tick from, wy_tick to, int64_t amount);
+void wy_group_raise(wy_group *group, wy_group_level level, wy_tick from, wy_tick to, int64_t amount);
 
 /* In this order. */
 void wy_read_scenario(wy_workbook *book);
@@ -71,9 +71,9 @@ void wy_read_pue(wy_workbook *book);
 void wy_read_blocks(wy_workbook *book);
 void wy_read_telemetry(wy_workbook *book);
 /* Rejects the times that no phase or reading explains, and gives each phase its time in service. */
-void wy_survey_groups(wy_workbook *book);
+void wy_check_coverage(wy_workbook *book);
 /* Gives each group its scale and each phase its power, in every scenario. */
-void wy_settle_scenarios(wy_workbook *book);
+void wy_apply_scenarios(wy_workbook *book);
 
 /* Whether hours, as someone rounded them, agree with a length. */
 static inline bool wy_hours_agree(double hours, wy_tick length)

@@ -101,9 +101,9 @@ static guint add_meter(wy_workbook *book, const reading *rows, guint most)
     }
     wy_group_raise(rows->group, WY_METERS, rows->from, latest->to, 1);
     if (book->period.length && (latest->to <= 0 || rows->from >= book->period.length))
-        wy_caution(book->notes, book, (wy_citation){WY_TELEMETRY_FILE, rows->line},
-                   "no reading of this meter of \"%s\" is within the period",
-                   wy_excerpt_of(rows->group->title.text).text);
+        wy_warn_of_row(book->notes, book, (wy_citation){WY_TELEMETRY_FILE, rows->line},
+                       "no reading of this meter of \"%s\" is within the period",
+                       wy_excerpt_of(rows->group->title.text).text);
     return count;
 }
 

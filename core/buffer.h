@@ -8,4 +8,5 @@
 #define wy_reserve(items, capacity, needed) \
     (G_LIKELY((needed) <= *(capacity)) || wy_buffer_grow(items, capacity, needed, sizeof **(items)))
 
+/* The slow path of wy_reserve(). `items` is the address of the pointer to the array. */
 bool wy_buffer_grow(void *items, size_t *capacity, size_t needed, size_t item_size);

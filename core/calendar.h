@@ -9,15 +9,17 @@ enum { WY_FIRST_YEAR = 1900, WY_LAST_YEAR = 2199 };
  * Wherever a zone is asked for, NULL means UTC. */
 typedef struct wy_zone wy_zone;
 
-/* `name` is UTC, an IANA name (America/Denver) or a fixed offset (+05:30). The message names no place. */
+/* `name` is UTC, an IANA name (America/Denver) or a fixed offset (+05:30). On failure, the caller puts the file and
+ * line in front of the message. */
 wy_zone *wy_zone_new(const char *name, GError **error);
 void wy_zone_free(wy_zone *zone);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(wy_zone, wy_zone_free)
 
+/* The name that the zone was made from. */
 const char *wy_zone_name(const wy_zone *zone);
-/* Local time less UTC at that moment. */
+/* Returns local time minus UTC at the moment `utc`. */
 wy_tick wy_zone_offset(const wy_zone *zone, wy_tick utc);
-/* The same without daylight saving: the least offset in the year around that moment. */
+/* The same without daylight saving: the smallest offset in the year around `utc`. */
 wy_tick wy_zone_standard_offset(const wy_zone *zone, wy_tick utc);
 /* The moment at which the zone's clocks show `local` (ticks since they showed 1970-01-01 00:00). A time that they skip
  * becomes the moment of the change, and one that they show twice is the first. */
@@ -31,6 +33,7 @@ typedef struct {
     wy_tick time_of_day;
 } wy_civil;
 
+/* Returns the local date and time in `zone` at the moment `utc`. */
 wy_civil wy_civil_at(const wy_zone *zone, wy_tick utc);
 
 /* Days from 1970-01-01 to a date. Month 13 is the next January. */

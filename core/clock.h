@@ -41,14 +41,14 @@ static inline int64_t wy_steps(wy_tick length, wy_tick step)
     return (length + step - 1) / step;
 }
 
-/* Reads a number and a unit, such as 100ms, 0.1s, 15min, 1.5 h or 7d. It must be whole ticks, from 0 to WY_LONGEST.
- * The message names no place. */
+/* Reads a number and a unit, such as 100ms, 0.1s, 15min, 1.5 h or 7d. It must be whole ticks, from 0 to WY_LONGEST. On
+ * failure, the caller puts the file and line in front of the message. */
 bool wy_duration_parse(const char *text, wy_tick *duration, GError **error);
 
-/* A short text that lives in the caller's frame: `wy_duration_text(600).text`. */
+/* A short text that is returned by value, so nothing is freed: `wy_duration_text(600).text`. */
 typedef struct {
     char text[40];
 } wy_label;
 
-/* In the largest unit that keeps it whole: 100ms, 10s, 15min, 1h, 7d. */
+/* Writes a duration in the largest unit that gives a whole number: 100ms, 10s, 15min, 1h, 7d. */
 wy_label wy_duration_text(wy_tick duration);

@@ -7,8 +7,8 @@
 #define WY_ERROR g_quark_from_static_string("wattyear")
 
 typedef enum {
-    WY_BAD_INPUT, /* the user can mend it: exit status 2 */
-    WY_FAILED,    /* the machine let us down (disk, memory): exit status 1 */
+    WY_BAD_INPUT, /* the user can correct it: exit status 2 */
+    WY_FAILED,    /* a fault of the system, such as a full disk: exit status 1 */
     WY_CANCELLED, /* the progress callback asked to stop */
 } wy_error_kind;
 

@@ -13,9 +13,9 @@ typedef struct wy_h5 wy_h5;
 
 /* Overwrites `path` in place, so give it one in a temporary folder, which messages leave out. */
 wy_h5 *wy_h5_create(const char *path, GError **error);
-/* For reading. */
+/* Opens a file for reading. */
 wy_h5 *wy_h5_open(const char *path, GError **error);
-/* Finishes the file and reports the first failure, which in reading is a damaged file. The handle must still be freed.
+/* Finishes the file and reports the first failure; in reading, that means a damaged file. Free the handle afterwards.
  */
 bool wy_h5_close(wy_h5 *file, GError **error);
 void wy_h5_free(wy_h5 *file);
@@ -40,5 +40,6 @@ double *wy_h5_numbers(wy_h5 *file, const char *name, size_t count);
 char *wy_h5_document(wy_h5 *file, const char *name);
 bool wy_h5_has_attribute(wy_h5 *file, const char *object, const char *name);
 int64_t wy_h5_integer(wy_h5 *file, const char *object, const char *name);
-/* Marks the file as damaged unless `holds`, for the caller's own checks. Returns whether all is well so far. */
+/* For the caller's own checks: marks the file as damaged if `holds` is false. Returns false if anything has failed so
+ * far. */
 bool wy_h5_require(wy_h5 *file, bool holds);

@@ -71,10 +71,10 @@ int wy_name_index(const char *const *names, const char *name)
     return -1;
 }
 
-wy_setting_name wy_setting(const char *lead, const char *setting)
+wy_setting_name wy_setting(const char *prefix, const char *setting)
 {
     wy_setting_name name;
-    g_snprintf(name.text, sizeof name.text, "%.136s%s", lead ? lead : "", setting);
+    g_snprintf(name.text, sizeof name.text, "%.136s%s", prefix ? prefix : "", setting);
     if (*name.text == '-')
         g_strdelimit(name.text, "_", '-');
     return name;

@@ -6,17 +6,17 @@
 /* Whether `name` matches [A-Za-z0-9_-]+, and so can stand in a dotted path. */
 bool wy_name_is_valid(const char *name);
 
-/* The way out for an unknown `name`, given the NULL-terminated `known` ones: `did you mean "x"?` if one is close,
- * and otherwise `choose from a, b, c`. The caller frees it. */
+/* The advice to give for an unknown `name`, given the NULL-terminated `known` ones: `did you mean "x"?` if one is
+ * close, and otherwise `choose from a, b, c`. The caller frees it. */
 char *wy_name_hint(const char *name, const char *const *known);
 
-/* The place of `name` in a NULL-terminated list, or -1. */
+/* Returns the index of `name` in a NULL-terminated list, or -1. */
 int wy_name_index(const char *const *names, const char *name);
 
 typedef struct {
     char text[160];
 } wy_setting_name;
 
-/* A setting as its user would write it, for a reader's message. `lead` is the caller's to choose: with "traces.a." the
- * setting max_gap is traces.a.max_gap, and with "--" it is --max-gap. NULL leaves it bare. */
-wy_setting_name wy_setting(const char *lead, const char *setting);
+/* Spells a setting as the user would have written it, for a message. With the `prefix` "traces.a." the setting max_gap
+ * is the key traces.a.max_gap, and with "--" it is the flag --max-gap. `prefix` may be NULL. */
+wy_setting_name wy_setting(const char *prefix, const char *setting);

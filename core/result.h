@@ -42,7 +42,8 @@ typedef struct {
     GPtrArray *texts;
 } wy_column;
 
-/* A small table. All its columns have one length. In JSON it stands under `tables`, unless its name is dotted. */
+/* A small table of a result (a data frame; a wy_table is a file being read). All its columns have one length. In JSON
+ * it stands under `tables`, unless its name is dotted. */
 typedef struct {
     wy_term term;
     bool is_curve;      /* points for a chart: kept in result.h5, and left out of JSON and the terminal */
@@ -50,7 +51,7 @@ typedef struct {
     struct wy_result *owner;
 } wy_frame;
 
-/* Where figures came from. */
+/* An input that the figures came from. */
 typedef struct {
     const char *name;   /* what it served as: "scenario", "traces.llama", "jobs.log" */
     const char *source; /* a path, or the built-in's name */
@@ -83,14 +84,15 @@ wy_result *wy_result_new(void);
 void wy_result_free(wy_result *result);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(wy_result, wy_result_free)
 
+/* Describes the two figures that every result has. */
 extern const wy_term wy_result_terms[];
 
-/* Makes a table of terms known, which an empty row ends and which must outlive the result. */
+/* Declares the names that may be set. `terms` ends with an empty row, and must outlive the result. */
 void wy_result_declare(wy_result *result, const wy_term *terms);
 /* Declares a copy of one term, as when reading a stored result. Later declarations win. */
 void wy_result_declare_copy(wy_result *result, const wy_term *term);
 
-/* These set the figure whose name the format gives, which must be declared. A number must be finite. */
+/* These set a figure. `name` is a printf format, and must give a declared name. A number must be finite. */
 void wy_result_set(wy_result *result, double value, const char *name, ...) G_GNUC_PRINTF(3, 4);
 void wy_result_set_count(wy_result *result, int64_t value, const char *name, ...) G_GNUC_PRINTF(3, 4);
 void wy_result_set_text(wy_result *result, const char *text, const char *name, ...) G_GNUC_PRINTF(3, 4);
@@ -98,14 +100,17 @@ void wy_result_set_absent(wy_result *result, const char *reason, const char *nam
 /* Sets `value` if it is finite, and otherwise marks the figure absent for `reason`. */
 void wy_result_set_or(wy_result *result, double value, const char *reason, const char *name, ...) G_GNUC_PRINTF(4, 5);
 
-/* Takes `values`, from g_malloc, which has wy_result_steps() of them. */
+/* Adds a series, and takes ownership of `values`: wy_result_steps() numbers from g_malloc. */
 void wy_result_add_series(wy_result *result, const char *name, double *values);
+/* The number of steps on the result's axis. */
 size_t wy_result_steps(const wy_result *result);
 
+/* Adds an empty table, which the result owns. */
 wy_frame *wy_result_add_frame(wy_result *result, const char *name, bool is_curve);
 /* These append a cell to a column, which the first cell creates. */
 void wy_frame_put(wy_frame *frame, const char *column, double value);
 void wy_frame_put_text(wy_frame *frame, const char *column, const char *text);
+/* The number of rows; 0 if `frame` is NULL. */
 size_t wy_frame_rows(const wy_frame *frame);
 
 /* A warning or a source that is already there is not added again. */

@@ -32,30 +32,32 @@ double wy_series_integral(const double *values, wy_tick step, wy_tick from, wy_t
            values[last] * (double)(to - last * step);
 }
 
-double *wy_series_fold(const double *values, wy_tick fine, wy_tick coarse, wy_tick length, wy_fold fold, GError **error)
+double *wy_series_downsample(const double *values, wy_tick fine, wy_tick coarse, wy_tick length, wy_aggregate aggregate,
+                             GError **error)
 {
     wy_tick count = wy_steps(length, coarse);
-    double *folded = wy_series_new((size_t)count, error);
-    for (wy_tick i = 0; folded && i < count; i++) {
+    double *coarser = wy_series_new((size_t)count, error);
+    for (wy_tick i = 0; coarser && i < count; i++) {
         wy_tick from = i * coarse, to = MIN(from + coarse, length);
-        if (fold == WY_MEAN) {
-            folded[i] = wy_series_integral(values, fine, from, to) / (double)(to - from);
+        if (aggregate == WY_MEAN) {
+            coarser[i] = wy_series_integral(values, fine, from, to) / (double)(to - from);
             continue;
         }
         double extreme = values[from / fine];
         for (wy_tick j = from / fine; j * fine < to; j++)
-            extreme = fold == WY_LEAST ? MIN(extreme, values[j]) : MAX(extreme, values[j]);
-        folded[i] = extreme;
+            extreme = aggregate == WY_MINIMUM ? MIN(extreme, values[j]) : MAX(extreme, values[j]);
+        coarser[i] = extreme;
     }
-    return folded;
+    return coarser;
 }
 
-double *wy_series_store(wy_result *result, const char *name, double **values, wy_tick fine, wy_fold fold,
+double *wy_series_store(wy_result *result, const char *name, double **values, wy_tick fine, wy_aggregate aggregate,
                         GError **error)
 {
     const wy_axis *axis = &result->axis;
-    double *stored = fine == axis->step ? g_steal_pointer(values)
-                                        : wy_series_fold(*values, fine, axis->step, axis->length, fold, error);
+    double *stored = fine == axis->step
+                         ? g_steal_pointer(values)
+                         : wy_series_downsample(*values, fine, axis->step, axis->length, aggregate, error);
     if (stored)
         wy_result_add_series(result, name, stored);
     return stored;

@@ -3,17 +3,17 @@
 
 #include "core/result.h"
 
-/* `count` zeros, for g_free. */
+/* Returns `count` zeros, which the caller frees with g_free. Fails if memory runs out. */
 double *wy_series_new(size_t count, GError **error);
 
-/* The ticks of step `index` that lie within `length`. */
+/* The length of step `index` in a period of `length` ticks: `step`, or less for the last one. */
 static inline wy_tick wy_step_ticks(size_t index, wy_tick step, wy_tick length)
 {
     return MIN(step, length - (wy_tick)index * step);
 }
 
-/* A level that jumps at any tick, such as the busy nodes, is averaged over steps at a constant cost for each jump:
- * note the jumps in zeroed `edges`, which has two places more than there are steps, then integrate once. */
+/* Records that a level, such as the number of busy nodes, changes by `change` at the tick `at`. `edges` starts as
+ * zeros, and has two more entries than there are steps. Each call takes constant time. */
 static inline void wy_edges_jump(double *edges, wy_tick step, wy_tick at, double change)
 {
     uint64_t index = (uint64_t)at / (uint64_t)step;
@@ -22,18 +22,21 @@ static inline void wy_edges_jump(double *edges, wy_tick step, wy_tick at, double
     edges[index + 1] += late;
 }
 
-/* Turns the edges into the mean of each step. The level must have returned to zero by `length`. */
+/* Once all changes are recorded, overwrites `edges` with the level's mean in each step. The level must have returned to
+ * zero by `length`. */
 void wy_edges_integrate(double *edges, wy_tick step, wy_tick length);
 
-typedef enum { WY_MEAN, WY_LEAST, WY_MOST } wy_fold;
+/* How several fine steps become one coarse step. */
+typedef enum { WY_MEAN, WY_MINIMUM, WY_MAXIMUM } wy_aggregate;
 
-/* A new series with one value for each `coarse` step, a multiple of `fine`. Means are weighted by time. */
-double *wy_series_fold(const double *values, wy_tick fine, wy_tick coarse, wy_tick length, wy_fold fold,
-                       GError **error);
+/* Turns `values`, one for each `fine` step, into a new series with one for each `coarse` step (a multiple of `fine`).
+ * Means are weighted by time. The caller frees it. */
+double *wy_series_downsample(const double *values, wy_tick fine, wy_tick coarse, wy_tick length, wy_aggregate aggregate,
+                             GError **error);
 
-/* Adds `*values`, at `fine` steps, to the result. If that is the step of its axis, it takes them and leaves NULL;
- * otherwise it adds them folded. Returns what the result now holds. */
-double *wy_series_store(wy_result *result, const char *name, double **values, wy_tick fine, wy_fold fold,
+/* Adds the series `*values`, at `fine` steps, to the result, and returns the result's array. If `fine` is the step of
+ * the result's axis, the result takes the array and `*values` becomes NULL; otherwise it gets a downsampled copy. */
+double *wy_series_store(wy_result *result, const char *name, double **values, wy_tick fine, wy_aggregate aggregate,
                         GError **error);
 
 /* The sum of value x ticks over [from, to). */

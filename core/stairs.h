@@ -1,4 +1,4 @@
-/* A whole amount that changes at given ticks, such as the nodes in service. */
+/* A step function: an integer amount that changes at given ticks, such as the nodes in service. */
 #pragma once
 
 #include "core/clock.h"
@@ -14,13 +14,15 @@ typedef struct {
     wy_stair *stairs;
 } wy_stairs;
 
-/* `initial`, changed by the amount of each wy_stair in `changes` (which it sorts; NULL for none) from its tick on. */
+/* Starts at `initial`, and adds the amount of each wy_stair in `changes` from its tick on. It sorts `changes`, which
+ * may be NULL. Release the result with wy_stairs_clear(). */
 wy_stairs wy_stairs_new(int64_t initial, GArray *changes);
 void wy_stairs_clear(wy_stairs *stairs);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(wy_stairs, wy_stairs_clear)
 
 /* An empty list of changes. */
 GArray *wy_changes_new(void);
+/* Adds a change of `amount` at the tick `from`. */
 void wy_changes_add(GArray *changes, wy_tick from, int64_t amount);
 /* Adds the changes that make up `factor` times `stairs`. */
 void wy_changes_add_stairs(GArray *changes, const wy_stairs *stairs, int64_t factor);
@@ -28,6 +30,6 @@ void wy_changes_add_stairs(GArray *changes, const wy_stairs *stairs, int64_t fac
 /* The index of the stair that holds at `tick`. */
 size_t wy_stairs_find(const wy_stairs *stairs, wy_tick tick);
 
-/* Over [from, to), which is not empty. */
+/* The mean and the maximum over [from, to), which must not be empty. */
 double wy_stairs_mean(const wy_stairs *stairs, wy_tick from, wy_tick to);
 int64_t wy_stairs_most(const wy_stairs *stairs, wy_tick from, wy_tick to);

@@ -16,6 +16,7 @@ typedef struct {
     } bins[WY_HISTOGRAM_BINS];
 } wy_histogram;
 
+/* Counts one duration. */
 static inline void wy_histogram_add(wy_histogram *histogram, wy_tick duration)
 {
     int shift = 63 - __builtin_clzll((uint64_t)duration | 1U << WY_HISTOGRAM_BITS) - WY_HISTOGRAM_BITS;
@@ -27,5 +28,5 @@ static inline void wy_histogram_add(wy_histogram *histogram, wy_tick duration)
 /* The least duration, in ticks, that `share` of them do not exceed (the mean of its bin); NAN if there are none. */
 double wy_histogram_quantile(const wy_histogram *histogram, double share);
 
-/* Whether the values all but never fall, as those of a running total. NANs are passed over. */
+/* Whether the values almost never fall, as is true of a running total. NANs are ignored. */
 bool wy_keeps_rising(const double *values, size_t count);

@@ -1,9 +1,9 @@
 #include "output/store.h"
 
+#include "core/file.h"
 #include "output/h5.h"
 #include "output/json.h"
 #include "output/report/report.h"
-#include "readers/table/bytes.h"
 
 bool wy_report_store(const wy_result *result, wy_folder *folder, GError **error)
 {

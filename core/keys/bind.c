@@ -119,7 +119,7 @@ static bool bind_duration(const binding *b, wy_tick *value, GError **error)
 {
     if (!wy_duration_parse(b->node->text, value, error)) {
         g_prefix_error(error, "%s: ", b->path);
-        wy_yaml_blame(b->node, error);
+        wy_yaml_prefix_error(b->node, error);
         return false;
     }
     if (!in_range(b->key, (double)*value))

@@ -84,7 +84,7 @@ void wy_yaml_wrap(wy_yaml *node, wy_yaml_kind kind, const char *key)
     g_ptr_array_add(node->children, child);
 }
 
-void wy_yaml_blame(const wy_yaml *node, GError **error)
+void wy_yaml_prefix_error(const wy_yaml *node, GError **error)
 {
     if (node->line)
         g_prefix_error(error, "%s:%d: ", node->source, node->line);

@@ -61,7 +61,8 @@ bool wy_report_peaks(const wy_load *load, wy_result *result, GError **error)
     /* A short last minute counts, as it is a row of the series. A few minutes must not pass for an hour's mean. */
     const wy_tick long_windows[] = {15 * WY_MINUTE, WY_HOUR};
     for (size_t i = 0; i < G_N_ELEMENTS(long_windows); i++) {
-        g_autofree double *means = wy_series_fold(load->it_kw, WY_MINUTE, long_windows[i], length, WY_MEAN, error);
+        g_autofree double *means =
+            wy_series_downsample(load->it_kw, WY_MINUTE, long_windows[i], length, WY_MEAN, error);
         if (!means)
             return false;
         report_window(load, long_windows[i],

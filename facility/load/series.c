@@ -53,10 +53,10 @@ bool wy_report_series(wy_load *load, wy_result *result, GError **error)
 
     if (ticks || result->axis.step > WY_MINUTE) {
         double *least =
-            wy_series_store(result, "it_min_kw", ticks ? &ticks->least_kw : &load->it_kw, fine, WY_LEAST, error);
-        double *most =
-            least ? wy_series_store(result, "it_max_kw", ticks ? &ticks->most_kw : &load->it_kw, fine, WY_MOST, error)
-                  : NULL;
+            wy_series_store(result, "it_min_kw", ticks ? &ticks->least_kw : &load->it_kw, fine, WY_MINIMUM, error);
+        double *most = least ? wy_series_store(result, "it_max_kw", ticks ? &ticks->most_kw : &load->it_kw, fine,
+                                               WY_MAXIMUM, error)
+                             : NULL;
         if (!most)
             return false;
         for (size_t i = 0, count = wy_result_steps(result); i < count; i++) { /* ticks are rounded, and means are not */

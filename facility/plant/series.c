@@ -46,10 +46,10 @@ bool wy_report_plant_series(const wy_plant *plant, const double *facility_kw, wy
     wy_tick step = result->axis.step, length = result->axis.length;
     bool is_folded = step > WY_MINUTE;
     if (!add(result, "facility_kw",
-             is_folded ? wy_series_fold(facility_kw, WY_MINUTE, step, length, WY_MEAN, error)
+             is_folded ? wy_series_downsample(facility_kw, WY_MINUTE, step, length, WY_MEAN, error)
                        : spread(facility_kw, result, error)) ||
-        (is_folded &&
-         !add(result, "facility_max_kw", wy_series_fold(facility_kw, WY_MINUTE, step, length, WY_MOST, error))))
+        (is_folded && !add(result, "facility_max_kw",
+                           wy_series_downsample(facility_kw, WY_MINUTE, step, length, WY_MAXIMUM, error))))
         return false;
     return !plant->has_cooling || step < WY_MINUTE ||
            (add_weather(plant->weather, false, result, error) && add_weather(plant->weather, true, result, error));

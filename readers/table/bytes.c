@@ -1,13 +1,7 @@
 #include "readers/table/bytes.h"
 
 #include <archive.h>
-#include <errno.h>
-#include <nettle/base16.h>
-#include <nettle/sha2.h>
-#include <nettle/version.h>
-#include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
 
 enum { BLOCK_BYTES = 1 << 16, GZIP_TRAILER_BYTES = 8, HEAD_BYTES = 1 << 14 };
 enum { FREELY_UNPACKED_BYTES = 64 << 20, MOST_UNPACKED_RATIO = 200 };
@@ -17,7 +11,6 @@ struct wy_bytes {
     wy_input input;
     FILE *file;
     size_t text_left;
-    /* Nettle uses the processor's SHA instructions. GLib does not, and its sum would be the largest cost of a log. */
     struct sha256_ctx sha256;
     char sha256_text[2 * SHA256_DIGEST_SIZE + 1];
     int64_t delivered;
@@ -47,28 +40,7 @@ static gssize read_stored(wy_bytes *bytes, char *buffer, size_t most, GError **e
     }
     if (!bytes->file)
         return bytes->input.read(bytes->input.data, buffer, most, error);
-    size_t count = fread(buffer, 1, most, bytes->file);
-    if (!ferror(bytes->file))
-        return (gssize)count;
-    if (errno == EISDIR)
-        (void)wy_fail(error, "%s is a folder; name a file in it", bytes->name);
-    else
-        (void)wy_fail_system(error, "%s: cannot read the file: %s", bytes->name, g_strerror(errno));
-    return -1;
-}
-
-static void add_to_sha256(wy_bytes *bytes, const guchar *stored, size_t count)
-{
-    sha256_update(&bytes->sha256, count, stored);
-    /* Taking a digest resets its context. */
-    struct sha256_ctx so_far = bytes->sha256;
-    uint8_t digest[SHA256_DIGEST_SIZE];
-#if NETTLE_VERSION_MAJOR >= 4
-    sha256_digest(&so_far, digest);
-#else
-    sha256_digest(&so_far, sizeof digest, digest);
-#endif
-    base16_encode_update(bytes->sha256_text, sizeof digest, digest);
+    return wy_file_read(bytes->file, bytes->name, buffer, most, error);
 }
 
 /* Leaves the block empty only at the end of the input. */
@@ -83,7 +55,8 @@ static bool fill_block(wy_bytes *bytes, GError **error)
             return false;
     }
     const guchar *stored = (const guchar *)bytes->block;
-    add_to_sha256(bytes, stored, bytes->block_end);
+    sha256_update(&bytes->sha256, bytes->block_end, stored);
+    wy_sha256_text(bytes->sha256, bytes->sha256_text);
     for (size_t i = bytes->block_end - MIN(bytes->block_end, GZIP_TRAILER_BYTES); i < bytes->block_end; i++)
         bytes->trailer = bytes->trailer >> 8 | (uint64_t)stored[i] << 56;
     return true;
@@ -134,13 +107,6 @@ static bool open_gzip(wy_bytes *bytes, GError **error)
     return true;
 }
 
-static bool check_size(const wy_bytes *bytes, int64_t size, GError **error)
-{
-    return size <= WY_MOST_INPUT_BYTES ||
-           wy_fail(error, "%s holds more than %d GiB; keep only the rows and columns that are needed", bytes->name,
-                   (int)(WY_MOST_INPUT_BYTES >> 30));
-}
-
 bool wy_check_unpacked(const char *name, int64_t packed, int64_t unpacked, GError **error)
 {
     return unpacked <= FREELY_UNPACKED_BYTES || unpacked / MOST_UNPACKED_RATIO <= packed ||
@@ -157,11 +123,8 @@ wy_bytes *wy_bytes_open(const wy_input *input, GError **error)
     if (input->text) {
         bytes->text_left = strlen(input->text);
     } else if (!input->read) {
-        bytes->file = fopen(input->name, "rbe");
+        bytes->file = wy_file_open(input->name, error);
         if (!bytes->file)
-            return wy_fail(error, "%s: cannot open the file: %s; check the path", input->name, g_strerror(errno));
-        struct stat info;
-        if (fstat(fileno(bytes->file), &info) == 0 && !check_size(bytes, info.st_size, error))
             return NULL;
     }
     if (!fill_block(bytes, error))
@@ -222,7 +185,7 @@ static gssize read_text(wy_bytes *bytes, char *buffer, size_t most, GError **err
     if (count > 0 && bytes->gzip &&
         !wy_check_unpacked(bytes->name, archive_filter_bytes(bytes->gzip, -1), bytes->delivered, error))
         return -1;
-    return count <= 0 || check_size(bytes, bytes->delivered, error) ? count : -1;
+    return count <= 0 || wy_check_input_size(bytes->name, bytes->delivered, error) ? count : -1;
 }
 
 const char *wy_bytes_peek(wy_bytes *bytes, GError **error)
@@ -248,15 +211,4 @@ gssize wy_bytes_read(wy_bytes *bytes, char *buffer, size_t most, GError **error)
 const char *wy_bytes_sha256(const wy_bytes *bytes)
 {
     return bytes->sha256_text;
-}
-
-char *wy_file_sha256(const char *path, GError **error)
-{
-    g_autoptr(wy_bytes) bytes = wy_bytes_open(&(wy_input){path}, error);
-    while (bytes && bytes->block_end) {
-        bytes->block_start = bytes->block_end;
-        if (!fill_block(bytes, error))
-            return NULL;
-    }
-    return bytes ? g_strdup(wy_bytes_sha256(bytes)) : NULL;
 }

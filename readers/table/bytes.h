@@ -1,11 +1,7 @@
 /* The bytes of an input, unpacked if it is gzipped, with the checksum of what was stored. */
 #pragma once
 
-#include <stdint.h>
-
-#include "core/error.h"
-
-#define WY_MOST_INPUT_BYTES (INT64_C(16) << 30)
+#include "core/file.h"
 
 typedef struct wy_bytes wy_bytes;
 
@@ -37,6 +33,3 @@ const char *wy_bytes_sha256(const wy_bytes *bytes);
 
 /* Fails if `packed` bytes have unpacked to far more than real data does, so that a small file cannot take long. */
 bool wy_check_unpacked(const char *name, int64_t packed, int64_t unpacked, GError **error);
-
-/* The checksum of a file that is not read as text. The caller frees it. */
-char *wy_file_sha256(const char *path, GError **error);

@@ -61,7 +61,7 @@ static bool compare_role(const wy_audit *audit, const wy_result *run, const doub
     wy_axis axis = run->axis;
     wy_tick step = MAX(axis.step, WY_MINUTE);
     size_t count = (size_t)wy_steps(axis.length, step);
-    g_autofree double *means = wy_series_fold(values, axis.step, step, axis.length, WY_MEAN, error);
+    g_autofree double *means = wy_series_downsample(values, axis.step, step, axis.length, WY_MEAN, error);
     if (!means)
         return false;
     g_autofree wy_tick *edges = g_new(wy_tick, count + 1);

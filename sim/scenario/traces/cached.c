@@ -2,7 +2,7 @@
 
 #include <sys/stat.h>
 
-#include "readers/table/bytes.h"
+#include "core/file.h"
 
 /* Trace `index` of one of the two. */
 typedef struct {

@@ -10,8 +10,9 @@ typedef struct {
 } zone_span;
 
 struct wy_zone {
-    char *name;
-    GArray *spans; /* of zone_span, in order */
+    const char *name; /* follows the spans, in the same block */
+    size_t count;
+    zone_span spans[]; /* in order */
 };
 
 static GTimeZone *load_rules(const char *name)
@@ -48,24 +49,23 @@ wy_zone *wy_zone_new(const char *name, GError **error)
                        "unknown time zone \"%s\"; use UTC, a name such as America/Denver, or an offset such as +02:00",
                        name);
 
-    wy_zone *zone = g_new(wy_zone, 1);
-    *zone = (wy_zone){g_strdup(identifier), g_array_new(FALSE, FALSE, sizeof(zone_span))};
+    g_autoptr(GArray) spans = g_array_new(FALSE, FALSE, sizeof(zone_span));
     int64_t last_s = wy_days_since_epoch(WY_LAST_YEAR + 1, 1, 1) * 86400;
     for (int64_t at_s = wy_days_since_epoch(WY_FIRST_YEAR, 1, 1) * 86400; at_s < last_s;) {
         int interval = g_time_zone_find_interval(rules, G_TIME_TYPE_UNIVERSAL, at_s);
         zone_span span = {at_s * WY_SECOND, g_time_zone_get_offset(rules, interval) * WY_SECOND};
-        g_array_append_val(zone->spans, span);
+        g_array_append_val(spans, span);
         at_s = interval_end_s(rules, interval, at_s, last_s);
     }
+    size_t span_bytes = spans->len * sizeof(zone_span), name_bytes = strlen(identifier) + 1;
+    wy_zone *zone = g_malloc(sizeof *zone + span_bytes + name_bytes);
+    *zone = (wy_zone){memcpy(zone->spans + spans->len, identifier, name_bytes), spans->len};
+    memcpy(zone->spans, spans->data, span_bytes);
     return zone;
 }
 
 void wy_zone_free(wy_zone *zone)
 {
-    if (!zone)
-        return;
-    g_free(zone->name);
-    g_array_unref(zone->spans);
     g_free(zone);
 }
 
@@ -76,15 +76,15 @@ const char *wy_zone_name(const wy_zone *zone)
 
 static const zone_span *span_at(const wy_zone *zone, wy_tick utc)
 {
-    size_t low = 0, high = zone->spans->len;
+    size_t low = 0, high = zone->count;
     while (high - low > 1) {
         size_t middle = (low + high) / 2;
-        if (g_array_index(zone->spans, zone_span, middle).from_utc <= utc)
+        if (zone->spans[middle].from_utc <= utc)
             low = middle;
         else
             high = middle;
     }
-    return &g_array_index(zone->spans, zone_span, low);
+    return &zone->spans[low];
 }
 
 wy_tick wy_zone_offset(const wy_zone *zone, wy_tick utc)
@@ -108,7 +108,7 @@ wy_tick wy_zone_to_utc(const wy_zone *zone, wy_tick local)
     if (!zone)
         return local;
     const zone_span *span = span_at(zone, local - WY_DAY);
-    const zone_span *last = &g_array_index(zone->spans, zone_span, zone->spans->len - 1);
+    const zone_span *last = &zone->spans[zone->count - 1];
     wy_tick utc = local - span->offset;
     while (span < last && utc >= span[1].from_utc) {
         span++;

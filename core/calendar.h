@@ -12,6 +12,7 @@ typedef struct wy_zone wy_zone;
 /* `name` is UTC, an IANA name (America/Denver) or a fixed offset (+05:30). On failure, the caller puts the file and
  * line in front of the message. */
 wy_zone *wy_zone_new(const char *name, GError **error);
+/* A zone is one block of memory, so g_free does the same. */
 void wy_zone_free(wy_zone *zone);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(wy_zone, wy_zone_free)
 

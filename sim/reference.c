@@ -90,10 +90,10 @@ static void append_range(GString *text, const wy_key *key)
 static char *describe_values(const wy_key *key)
 {
     static const char *const types[] = {
-        [WY_KEY_INTEGER] = "integer",    [WY_KEY_NUMBER] = "number",      [WY_KEY_FRACTION] = "fraction",
-        [WY_KEY_DURATION] = "duration",  [WY_KEY_FLAG] = "true or false", [WY_KEY_CHOICE] = "one",
-        [WY_KEY_TEXT] = "text",          [WY_KEY_PATH] = "path",          [WY_KEY_SECTION] = "map",
-        [WY_KEY_ANY] = "see the meaning"};
+        [WY_KEY_INTEGER] = "integer",   [WY_KEY_NUMBER] = "number",      [WY_KEY_FRACTION] = "fraction",
+        [WY_KEY_DURATION] = "duration", [WY_KEY_FLAG] = "true or false", [WY_KEY_CHOICE] = "one",
+        [WY_KEY_TEXT] = "text",         [WY_KEY_PATH] = "path",          [WY_KEY_SECTION] = "map",
+        [WY_KEY_ZONE] = "text",         [WY_KEY_ANY] = "see the meaning"};
     static const char *const shapes[] = {[WY_ONE] = "", [WY_LIST_OF] = "list: ", [WY_MAP_OF] = "by NAME: "};
     GString *text = g_string_new(shapes[key->shape]);
     g_string_append(text, types[key->type]);
@@ -111,9 +111,9 @@ static char *describe_key(const wy_section *section, const wy_key *key)
 {
     GString *help = g_string_new(key->help);
     const char *lead = " It excludes";
-    for (const wy_key *other = section->keys; key->alternative && other->name; other++)
-        if (other != key && other->alternative == key->alternative) {
-            g_string_append_printf(help, "%s `%s`", lead, other->name);
+    for (wy_key_walk other = {section->keys}; key->alternative && wy_keys_next(&other);)
+        if (other.key != key && other.key->alternative == key->alternative) {
+            g_string_append_printf(help, "%s `%s`", lead, other.key->name);
             lead = ",";
         }
     return g_string_free(g_string_append(help, *lead == ',' ? "." : ""), FALSE);
@@ -136,7 +136,8 @@ static void add_keys_below(wy_frame *table, const char *heading, const char *pat
     static const char *const items[] = {[WY_ONE] = ".", [WY_LIST_OF] = ".N.", [WY_MAP_OF] = ".NAME."};
     if (!parent->section)
         return;
-    for (const wy_key *key = parent->section->keys; key->name; key++) {
+    for (wy_key_walk walk = {parent->section->keys}; wy_keys_next(&walk);) {
+        const wy_key *key = walk.key;
         g_autofree char *own_path = g_strconcat(path, items[parent->shape], key->name, NULL);
         add_key(table, heading, own_path, parent->section, key);
         add_keys_below(table, heading, own_path, key);

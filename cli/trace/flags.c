@@ -57,16 +57,16 @@ bool wy_trace_flags_parse(const wy_command *command, char **argv, const GOptionE
                           GError **error)
 {
     const wy_key *file = wy_section_key(&wy_trace_section, "file");
-    size_t count = 0;
-    while (wy_trace_section.keys[count].name)
-        count++;
+    g_autoptr(GPtrArray) keys = g_ptr_array_new();
+    for (wy_key_walk walk = {wy_trace_section.keys}; wy_keys_next(&walk);)
+        g_ptr_array_add(keys, (void *)walk.key);
     flags->memory = g_ptr_array_new_with_free_func(g_free);
-    g_autofree GStrv *values = g_new0(GStrv, count);
+    g_autofree GStrv *values = g_new0(GStrv, keys->len);
     g_autoptr(GArray) options = g_array_new(TRUE, TRUE, sizeof(GOptionEntry));
     for (; more && more->long_name; more++)
         g_array_append_vals(options, more, 1);
-    for (size_t i = 0; i < count; i++) {
-        const wy_key *key = &wy_trace_section.keys[i];
+    for (size_t i = 0; i < keys->len; i++) {
+        const wy_key *key = keys->pdata[i];
         GOptionEntry option = {keep(flags, g_strdelimit(g_strdup(key->name), "_", '-')),
                                0,
                                0,
@@ -81,8 +81,8 @@ bool wy_trace_flags_parse(const wy_command *command, char **argv, const GOptionE
         wy_cli_parse(command, argv, (const GOptionEntry *)options->data, 1, SIZE_MAX, &flags->arguments, error);
 
     flags->tree = wy_yaml_parse("{}", command->name, NULL, false, NULL);
-    for (size_t i = 0; i < count; i++) {
-        const wy_key *key = &wy_trace_section.keys[i];
+    for (size_t i = 0; i < keys->len; i++) {
+        const wy_key *key = keys->pdata[i];
         if (values[i])
             put_values(flags->tree, key, wy_setting("--", key->name).text, values[i]);
         g_strfreev(values[i]);

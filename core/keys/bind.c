@@ -21,14 +21,29 @@ static const size_t field_sizes[] = {
     [WY_KEY_INTEGER] = sizeof(int64_t),  [WY_KEY_NUMBER] = sizeof(double), [WY_KEY_FRACTION] = sizeof(double),
     [WY_KEY_DURATION] = sizeof(wy_tick), [WY_KEY_FLAG] = sizeof(bool),     [WY_KEY_CHOICE] = sizeof(int),
     [WY_KEY_TEXT] = sizeof(char *),      [WY_KEY_PATH] = sizeof(char *),   [WY_KEY_SECTION] = sizeof(void *),
-    [WY_KEY_ANY] = sizeof(void *),
+    [WY_KEY_ANY] = sizeof(void *),       [WY_KEY_ZONE] = sizeof(void *),
 };
+
+bool wy_keys_next(wy_key_walk *walk)
+{
+    for (; walk->row->includes; walk->row++, walk->included = NULL) {
+        walk->included = walk->included ? walk->included : walk->row->includes;
+        while ((walk->key = walk->included++)->name) {
+            walk->offset = walk->row->offset + walk->key->offset;
+            if (g_strv_contains(walk->row->choices, walk->key->name))
+                return true;
+        }
+    }
+    walk->key = walk->row++;
+    walk->offset = walk->key->offset;
+    return walk->key->name;
+}
 
 const wy_key *wy_section_key(const wy_section *section, const char *name)
 {
-    for (const wy_key *key = section->keys; key->name; key++)
-        if (g_str_equal(key->name, name))
-            return key;
+    for (wy_key_walk walk = {section->keys}; wy_keys_next(&walk);)
+        if (g_str_equal(walk.key->name, name))
+            return walk.key;
     return NULL;
 }
 
@@ -182,6 +197,15 @@ static bool bind_text(const binding *b, const char **value, GError **error)
     return true;
 }
 
+static bool bind_zone(const binding *b, wy_zone **zone, GError **error)
+{
+    const char *name;
+    if (!bind_text(b, &name, error))
+        return false;
+    g_ptr_array_add(b->memory, *zone = wy_zone_new(name, error));
+    return *zone || wy_fail_under(error, b->node);
+}
+
 static const void *bind_section(const wy_section *section, wy_yaml *node, const char *path, GPtrArray *memory,
                                 GError **error);
 
@@ -212,6 +236,8 @@ static bool bind_one(const binding *b, void *field, GError **error)
         return bind_flag(b, field, error);
     case WY_KEY_CHOICE:
         return bind_choice(b, field, error);
+    case WY_KEY_ZONE:
+        return bind_zone(b, field, error);
     default:
         return bind_text(b, field, error);
     }
@@ -262,7 +288,8 @@ char *wy_section_hint(const wy_section *section, const char *name)
 {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     g_autoptr(GString) below = g_string_new(NULL);
-    for (const wy_key *key = section->keys; key->name; key++) {
+    for (wy_key_walk walk = {section->keys}; wy_keys_next(&walk);) {
+        const wy_key *key = walk.key;
         g_ptr_array_add(names, (char *)key->name);
         const char *item = key->shape == WY_ONE ? "" : key->shape == WY_MAP_OF ? "NAME." : "N.";
         if (key->section && wy_section_key(key->section, name))
@@ -324,14 +351,18 @@ static const void *bind_section(const wy_section *section, wy_yaml *node, const 
 
     char *fields = allocate(memory, section->size);
     *(const wy_yaml **)fields = node;
-    for (const wy_key *key = section->keys; key->name; key++) {
+    for (const wy_key *row = section->keys; row->name; row++)
+        for (const wy_key *key = row->includes; key && key->name; key++)
+            leave_unset(key, fields + row->offset + key->offset);
+    for (wy_key_walk walk = {section->keys}; wy_keys_next(&walk);) {
+        const wy_key *key = walk.key;
         if (key->fallback && !wy_yaml_get(node, key->name) && !put_default(node, key, error))
             return NULL;
         if (key->type == WY_KEY_SECTION && key->section->is_switch && says(wy_yaml_get(node, key->name), false))
             wy_yaml_remove(node, key->name);
         g_autofree char *key_path = join(path, key->name);
         binding b = {key, wy_yaml_get(node, key->name), key_path, memory};
-        void *field = fields + key->offset;
+        void *field = fields + walk.offset;
         if (!b.node && key->required)
             return wy_fail_at(error, node, "%s is missing; add it. %s", key_path, key->help);
         if (!b.node)

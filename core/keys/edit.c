@@ -22,10 +22,10 @@ static void drop_alternatives(schema of, wy_yaml *map, const char *name)
     const wy_key *key = of.section ? wy_section_key(of.section, name) : NULL;
     if (!key)
         return;
-    for (const wy_key *other = of.section->keys; other->name; other++)
-        if ((other != key && key->alternative && other->alternative == key->alternative) ||
-            (key->drops && g_strv_contains(key->drops, other->name)))
-            wy_yaml_remove(map, other->name);
+    for (wy_key_walk other = {of.section->keys}; wy_keys_next(&other);)
+        if ((other.key != key && key->alternative && other.key->alternative == key->alternative) ||
+            (key->drops && g_strv_contains(key->drops, other.key->name)))
+            wy_yaml_remove(map, other.key->name);
 }
 
 /* Null stays in a section, so that binding still sees a mistyped name. */

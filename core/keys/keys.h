@@ -4,7 +4,7 @@
 
 #include <stddef.h>
 
-#include "core/clock.h"
+#include "core/calendar.h"
 #include "core/yaml/yaml.h"
 
 /* Each type, with the C type of its field, and what that holds when the key is unset and has no default. */
@@ -17,6 +17,7 @@ typedef enum {
     WY_KEY_CHOICE,   /* an enum or int, the index in `choices`; -1 */
     WY_KEY_TEXT,     /* const char *; NULL */
     WY_KEY_PATH,     /* const char *, made absolute; NULL */
+    WY_KEY_ZONE,     /* const wy_zone *, written as its name; NULL */
     WY_KEY_SECTION,  /* a pointer to the struct of `section`; NULL */
     WY_KEY_ANY,      /* const wy_yaml *, for the owner to read; NULL */
 } wy_key_type;
@@ -45,9 +46,9 @@ static inline const char *wy_item_name(wy_items items, size_t index)
 
 typedef struct wy_section wy_section;
 
-typedef struct {
+typedef struct wy_key {
     const char *name;
-    size_t offset; /* of its field */
+    size_t offset; /* of its field in the section's struct */
     wy_key_type type;
     const char *help;
     wy_key_shape shape;
@@ -55,15 +56,24 @@ typedef struct {
     double min, max;      /* inclusive, for numbers and durations (in ticks); any value if both are 0 */
     const char *fallback; /* the default, as YAML */
     bool required;
-    bool replaces;              /* a map that does not merge with an inherited one */
-    int alternative;            /* the keys of a section that share a number above 0 exclude each other */
-    const char *const *drops;   /* inherited keys beside it that setting it removes; NULL-terminated */
-    const char *const *choices; /* NULL-terminated; for a path, the words that name something built in */
-    const wy_section *section;
+    bool replaces;                 /* a map that does not merge with an inherited one */
+    int alternative;               /* the keys of a section that share a number above 0 exclude each other */
+    const char *const *drops;      /* inherited keys beside it that setting it removes; NULL-terminated */
+    const char *const *choices;    /* NULL-terminated; for a path, the words that name something built in */
+    const wy_section *section;     /* the keys under it, for WY_KEY_SECTION */
+    const struct wy_key *includes; /* see WY_INCLUDE */
 } wy_key;
 
 /* Opens a row of a key table, for a field that has the key's name. */
 #define WY_KEY(owner, field, kind) .name = #field, .offset = offsetof(owner, field), .type = WY_KEY_##kind
+
+/* A row that stands for the named rows of another key table, in that table's order. They fill the struct `field`, in
+ * which the fields of the other rows are left unset. An included table includes no further one. */
+#define WY_INCLUDE(owner, field, table, ...) \
+    .name = #field, .offset = offsetof(owner, field), .includes = (table), .choices = (const char *const[]) \
+    { \
+        __VA_ARGS__, NULL \
+    }
 
 /* The struct of a section starts with `const wy_yaml *node`, which lets later checks name a place. */
 struct wy_section {
@@ -74,14 +84,24 @@ struct wy_section {
     bool is_switch;             /* `true` stands for the empty map, and `false` for none */
 };
 
-/* Turns a bare value into the section's map that it stands for, if there is one. */
+/* Goes through a section's keys, included ones too:
+ *     for (wy_key_walk walk = {section->keys}; wy_keys_next(&walk);) */
+typedef struct {
+    const wy_key *row, *included; /* where the walk goes on */
+    const wy_key *key;            /* the present key */
+    size_t offset;                /* of its field in the section's struct */
+} wy_key_walk;
+
+bool wy_keys_next(wy_key_walk *walk);
+
+/* Expands a shorthand, such as `log: jobs.csv`, to the map that it stands for: `log: {file: jobs.csv}`. */
 void wy_section_spell_out(const wy_section *section, wy_yaml *node);
 
 /* The row of that name, or NULL. */
 const wy_key *wy_section_key(const wy_section *section, const char *name);
 
-/* The way out for a `name` that is no key of the section: a near one, or the paths at which it stands one level down.
- * The caller frees it. */
+/* Advice for a message about a `name` that is no key of the section: a key that is spelled much like it, or the paths
+ * at which it stands one level down. The caller frees it. */
 char *wy_section_hint(const wy_section *section, const char *name);
 
 /* Checks `node`, and writes defaults and absolute paths into it. Returns the section's struct, which points into
@@ -94,8 +114,8 @@ bool wy_keys_find_files(const wy_section *section, const wy_yaml *node, GError *
 /* Where `key` of a bound section was written, or else the section: a place for wy_fail_at. */
 const wy_yaml *wy_keys_place(const wy_yaml *section, const char *key);
 
-/* Lays a copy of `over` on the map `base`: maps merge by key, all else replaces, null removes, and an alternative
- * drops the inherited others. */
+/* Merges a copy of `over` into the map `base`. Maps merge key by key, other values replace, null removes a key, and
+ * setting a key removes the inherited keys that it excludes. */
 void wy_keys_merge(const wy_section *section, wy_yaml *base, const wy_yaml *over);
 
 /* Puts a copy of `value` at the dotted `path` of the map `root`, in place of all that was there. Null removes the key.

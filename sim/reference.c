@@ -16,7 +16,7 @@
 #include "sim/scenario/other_it.h"
 #include "sim/scenario/period.h"
 #include "sim/scenario/pools.h"
-#include "sim/scenario/traces/figures.h"
+#include "scheduler/trace_figures.h"
 #include "sim/studies/size/size.h"
 #include "sim/studies/sweep/sweep.h"
 

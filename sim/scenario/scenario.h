@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/result.h"
-#include "sim/scenario/cache.h"
+#include "core/cache.h"
 
 typedef struct {
     wy_yaml *tree;    /* not yet checked against the key tables */

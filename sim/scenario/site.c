@@ -9,7 +9,7 @@
 #include "sim/scenario/pools.h"
 #include "sim/scenario/scheduling.h"
 #include "sim/scenario/serving/serving.h"
-#include "sim/scenario/traces/figures.h"
+#include "scheduler/trace_figures.h"
 
 const wy_term wy_site_terms[] = {
     {"provenance.name", "", "Scenario", "The name of the built-in scenario, or of the file."},

@@ -1,6 +1,6 @@
 #include "sim/scenario/traces/set.h"
 
-#include "sim/scenario/traces/cached.h"
+#include "workloads/traces/cached.h"
 #include "workloads/traces/names.h"
 #include "workloads/traces/warnings.h"
 

@@ -1,4 +1,4 @@
-#include "sim/scenario/cache.h"
+#include "core/cache.h"
 
 #include <stdatomic.h>
 

@@ -1,4 +1,4 @@
-#include "sim/scenario/traces/cached.h"
+#include "workloads/traces/cached.h"
 
 #include <sys/stat.h>
 

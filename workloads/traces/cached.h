@@ -1,7 +1,7 @@
 /* The built-in profiles and the traces of a library, as sites share them. Each lives as long as `refs`. */
 #pragma once
 
-#include "sim/scenario/cache.h"
+#include "core/cache.h"
 #include "workloads/traces/names.h"
 
 const wy_profiles *wy_cached_profiles(wy_cache_refs *refs, GError **error);

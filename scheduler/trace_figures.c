@@ -1,4 +1,4 @@
-#include "sim/scenario/traces/figures.h"
+#include "scheduler/trace_figures.h"
 
 #include <math.h>
 

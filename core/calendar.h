@@ -55,3 +55,10 @@ typedef struct {
 wy_label wy_period_month(const wy_period *period, wy_tick tick);
 /* The start of the first local month after `tick`. Both count from the period's start. */
 wy_tick wy_period_next_month(const wy_period *period, wy_tick tick);
+
+/* Where the local month that holds `tick` ends within the period; always after `tick`. */
+static inline wy_tick wy_period_month_end(const wy_period *period, wy_tick tick)
+{
+    wy_tick next = wy_period_next_month(period, tick);
+    return CLAMP(next, tick + 1, period->length);
+}

@@ -32,40 +32,42 @@ enum { SHAPE_BINS = 240, MOST_SHAPES = 12 };
 typedef struct {
     wy_result *notes;
     GHashTable *said;
-    const wy_pool_trace *replay;
+    const wy_pool_trace *pool_trace;
     const wy_pool *pool;
-} audit;
+} trace_check;
 
-G_GNUC_PRINTF(2, 3) static void warn(const audit *of, const char *format, ...)
+G_GNUC_PRINTF(2, 3) static void warn(const trace_check *of, const char *format, ...)
 {
-    if (!g_hash_table_add(of->said, g_strjoin(" ", of->replay->trace->workload, of->pool->name, format, NULL)))
+    if (!g_hash_table_add(of->said, g_strjoin(" ", of->pool_trace->trace->workload, of->pool->name, format, NULL)))
         return;
     va_list arguments;
     va_start(arguments, format);
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    wy_result_warn(of->notes, "trace %s in pool %s %s", of->replay->trace->workload, of->pool->name, text);
+    wy_result_warn(of->notes, "trace %s in pool %s %s", of->pool_trace->trace->workload, of->pool->name, text);
 }
 
-static void audit_levels(const audit *of)
+static void check_levels(const trace_check *of)
 {
-    const wy_pool_trace *replay = of->replay;
+    const wy_pool_trace *pool_trace = of->pool_trace;
     const wy_hardware *node = &of->pool->hardware;
     const char *advice = "check its unit, node count and GPU count";
-    if (replay->peak_w > node->rated_w)
-        warn(of, "peaks at %.6g W a node, which exceeds the rating of %g W; %s", replay->peak_w, node->rated_w, advice);
-    if (replay->mean_w < node->idle_w * (1 - 1e-6))
-        warn(of, "has a mean of %.6g W a node, below the idle power of %g W; %s", replay->mean_w, node->idle_w, advice);
-    if (replay->gpu_peak_w > node->gpu_cap_w)
+    if (pool_trace->peak_w > node->rated_w)
+        warn(of, "peaks at %.6g W a node, which exceeds the rating of %g W; %s", pool_trace->peak_w, node->rated_w,
+             advice);
+    if (pool_trace->mean_w < node->idle_w * (1 - 1e-6))
+        warn(of, "has a mean of %.6g W a node, below the idle power of %g W; %s", pool_trace->mean_w, node->idle_w,
+             advice);
+    if (pool_trace->gpu_peak_w > node->gpu_cap_w)
         warn(of,
              "reaches %.0f W a GPU, above the configured gpu_cap_w of %g W; capping is not modeled, so record a trace "
              "under that cap",
-             replay->gpu_peak_w, node->gpu_cap_w);
+             pool_trace->gpu_peak_w, node->gpu_cap_w);
 }
 
-static void audit_scaling(const audit *of)
+static void check_scaling(const trace_check *of)
 {
-    const wy_trace *trace = of->replay->trace;
+    const wy_trace *trace = of->pool_trace->trace;
     const wy_hardware *node = &of->pool->hardware;
     if (trace->gpus && trace->gpus != (int64_t)trace->nodes * node->gpus)
         warn(of, "was taken with %g GPU%s a node and runs on nodes of %d; it is scaled GPU for GPU, in lockstep",
@@ -83,48 +85,48 @@ static void audit_scaling(const audit *of)
              trace->gpu_tdp_w, node->gpu_tdp_w);
 }
 
-static void audit_boundary(const audit *of)
+static void check_boundary(const trace_check *of)
 {
-    const wy_pool_trace *replay = of->replay;
+    const wy_pool_trace *pool_trace = of->pool_trace;
     const wy_hardware *node = &of->pool->hardware;
-    const char *recorded = wy_boundary_names[replay->trace->boundary], *wanted = wy_boundary_names[node->boundary];
+    const char *recorded = wy_boundary_names[pool_trace->trace->boundary], *wanted = wy_boundary_names[node->boundary];
     bool lacks_rest = node->boundary == WY_WALL && isnan(node->rest_w) && isnan(node->rest_share);
-    if (replay->boundary < node->boundary)
+    if (pool_trace->boundary < node->boundary)
         warn(of, "covers only %s, so the load at the %s boundary is understated; give the pool %s%s%s", recorded,
-             wanted, replay->boundary == WY_GPU ? "cpu_w" : "", replay->boundary == WY_GPU && lacks_rest ? ", " : "",
-             lacks_rest ? "rest_w and rest_share" : "");
-    else if (replay->boundary > node->boundary)
+             wanted, pool_trace->boundary == WY_GPU ? "cpu_w" : "",
+             pool_trace->boundary == WY_GPU && lacks_rest ? ", " : "", lacks_rest ? "rest_w and rest_share" : "");
+    else if (pool_trace->boundary > node->boundary)
         warn(of, "covers %s, so the load at the %s boundary is overstated; describe the pool at the trace's boundary",
              recorded, wanted);
-    else if (replay->trace->boundary < node->boundary)
+    else if (pool_trace->trace->boundary < node->boundary)
         warn(of, "covers only %s, and is lifted to %s by assuming %.6g W a node more and %.4g %% of its power",
-             recorded, wanted, replay->base_w, 100 * (replay->gain / replay->gpu_gain - 1));
+             recorded, wanted, pool_trace->base_w, 100 * (pool_trace->gain / pool_trace->gpu_gain - 1));
 }
 
-static void add_row(wy_frame *table, const wy_pool_trace *replay, const wy_pool *pool)
+static void add_row(wy_frame *table, const wy_pool_trace *pool_trace, const wy_pool *pool)
 {
-    const wy_trace *trace = replay->trace;
+    const wy_trace *trace = pool_trace->trace;
     wy_frame_put_text(table, "trace", trace->name);
     wy_frame_put_text(table, "workload", trace->workload);
     wy_frame_put_text(table, "pool", pool->name);
-    wy_frame_put_text(table, "origin", wy_origin_names[replay->origin]);
+    wy_frame_put_text(table, "origin", wy_origin_names[pool_trace->origin]);
     wy_frame_put_text(table, "boundary", wy_boundary_names[trace->boundary]);
     wy_frame_put(table, "nodes", trace->nodes);
     wy_frame_put(table, "duration_s", wy_seconds(trace->length));
-    wy_frame_put(table, "mean_w", replay->mean_w);
-    wy_frame_put(table, "peak_w", replay->peak_w);
+    wy_frame_put(table, "mean_w", pool_trace->mean_w);
+    wy_frame_put(table, "peak_w", pool_trace->peak_w);
 }
 
-static void add_shape(wy_frame *curve, const wy_pool_trace *replay)
+static void add_shape(wy_frame *curve, const wy_pool_trace *pool_trace)
 {
-    wy_tick length = replay->trace->length, width = wy_steps(length, SHAPE_BINS);
+    wy_tick length = pool_trace->trace->length, width = wy_steps(length, SHAPE_BINS);
     for (wy_tick from = 0; from < length; from += width) {
-        wy_sample_range bin = wy_sample_range_of(replay->samples + from, MIN(width, length - from));
-        wy_frame_put_text(curve, "trace", replay->trace->name);
+        wy_sample_range bin = wy_sample_range_of(pool_trace->samples + from, MIN(width, length - from));
+        wy_frame_put_text(curve, "trace", pool_trace->trace->name);
         wy_frame_put(curve, "time_s", wy_seconds(from));
-        wy_frame_put(curve, "mean_w", replay->gain * bin.mean + replay->base_w);
-        wy_frame_put(curve, "min_w", replay->gain * bin.least + replay->base_w);
-        wy_frame_put(curve, "max_w", replay->gain * bin.most + replay->base_w);
+        wy_frame_put(curve, "mean_w", pool_trace->gain * bin.mean + pool_trace->base_w);
+        wy_frame_put(curve, "min_w", pool_trace->gain * bin.least + pool_trace->base_w);
+        wy_frame_put(curve, "max_w", pool_trace->gain * bin.most + pool_trace->base_w);
     }
 }
 
@@ -140,9 +142,8 @@ static void note_origins(wy_result *notes, const bool *has_origin)
         wy_result_set_absent(notes, "no trace is used", "traces.origin");
 }
 
-void wy_site_note_traces(const wy_site *site)
+void wy_report_pool_traces(const wy_fleet *fleet, wy_result *notes)
 {
-    wy_result *notes = site->notes;
     wy_result_declare(notes, wy_trace_terms);
     g_autoptr(GHashTable) said = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) drawn = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -150,23 +151,23 @@ void wy_site_note_traces(const wy_site *site)
     const wy_trace *previous = NULL;
     bool has_origin[WY_HYPOTHETICAL + 1] = {0};
     int64_t count = 0;
-    for (size_t i = 0; i < wy_pool_trace_count(&site->fleet); i++) {
-        audit of = {notes, said, &site->fleet.pool_traces[i], &site->fleet.pools[i % site->fleet.pool_count]};
-        const wy_trace *trace = of.replay->trace;
+    for (size_t i = 0; i < wy_pool_trace_count(fleet); i++) {
+        trace_check of = {notes, said, &fleet->pool_traces[i], &fleet->pools[i % fleet->pool_count]};
+        const wy_trace *trace = of.pool_trace->trace;
         if (!trace)
             continue;
         if (!table) {
             table = wy_result_add_frame(notes, "traces_used", false);
             curve = wy_result_add_frame(notes, "trace_shapes", true);
         }
-        audit_levels(&of);
-        audit_scaling(&of);
-        audit_boundary(&of);
-        add_row(table, of.replay, of.pool);
+        check_levels(&of);
+        check_scaling(&of);
+        check_boundary(&of);
+        add_row(table, of.pool_trace, of.pool);
         if (g_hash_table_size(drawn) < MOST_SHAPES &&
             g_hash_table_add(drawn, g_strdup_printf("%s %d", trace->workload, trace->nodes)))
-            add_shape(curve, of.replay);
-        has_origin[of.replay->origin] = true;
+            add_shape(curve, of.pool_trace);
+        has_origin[of.pool_trace->origin] = true;
         count += trace != previous;
         previous = trace;
     }

@@ -1,9 +1,10 @@
-/* What a result says of the traces that were used, and the warnings where one does not suit its pool. */
+/* What a result says of the traces that jobs may play, and the warnings where one does not suit its pool. */
 #pragma once
 
-#include "sim/scenario/traces/set.h"
+#include "core/result.h"
+#include "scheduler/fleet.h"
 
 extern const wy_term wy_trace_terms[];
 
-/* Adds them to the site's notes, from the pool_traces of its fleet. */
-void wy_site_note_traces(const wy_site *site);
+/* Sets `traces.*` and the tables `traces_used` and `trace_shapes` from the fleet's pool traces. */
+void wy_report_pool_traces(const wy_fleet *fleet, wy_result *notes);

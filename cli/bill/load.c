@@ -7,7 +7,6 @@
 #include "core/statistics.h"
 #include "facility/accounts/tariff/figures.h"
 #include "output/store.h"
-#include "sim/scenario/accounts/run_draw.h"
 #include "sim/scenario/period.h"
 
 enum { MOST_LISTED_GAPS = 1000 };
@@ -143,7 +142,17 @@ static bool read_run(wy_bill_input *load, const char *path, const wy_load_option
     if (!wy_result_cite_stored(result, "load", path, error))
         return false;
     wy_period period = {run->axis.start_utc, run->axis.length, .zone = load->zone};
-    load->draw = wy_run_draw(run, &period, run->axis.step, it->values, facility ? facility->values : NULL, result);
+    const char *origin = wy_result_text(run, "facility.origin");
+    wy_site_load site = {origin ? WY_STATED_PUE : WY_NO_FACILITY,
+                         &period,
+                         run->axis.step,
+                         (facility ? facility : it)->values,
+                         wy_result_number(run, "facility.pue"),
+                         wy_result_number(run, "facility.peak_kw") - wy_result_number(run, "it.peak_kw"),
+                         wy_result_number(run, "busy.gpu_hours")};
+    if (facility)
+        site.model = g_strcmp0(origin, "plant") ? WY_HYPOTHETICAL_PLANT : WY_PLANT;
+    load->draw = wy_billed_load_of(&site, result);
     return true;
 }
 

@@ -1,23 +1,49 @@
 #include "facility/accounts/billed_load.h"
 
+#include <math.h>
+
 #include "core/series.h"
 
-wy_label wy_billed_load_step(const wy_billed_load *draw)
+wy_billed_load wy_billed_load_of(const wy_site_load *site, wy_result *result)
 {
-    return *draw->spread_from.text ? draw->spread_from : wy_duration_text(draw->step);
+    static const char *const covers[] = {[WY_NO_FACILITY] = "IT only",
+                                         [WY_STATED_PUE] = "the facility, by a stated PUE",
+                                         [WY_PLANT] = "the facility",
+                                         [WY_HYPOTHETICAL_PLANT] = "the facility, with a hypothetical plant"};
+    wy_billed_load load = {*site->period,
+                           site->step,
+                           site->kw,
+                           .energy_gain = 1,
+                           .covers = covers[site->model],
+                           .gpu_hours = site->gpu_hours};
+    if (site->model == WY_STATED_PUE) {
+        load.energy_gain = fmax(site->pue, 1);
+        load.overhead_kw = site->peak_overhead_kw;
+        load.no_demand = "a stated PUE gives no facility peak; state facility.peak_overhead_kw, or describe "
+                         "facility.plant";
+    }
+    if (site->model == WY_NO_FACILITY)
+        wy_result_warn(result, "there is no facility, so cost and emissions cover IT only, without cooling or losses; "
+                               "add facility.pue or facility.plant");
+    return load;
 }
 
-double wy_billed_load_kwh(const wy_billed_load *draw, wy_tick from, wy_tick to)
+wy_label wy_billed_load_step(const wy_billed_load *load)
 {
-    return wy_series_integral(draw->kw, draw->step, from, to) / WY_HOUR * draw->energy_gain;
+    return *load->spread_from.text ? load->spread_from : wy_duration_text(load->step);
 }
 
-double wy_billed_load_weighted(const wy_billed_load *draw, const wy_readings *rates, wy_tick from, wy_tick to)
+double wy_billed_load_kwh(const wy_billed_load *load, wy_tick from, wy_tick to)
 {
-    wy_tick origin = rates->axis.start_utc - draw->period.start_utc, step = rates->axis.step;
+    return wy_series_integral(load->kw, load->step, from, to) / WY_HOUR * load->energy_gain;
+}
+
+double wy_billed_load_weighted(const wy_billed_load *load, const wy_readings *rates, wy_tick from, wy_tick to)
+{
+    wy_tick origin = rates->axis.start_utc - load->period.start_utc, step = rates->axis.step;
     double sum = 0;
     for (wy_tick i = (from - origin) / step; origin + i * step < to; i++)
         sum +=
-            rates->values[i] * wy_billed_load_kwh(draw, MAX(origin + i * step, from), MIN(origin + (i + 1) * step, to));
+            rates->values[i] * wy_billed_load_kwh(load, MAX(origin + i * step, from), MIN(origin + (i + 1) * step, to));
     return sum;
 }

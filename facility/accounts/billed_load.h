@@ -3,6 +3,20 @@
 
 #include "readers/series/readings.h"
 
+/* How a scenario describes what lies between the IT load and the utility meter. */
+typedef enum { WY_NO_FACILITY, WY_STATED_PUE, WY_PLANT, WY_HYPOTHETICAL_PLANT } wy_facility_model;
+
+/* What a simulated site draws, as far as its model of the facility tells. */
+typedef struct {
+    wy_facility_model model;
+    const wy_period *period;
+    wy_tick step;
+    const double *kw;             /* the mean of each step: at the utility meter with a plant, and otherwise of IT */
+    double pue, peak_overhead_kw; /* with a stated PUE; the second is NAN if it was not stated */
+    double gpu_hours;             /* busy */
+} wy_site_load;
+
+/* What a tariff and an emission factor are applied to: a run's load, or a real meter's. */
 typedef struct {
     wy_period period; /* its zone is the tariff's */
     wy_tick step;
@@ -15,14 +29,18 @@ typedef struct {
     const char *covers;    /* "IT only", "the meter" */
     double gpu_hours;      /* busy; 0 or NAN if unknown */
 
-    wy_label spread_from; /* as in wy_readings */
+    wy_label spread_from; /* the file's own interval, if its values were spread over shorter steps; else empty */
 } wy_billed_load;
 
-/* The step at which the load was given. */
-wy_label wy_billed_load_step(const wy_billed_load *draw);
+/* The one rule by which a run is billed, whether it is under way or stored. What it returns borrows the series and the
+ * zone. Without a facility, it adds a warning to `result`. */
+wy_billed_load wy_billed_load_of(const wy_site_load *site, wy_result *result);
 
-/* Both times count from the period's start. */
-double wy_billed_load_kwh(const wy_billed_load *draw, wy_tick from, wy_tick to);
+/* The length of the intervals in which the load was given, as text. */
+wy_label wy_billed_load_step(const wy_billed_load *load);
+
+/* The energy over [from, to), in ticks from the period's start. */
+double wy_billed_load_kwh(const wy_billed_load *load, wy_tick from, wy_tick to);
 
 /* The same, with each kWh multiplied by the value of `rates` at its time. They must cover that span without a gap. */
-double wy_billed_load_weighted(const wy_billed_load *draw, const wy_readings *rates, wy_tick from, wy_tick to);
+double wy_billed_load_weighted(const wy_billed_load *load, const wy_readings *rates, wy_tick from, wy_tick to);

@@ -1,6 +1,6 @@
-#include "facility/load/excess.h"
-
+/* How far a load passed its power budget. */
 #include "core/series.h"
+#include "facility/load/figures.h"
 
 const wy_term wy_excess_terms[] = {
     {"power_budget.excess_hours", "h", "Hours over the budget",
@@ -10,14 +10,14 @@ const wy_term wy_excess_terms[] = {
     {0},
 };
 
-void wy_report_excess(const wy_load *load, const wy_stairs *budget_milliwatts, wy_result *result)
+void wy_report_excess(const wy_it_load *it, const wy_stairs *budget_milliwatts, wy_result *result)
 {
-    wy_tick length = load->period->length, over = 0;
+    wy_tick length = it->period->length, over = 0;
     double peak_kw = 0, kw_ticks = 0;
     for (size_t i = 0; i < (size_t)wy_steps(length, WY_MINUTE); i++) {
         wy_tick from = (wy_tick)i * WY_MINUTE, ticks = wy_step_ticks(i, WY_MINUTE, length);
         double budget_kw = wy_stairs_mean(budget_milliwatts, from, from + ticks) / 1e6,
-               excess_kw = load->it_kw[i] - budget_kw;
+               excess_kw = it->kw[i] - budget_kw;
         if (excess_kw <= 1e-9 * budget_kw) /* rounding */
             continue;
         over += ticks;

@@ -1,28 +1,36 @@
 /* The figures, tables and series of the IT load. All but those of the 0.1 s pass come from one-minute means. */
 #pragma once
 
+#include "facility/load/it_load.h"
 #include "facility/load/load.h"
 
-extern const wy_term wy_power_terms[], wy_peak_terms[], wy_use_terms[], wy_load_series_terms[];
+extern const wy_term wy_power_terms[], wy_peak_terms[], wy_use_terms[], wy_excess_terms[], wy_load_series_terms[];
 
-/* The sum of the nameplates in service, in kW, over [from, to). */
-double wy_rated_kw(const wy_fleet *fleet, wy_tick from, wy_tick to);
+/* What later stages need of a load. `stated_kw` replaces the sum of the nameplates, unless it is NAN. */
+wy_it_load wy_it_load_of(const wy_load *load, double stated_kw);
 
-/* `it.*`, `monthly` and `load_duration`. `stated_kw` replaces the sum of the nameplates, unless it is NAN. */
-bool wy_report_power(const wy_load *load, double stated_kw, wy_result *result, GError **error);
+/* The GPU-hours that ran within the period. */
+double wy_load_gpu_hours(const wy_load *load);
 
-/* `peaks_kw`, `peak_times` and `ramps_kw`, and after a 0.1 s pass `swings_kw`, `spectrum` and `peak_excerpt`. */
+/* Sets `it.*`, `monthly` and `load_duration`. `stated_kw` is the one that `it` was made with. */
+bool wy_report_power(const wy_it_load *it, const wy_fleet *fleet, double stated_kw, wy_result *result, GError **error);
+
+/* Sets `peaks_kw`, `peak_times` and `ramps_kw`, and after a 0.1 s pass `swings_kw`, `spectrum` and `peak_excerpt`. */
 bool wy_report_peaks(const wy_load *load, wy_result *result, GError **error);
 
-/* `utilization.*`, `duty_factor.*`, `busy.*`, `by_workload` and `by_pool`. */
+/* Sets `utilization.*`, `duty_factor.*` and `busy.*`, in all, by workload and by pool. */
 bool wy_report_use(const wy_load *load, wy_result *result, GError **error);
 
-/* The series, at the step of the result's axis. It takes them from the load, so it comes last. */
+/* Sets `power_budget.excess_*`: how far the load passed its budget. */
+void wy_report_excess(const wy_it_load *it, const wy_stairs *budget_milliwatts, wy_result *result);
+
+/* Adds the series, at the step of the result's axis. It may move them out of the load, so nothing may read the load, or
+ * a wy_it_load of it, afterwards. */
 bool wy_report_series(wy_load *load, wy_result *result, GError **error);
 
-/* Over the minutes of a period. */
 typedef struct {
     double mean, std;
 } wy_moments;
 
+/* The mean and standard deviation of a value for each minute of `length` ticks, weighted by time. */
 wy_moments wy_moments_of(const double *minutes, wy_tick length);

@@ -42,43 +42,44 @@ wy_moments wy_moments_of(const double *minutes, wy_tick length)
     return (wy_moments){mean, sqrt(squares / (double)length)};
 }
 
-double wy_rated_kw(const wy_fleet *fleet, wy_tick from, wy_tick to)
+wy_it_load wy_it_load_of(const wy_load *load, double stated_kw)
 {
-    return wy_fleet_mean_kw(fleet, WY_RATED_POWER, from, to);
+    wy_tick length = load->period->length;
+    double peak_kw = load->it_kw[0];
+    for (wy_tick minute = 1; minute * WY_MINUTE < length; minute++)
+        peak_kw = MAX(peak_kw, load->it_kw[minute]);
+    double peak_rated_kw = isnan(stated_kw) ? wy_fleet_highest_kw(load->fleet, WY_RATED_POWER, 0, length) : stated_kw;
+    return (wy_it_load){load->period, load->it_kw, peak_kw, peak_rated_kw, wy_load_gpu_hours(load)};
 }
 
-static void report_months(const wy_load *load, double stated_kw, wy_result *result)
+static void report_months(const wy_it_load *it, const wy_fleet *fleet, double stated_kw, wy_result *result)
 {
-    const wy_period *period = load->period;
+    const wy_period *period = it->period;
     wy_frame *frame = wy_result_add_frame(result, "monthly", false);
     for (wy_tick from = 0, to; from < period->length; from = to) {
-        to = wy_period_next_month(period, from);
-        to = CLAMP(to, from + 1, period->length);
-        double peak_kw = 0, rated_kw = isnan(stated_kw) ? wy_rated_kw(load->fleet, from, to) : stated_kw;
+        to = wy_period_month_end(period, from);
+        double peak_kw = 0, rated_kw = isnan(stated_kw) ? wy_fleet_mean_kw(fleet, WY_RATED_POWER, from, to) : stated_kw;
         for (wy_tick minute = from / WY_MINUTE; minute * WY_MINUTE < to; minute++)
-            peak_kw = MAX(peak_kw, load->it_kw[minute]);
+            peak_kw = MAX(peak_kw, it->kw[minute]);
         wy_frame_put_text(frame, "month", wy_period_month(period, from).text);
         wy_frame_put(frame, "hours", wy_hours(to - from));
-        wy_frame_put(frame, "energy_mwh", wy_series_integral(load->it_kw, WY_MINUTE, from, to) / WY_HOUR / 1000);
+        wy_frame_put(frame, "energy_mwh", wy_series_integral(it->kw, WY_MINUTE, from, to) / WY_HOUR / 1000);
         wy_frame_put(frame, "nameplate_mwh", rated_kw * wy_hours(to - from) / 1000);
         wy_frame_put(frame, "peak_kw", peak_kw);
     }
 }
 
-bool wy_report_power(const wy_load *load, double stated_kw, wy_result *result, GError **error)
+bool wy_report_power(const wy_it_load *it, const wy_fleet *fleet, double stated_kw, wy_result *result, GError **error)
 {
-    const wy_fleet *fleet = load->fleet;
-    wy_tick length = load->period->length;
+    wy_tick length = it->period->length;
     double shares[CURVE_STEPS + 1], quantiles[CURVE_STEPS + 1];
     for (int i = 0; i <= CURVE_STEPS; i++)
         shares[i] = (double)i / CURVE_STEPS;
-    if (!wy_quantiles(load->it_kw, (size_t)wy_steps(length, WY_MINUTE), shares, CURVE_STEPS + 1, quantiles, error))
+    if (!wy_quantiles(it->kw, (size_t)wy_steps(length, WY_MINUTE), shares, CURVE_STEPS + 1, quantiles, error))
         return false;
 
-    double rated_kw = isnan(stated_kw) ? wy_rated_kw(fleet, 0, length) : stated_kw;
-    double peak_rated_kw = isnan(stated_kw) ? wy_fleet_highest_kw(fleet, WY_RATED_POWER, 0, length) : stated_kw;
-    double peak_kw = quantiles[CURVE_STEPS];
-    wy_moments kw = wy_moments_of(load->it_kw, length);
+    double rated_kw = isnan(stated_kw) ? wy_fleet_mean_kw(fleet, WY_RATED_POWER, 0, length) : stated_kw;
+    wy_moments kw = wy_moments_of(it->kw, length);
 
     wy_result_declare(result, wy_power_terms);
     wy_result_set(result, kw.mean * wy_hours(length) / 1000, "it.energy_mwh");
@@ -87,15 +88,15 @@ bool wy_report_power(const wy_load *load, double stated_kw, wy_result *result, G
     wy_result_set(result, kw.std, "it.std_kw");
     wy_result_set(result, quantiles[CURVE_STEPS / 2], "it.median_kw");
     wy_result_set(result, quantiles[CURVE_STEPS * 9 / 10], "it.p90_kw");
-    wy_result_set(result, peak_kw, "it.peak_kw");
+    wy_result_set(result, it->peak_kw, "it.peak_kw");
     wy_result_set(result, wy_fleet_highest_kw(fleet, WY_CEILING_POWER, 0, length), "it.ceiling_kw");
     wy_result_set(result, rated_kw, "it.rated_kw");
-    wy_result_set(result, peak_rated_kw, "it.peak_rated_kw");
+    wy_result_set(result, it->peak_rated_kw, "it.peak_rated_kw");
     wy_result_set(result, kw.mean / rated_kw, "it.capacity_factor");
-    wy_result_set(result, peak_kw / peak_rated_kw, "it.peak_factor");
-    wy_result_set_or(result, kw.mean > 0 ? peak_kw / kw.mean : NAN, "the load is zero", "it.peak_to_average");
+    wy_result_set(result, it->peak_kw / it->peak_rated_kw, "it.peak_factor");
+    wy_result_set_or(result, kw.mean > 0 ? it->peak_kw / kw.mean : NAN, "the load is zero", "it.peak_to_average");
 
-    report_months(load, stated_kw, result);
+    report_months(it, fleet, stated_kw, result);
     wy_frame *curve = wy_result_add_frame(result, "load_duration", true);
     for (int i = 0; i <= CURVE_STEPS; i++) {
         wy_frame_put(curve, "share_of_time", shares[i]);

@@ -33,7 +33,7 @@ static bool add_fleet_series(const wy_fleet *fleet, wy_result *result, GError **
     for (size_t i = 0; i < count; i++) {
         wy_tick from = (wy_tick)i * axis->step, to = MIN(from + axis->step, axis->length);
         nodes[i] = wy_stairs_mean(&size, from, to);
-        rated_kw[i] = wy_rated_kw(fleet, from, to);
+        rated_kw[i] = wy_fleet_mean_kw(fleet, WY_RATED_POWER, from, to);
     }
     wy_result_add_series(result, "nodes_in_service", g_steal_pointer(&nodes));
     wy_result_add_series(result, "rated_kw", g_steal_pointer(&rated_kw));

@@ -40,16 +40,29 @@ typedef struct {
     double gpu_ticks, rated_w_ticks, tdp_w_ticks;
 } tally;
 
-static void count_replay(tally *total, const wy_load *load, size_t replay)
+static void add_usage(tally *total, const wy_load *load, size_t pool_trace)
 {
-    const wy_hardware *hardware = &load->fleet->pools[replay % load->fleet->pool_count].hardware;
-    wy_usage usage = load->usage[replay];
+    const wy_hardware *hardware = &load->fleet->pools[pool_trace % load->fleet->pool_count].hardware;
+    wy_usage usage = load->usage[pool_trace];
     total->usage.node_ticks += usage.node_ticks;
     total->usage.node_w_ticks += usage.node_w_ticks;
     total->usage.gpu_w_ticks += usage.gpu_w_ticks;
     total->gpu_ticks += usage.node_ticks * hardware->gpus;
     total->rated_w_ticks += usage.node_ticks * hardware->rated_w;
     total->tdp_w_ticks += usage.node_ticks * hardware->gpus * hardware->gpu_tdp_w;
+}
+
+static tally tally_all(const wy_load *load)
+{
+    tally all = {0};
+    for (size_t i = 0; i < wy_pool_trace_count(load->fleet); i++)
+        add_usage(&all, load, i);
+    return all;
+}
+
+double wy_load_gpu_hours(const wy_load *load)
+{
+    return tally_all(load).gpu_ticks / WY_HOUR;
 }
 
 static double ratio(double part, double whole)
@@ -101,7 +114,7 @@ static void report_workloads(const wy_load *load, wy_result *result)
             g_hash_table_insert(tallies, trace->workload, g_new0(tally, 1));
             g_ptr_array_add(names, trace->workload);
         }
-        count_replay(g_hash_table_lookup(tallies, trace->workload), load, i);
+        add_usage(g_hash_table_lookup(tallies, trace->workload), load, i);
     }
     for (guint i = 0; i < names->len; i++) {
         const char *name = names->pdata[i];
@@ -117,7 +130,7 @@ static void report_pool(const wy_load *load, size_t index, wy_result *result)
     const wy_pool *pool = &load->fleet->pools[index];
     tally own = {0};
     for (size_t trace = 0; trace < load->fleet->trace_count; trace++)
-        count_replay(&own, load, wy_pool_trace_index(load->fleet, trace, index));
+        add_usage(&own, load, wy_pool_trace_index(load->fleet, trace, index));
     double nodes = wy_stairs_mean(&pool->nodes, 0, load->period->length),
            in_service = nodes * (double)load->period->length;
     double w_ticks = own.usage.node_w_ticks + pool->hardware.idle_w * (in_service - own.usage.node_ticks);
@@ -162,9 +175,7 @@ static bool report_spread(const wy_load *load, wy_result *result, GError **error
 bool wy_report_use(const wy_load *load, wy_result *result, GError **error)
 {
     wy_result_declare(result, wy_use_terms);
-    tally all = {0};
-    for (size_t i = 0; i < wy_pool_trace_count(load->fleet); i++)
-        count_replay(&all, load, i);
+    tally all = tally_all(load);
     g_auto(wy_stairs) nodes = wy_fleet_size(load->fleet, false);
     double in_service = wy_stairs_mean(&nodes, 0, load->period->length) * (double)load->period->length;
     wy_result_set(result, all.usage.node_ticks / in_service, "utilization.mean");

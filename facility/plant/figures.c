@@ -34,12 +34,6 @@ const wy_term wy_facility_terms[] = {
     {0},
 };
 
-static wy_tick month_end(const wy_period *period, wy_tick from)
-{
-    wy_tick to = wy_period_next_month(period, from);
-    return CLAMP(to, from + 1, period->length);
-}
-
 void wy_put_facility_month(wy_frame *frame, const wy_period *period, wy_tick from, double it_mwh, double facility_mwh)
 {
     wy_frame_put_text(frame, "month", wy_period_month(period, from).text);
@@ -92,68 +86,53 @@ static void report_stated_peak(double peak_kw, double contract_kw, wy_result *re
         wy_result_warn(result, "the facility's peak of %.0f kW is above the contract's %g kW", peak_kw, contract_kw);
 }
 
-void wy_report_stated_pue(wy_it_load it, double pue, double peak_overhead_kw, double contract_kw, wy_result *result)
+static void report_stated_pue(const wy_facility *facility, const wy_it_load *it, wy_frame *months, wy_result *result)
 {
-    const wy_period *period = it.period;
-    wy_result_declare(result, wy_facility_terms);
-    wy_frame *months = wy_result_add_frame(result, "facility_monthly", false);
+    const wy_period *period = it->period;
+    double pue = facility->pue;
     for (wy_tick from = 0, to; from < period->length; from = to) {
-        to = month_end(period, from);
-        double mwh = wy_series_integral(it.it_kw, WY_MINUTE, from, to) / WY_HOUR / 1000;
+        to = wy_period_month_end(period, from);
+        double mwh = wy_series_integral(it->kw, WY_MINUTE, from, to) / WY_HOUR / 1000;
         wy_put_facility_month(months, period, from, mwh, pue * mwh);
     }
 
-    double mean_kw = wy_series_integral(it.it_kw, WY_MINUTE, 0, period->length) / (double)period->length, peak_kw = 0;
-    for (wy_tick minute = 0; minute * WY_MINUTE < period->length; minute++)
-        peak_kw = MAX(peak_kw, it.it_kw[minute]);
+    double mean_kw = wy_series_integral(it->kw, WY_MINUTE, 0, period->length) / (double)period->length;
     double it_mwh = mean_kw * wy_hours(period->length) / 1000;
     wy_report_facility_energy(period, period->length, it_mwh, pue * it_mwh, pue, result);
-    report_stated_peak(peak_kw + peak_overhead_kw, contract_kw, result);
-    if (peak_overhead_kw < (pue - 1) * mean_kw * (1 - 1e-9))
+    report_stated_peak(it->peak_kw + facility->peak_overhead_kw, facility->contract_kw, result);
+    if (facility->peak_overhead_kw < (pue - 1) * mean_kw * (1 - 1e-9))
         wy_result_warn(result, "facility.peak_overhead_kw is %g kW, below the mean overhead of %.0f kW at a PUE of %g",
-                       peak_overhead_kw, (pue - 1) * mean_kw, pue);
+                       facility->peak_overhead_kw, (pue - 1) * mean_kw, pue);
 }
 
-typedef struct {
-    wy_tick from, to;
-    wy_plant_totals totals;
-} month_run;
-
-double *wy_report_plant(wy_it_load it, const wy_plant *plant, int threads, wy_plant_totals *totals, wy_result *result,
-                        GError **error)
+static void report_plant(const wy_facility_load *load, wy_frame *months, wy_result *result)
 {
-    const wy_period *period = it.period;
-    g_autofree double *facility_kw = wy_series_new((size_t)wy_steps(period->length, WY_MINUTE), error);
-    if (!facility_kw)
-        return NULL;
-    g_autoptr(GArray) runs = g_array_new(FALSE, FALSE, sizeof(month_run));
-    for (month_run run = {0}; run.to < period->length;) {
-        run.from = run.to;
-        run.to = month_end(period, run.from);
-        g_array_append_val(runs, run);
+    const wy_period *period = load->it.period;
+    wy_tick from = 0;
+    for (const wy_plant_totals *month = load->months; month < load->months + load->month_count; month++) {
+        wy_put_facility_month(months, period, from, wy_plant_mwh(month, WY_IT_KW), wy_plant_mwh(month, WY_UTILITY_KW));
+        wy_frame_put(months, "peak_kw", month->most[WY_UTILITY_KW]);
+        if (load->plant.cooling.type == WY_TOWER)
+            wy_frame_put(months, "water_m3", wy_plant_water_m3(&load->plant, month));
+        from = wy_period_month_end(period, from);
     }
-    month_run *months = &g_array_index(runs, month_run, 0);
-#pragma omp parallel for schedule(dynamic) num_threads(MIN(threads, (int)runs->len))
-    for (guint i = 0; i < runs->len; i++)
-        months[i].totals = wy_plant_run(plant, it.it_kw, months[i].from, months[i].to, facility_kw);
-
-    wy_result_declare(result, wy_facility_terms);
-    wy_frame *frame = wy_result_add_frame(result, "facility_monthly", false);
-    *totals = wy_plant_totals_none();
-    for (guint i = 0; i < runs->len; i++) {
-        const wy_plant_totals *month = &months[i].totals;
-        wy_put_facility_month(frame, period, months[i].from, wy_plant_mwh(month, WY_IT_KW),
-                              wy_plant_mwh(month, WY_UTILITY_KW));
-        wy_frame_put(frame, "peak_kw", month->most[WY_UTILITY_KW]);
-        if (plant->cooling.type == WY_TOWER)
-            wy_frame_put(frame, "water_m3", wy_plant_water_m3(plant, month));
-        wy_plant_totals_add(totals, month);
-    }
+    const wy_plant_totals *totals = &load->totals;
     double it_mwh = wy_plant_mwh(totals, WY_IT_KW), facility_mwh = wy_plant_mwh(totals, WY_UTILITY_KW);
     wy_report_facility_energy(period, period->length, it_mwh, facility_mwh, it_mwh > 0 ? facility_mwh / it_mwh : NAN,
                               result);
     wy_result_set(result, totals->most[WY_UTILITY_KW], "facility.peak_kw");
     wy_result_set_text(result, wy_time_text(period->start_utc + totals->peak_at).text, "facility.peak_time");
-    wy_report_plant_parts(plant, totals, result);
-    return g_steal_pointer(&facility_kw);
+    wy_report_plant_parts(&load->plant, totals, result);
+}
+
+void wy_report_facility(const wy_facility_load *load, wy_result *result)
+{
+    if (load->facility->model == WY_NO_FACILITY)
+        return;
+    wy_result_declare(result, wy_facility_terms);
+    wy_frame *months = wy_result_add_frame(result, "facility_monthly", false);
+    if (wy_has_plant(load->facility))
+        report_plant(load, months, result);
+    else
+        report_stated_pue(load->facility, &load->it, months, result);
 }

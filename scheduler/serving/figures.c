@@ -137,7 +137,8 @@ static void add_curve(wy_frame *frame, const wy_stream *stream)
     }
 }
 
-void wy_report_serving(const wy_serving *serving, const wy_fleet *fleet, const double *it_kw, wy_result *result)
+void wy_report_serving(const wy_serving *serving, const wy_fleet *fleet, const double *it_kw, double it_peak_kw,
+                       wy_result *result)
 {
     wy_tally streams[WY_MOST_STREAMS] = {0}, all = {0};
     double others_peak_kw = 0;
@@ -153,8 +154,8 @@ void wy_report_serving(const wy_serving *serving, const wy_fleet *fleet, const d
     report_tally(result, "serving", &all, length, incoming, unserved);
     if (it_kw) {
         wy_result_set(result, others_peak_kw, "serving.others_peak_kw");
-        wy_result_set_or(result, wy_result_number(result, "it.peak_kw") / (all.most_w / 1000 + others_peak_kw),
-                         "the load is zero", "it.coincidence_factor");
+        wy_result_set_or(result, it_peak_kw / (all.most_w / 1000 + others_peak_kw), "the load is zero",
+                         "it.coincidence_factor");
     }
     wy_frame *curves = wy_result_add_frame(result, "serving_curves", true);
     for (size_t i = 0; i < serving->stream_count; i++) {

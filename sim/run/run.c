@@ -1,72 +1,24 @@
+/* The stages of a run, in order. Each takes typed structs from the site and from the stage before it:
+ *
+ *     jobs -> scheduler -> placements -+-> IT load -> facility -> bill, emissions
+ *     requests ----------> placements -+
+ *
+ * The result is only written to. Its figures and warnings keep the order in which they are set here. */
 #include "sim/run/run.h"
 
-#include <omp.h>
-
-#include "facility/load/excess.h"
+#include "facility/accounts/tariff/figures.h"
+#include "facility/audit/meter_plan/plan.h"
 #include "facility/load/figures.h"
+#include "facility/plant/figures.h"
 #include "scheduler/serving/figures.h"
 #include "scheduler/serving/instances.h"
 #include "sim/run/jobs_csv.h"
-#include "sim/scenario/accounts/accounts.h"
-#include "sim/scenario/facility/facility.h"
-#include "sim/scenario/jobs/demand.h"
-#include "sim/scenario/scheduling.h"
-
-static int count_in(const char *variable, int fallback)
-{
-    const char *text = g_getenv(variable);
-    gint64 count = text ? g_ascii_strtoll(text, NULL, 10) : 0; /* "4(x2),3" counts as 4 */
-    return count > 0 ? (int)MIN(count, G_MAXINT) : fallback;
-}
-
-/* Not every cluster binds a job to its cores, so OpenMP may see the whole node. */
-static int cores_at_hand(void)
-{
-    int share = count_in("SLURM_CPUS_ON_NODE", G_MAXINT) / count_in("SLURM_STEP_TASKS_PER_NODE", 1);
-    return CLAMP(count_in("SLURM_CPUS_PER_TASK", share), 1, omp_get_max_threads());
-}
-
-int wy_threads(int wanted)
-{
-    return MIN(wanted > 0 ? wanted : cores_at_hand(), WY_MOST_THREADS);
-}
-
-static wy_result *start_result(const wy_site *site)
-{
-    wy_result *result = wy_result_new();
-    wy_result_absorb(result, site->notes);
-    result->scenario = wy_yaml_copy(site->notes->scenario);
-    return result;
-}
+#include "sim/run/meters_csv.h"
 
 static bool open_jobs(const wy_site *site, wy_job_source **jobs, GError **error)
 {
-    *jobs = site->demand ? site->demand->open(site->demand, site, error) : NULL;
+    *jobs = site->demand ? site->demand->open(site->demand, error) : NULL;
     return *jobs || !site->demand;
-}
-
-wy_result *wy_site_check(const wy_site *site, GError **error)
-{
-    g_autoptr(wy_job_source) jobs = NULL;
-    return open_jobs(site, &jobs, error) ? start_result(site) : NULL;
-}
-
-static bool report_load(const wy_site *site, const wy_run_options *options, wy_load *load, wy_result *result,
-                        GError **error)
-{
-    if (!wy_report_power(load, site->settings->rated_it_kw, result, error) || !wy_report_peaks(load, result, error) ||
-        !wy_report_use(load, result, error))
-        return false;
-    if (site->budget_milliwatts.count)
-        wy_report_excess(load, &site->budget_milliwatts, result);
-    if (site->serving)
-        wy_report_serving(site->serving, &site->fleet, site->demand ? load->it_kw : NULL, result);
-    g_autofree double *facility_kw = NULL;
-    if (!wy_site_report_facility(site, load->it_kw, options->threads, options->meters_csv, result, &facility_kw, error))
-        return false;
-    wy_site_report_accounts(site, load->it_kw, facility_kw, result);
-    return wy_report_series(load, result, error) && wy_site_report_facility_series(site, facility_kw, result, error) &&
-           (!site->serving || wy_report_serving_series(site->serving, &site->fleet, site->demand, result, error));
 }
 
 /* An overloaded fleet can leave far more jobs waiting than it ran. */
@@ -81,41 +33,121 @@ static bool count_waiting(wy_scheduler *scheduler, const wy_progress *progress, 
     return true;
 }
 
-wy_result *wy_site_run(const wy_site *site, const wy_run_options *options, GError **error)
+/* Sums the placements of jobs and of serving. The scheduler runs as they are asked for. */
+static wy_load *simulate_load(const wy_site *site, wy_scheduler *scheduler, const wy_run_options *options,
+                              GError **error)
 {
     const wy_settings *settings = site->settings;
+    bool by_tick = settings->resolution < WY_MINUTE;
+    g_autoptr(wy_instances) instances = site->serving ? wy_instances_new(site->serving, by_tick, settings->seed) : NULL;
+    wy_placement_source *sources[] = {wy_scheduler_placements(scheduler),
+                                      instances ? wy_instances_placements(instances) : NULL};
+    wy_load_spec spec = {.period = &site->period,
+                         .fleet = &site->fleet,
+                         .sources = sources,
+                         .source_count = instances ? 2 : 1,
+                         .tick_step = by_tick ? MIN(settings->step, WY_MINUTE) : 0,
+                         .threads = options->threads,
+                         .progress = options->progress};
+    return wy_load_simulate(&spec, error);
+}
+
+static wy_result *start_result(const wy_site *site)
+{
+    wy_result *result = wy_result_new();
+    wy_result_absorb(result, site->notes);
+    result->scenario = wy_yaml_copy(site->notes->scenario);
+    return result;
+}
+
+static bool report_it(const wy_site *site, const wy_load *load, const wy_it_load *it, wy_result *result, GError **error)
+{
+    if (!wy_report_power(it, &site->fleet, site->settings->rated_it_kw, result, error) ||
+        !wy_report_peaks(load, result, error) || !wy_report_use(load, result, error))
+        return false;
+    if (site->scheduler.budget_milliwatts)
+        wy_report_excess(it, site->scheduler.budget_milliwatts, result);
+    if (site->serving)
+        wy_report_serving(site->serving, &site->fleet, site->demand ? it->kw : NULL, it->peak_kw, result);
+    return true;
+}
+
+static void report_accounts(const wy_site *site, const wy_site_load *drawn, wy_result *result)
+{
+    wy_billed_load billed = site->tariff || site->emissions ? wy_billed_load_of(drawn, result) : (wy_billed_load){0};
+    if (site->tariff) {
+        g_autoptr(wy_bill) bill = wy_bill_new(site->tariff, &billed);
+        wy_report_bill(bill, result);
+    } else {
+        wy_result_declare(result, wy_cost_terms);
+        wy_result_set_absent(result, "the scenario has no tariff", "cost.total");
+    }
+    if (site->emissions) {
+        wy_report_emissions(site->emissions, &billed, result);
+    } else {
+        wy_result_declare(result, wy_emission_terms);
+        wy_result_set_absent(result, "the scenario has no emission factor", "emissions.location_t");
+    }
+}
+
+/* The stages after the IT load, which know nothing of jobs. The caller frees what it returns. */
+static wy_facility_load *run_facility(const wy_site *site, const wy_it_load *it, const wy_run_options *options,
+                                      wy_result *result, GError **error)
+{
+    wy_facility_load *facility = wy_facility_run(&site->facility, it, options->threads, error);
+    if (!facility)
+        return NULL;
+    wy_report_facility(facility, result);
+    if (wy_has_plant(&site->facility))
+        wy_report_meter_plan(&facility->plant, &facility->totals, result);
+    if (wy_has_plant(&site->facility) && options->meters_csv)
+        wy_meters_csv_write(facility, MAX(site->settings->step, WY_MINUTE), options->meters_csv);
+    report_accounts(site, &facility->drawn, result);
+    return facility;
+}
+
+/* The series come last, because the result takes the load's arrays instead of copying them. */
+static bool report_series(const wy_site *site, wy_load *load, const wy_facility_load *facility, wy_result *result,
+                          GError **error)
+{
+    return wy_report_series(load, result, error) &&
+           (!wy_has_plant(&site->facility) || wy_report_plant_series(&facility->plant, facility->kw, result, error)) &&
+           (!site->serving || wy_report_serving_series(site->serving, &site->fleet, site->demand, result, error));
+}
+
+wy_result *wy_site_run(const wy_site *site, const wy_run_options *options, GError **error)
+{
     g_autoptr(wy_job_source) jobs = NULL;
     if (!open_jobs(site, &jobs, error))
         return NULL;
-    wy_scheduler_spec scheduling = wy_site_scheduler_spec(site);
+
+    wy_scheduler_spec scheduling = site->scheduler;
     scheduling.jobs = jobs;
     g_auto(wy_jobs_csv) rows = {0};
     if (options->jobs_csv)
         scheduling.listener = wy_jobs_csv_begin(&rows, options->jobs_csv, site, jobs);
     g_autoptr(wy_scheduler) scheduler = wy_scheduler_new(&scheduling, error);
-    if (!scheduler)
-        return NULL;
 
-    g_autoptr(wy_instances) instances =
-        site->serving ? wy_instances_new(site->serving, settings->resolution < WY_MINUTE, settings->seed) : NULL;
-    wy_placement_source *sources[] = {wy_scheduler_placements(scheduler),
-                                      instances ? wy_instances_placements(instances) : NULL};
-    wy_load_spec loading = {.period = &site->period,
-                            .fleet = &site->fleet,
-                            .sources = sources,
-                            .source_count = instances ? 2 : 1,
-                            .tick_step = settings->resolution < WY_MINUTE ? MIN(settings->step, WY_MINUTE) : 0,
-                            .threads = options->threads,
-                            .progress = options->progress};
-    g_autoptr(wy_load) load = wy_load_simulate(&loading, error);
+    g_autoptr(wy_load) load = scheduler ? simulate_load(site, scheduler, options, error) : NULL;
     if (!load || !count_waiting(scheduler, &options->progress, error))
         return NULL;
+    wy_it_load it = wy_it_load_of(load, site->settings->rated_it_kw);
 
     g_autoptr(wy_result) result = start_result(site);
-    result->axis = (wy_axis){site->period.start_utc, site->period.length, settings->step};
-    bool only_serves = site->serving && !site->demand;
-    if (!report_load(site, options, load, result, error) ||
-        (!only_serves && !wy_scheduler_report(scheduler, result, error)))
+    result->axis = (wy_axis){site->period.start_utc, site->period.length, site->settings->step};
+    if (!report_it(site, load, &it, result, error))
         return NULL;
-    return g_steal_pointer(&result);
+
+    g_autoptr(wy_facility_load) facility = run_facility(site, &it, options, result, error);
+    if (!facility || !report_series(site, load, facility, result, error))
+        return NULL;
+
+    bool only_serves = site->serving && !site->demand;
+    return only_serves || wy_scheduler_report(scheduler, result, error) ? g_steal_pointer(&result) : NULL;
+}
+
+wy_result *wy_site_check(const wy_site *site, GError **error)
+{
+    g_autoptr(wy_job_source) jobs = NULL;
+    return open_jobs(site, &jobs, error) ? start_result(site) : NULL;
 }

@@ -1,9 +1,9 @@
-/* Runs a site: wires its jobs, scheduler and load together, and gathers the result. */
+/* Runs a site, from its jobs to its bill. run.c has the stages in order. */
 #pragma once
 
 #include "facility/load/load.h"
 #include "output/csv.h"
-#include "sim/scenario/site.h"
+#include "sim/scenario/scenario.h"
 
 typedef struct {
     int threads; /* at least one */
@@ -14,10 +14,12 @@ typedef struct {
 
 enum { WY_MOST_THREADS = 1024 };
 
-/* `wanted` within the limit, or if that is not above zero, as many as OpenMP offers and Slurm has allocated. */
+/* The threads to use, up to that limit: `wanted` if it is above zero, or else as many as OpenMP offers and Slurm has
+ * allocated. */
 int wy_threads(int wanted);
 
+/* Simulates the period, and returns the site's notes with all figures, tables and series. The caller frees it. */
 wy_result *wy_site_run(const wy_site *site, const wy_run_options *options, GError **error);
 
-/* What is known without simulating. It fails wherever a run would refuse its input. */
+/* Returns only the site's notes, without simulating. It fails wherever a run would refuse its input. */
 wy_result *wy_site_check(const wy_site *site, GError **error);

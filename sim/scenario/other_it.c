@@ -2,8 +2,6 @@
 
 #include <math.h>
 
-#include "sim/scenario/period.h"
-
 typedef struct {
     const wy_yaml *node;
     const char *name;

@@ -2,8 +2,10 @@
 
 #include <inttypes.h>
 
-#include "readers/time/timestamp.h"
 #include "sim/scenario/jobs/logged.h"
+
+/* A year at 1 s, or 46 days at 0.1 s. */
+enum { MOST_STORED_STEPS = 40000000 };
 
 typedef struct wy_period_keys {
     const wy_yaml *node;
@@ -48,39 +50,6 @@ void wy_report_period(const wy_period *period, wy_result *result)
     wy_result_set(result, wy_hours(period->length), "period.hours");
 }
 
-wy_zone *wy_site_read_zone(const wy_site *site, const wy_yaml *section, GError **error)
-{
-    const wy_yaml *name = wy_yaml_get(section, "timezone");
-    wy_zone *zone = wy_zone_new(name ? name->text : wy_zone_name(site->zone), error);
-    return zone ? zone : wy_fail_under(error, wy_keys_place(section, "timezone"));
-}
-
-bool wy_site_read_time(const wy_site *site, const wy_yaml *section, const char *key, wy_tick *tick, GError **error)
-{
-    const wy_yaml *node = wy_yaml_get(section, key);
-    int64_t utc_us;
-    if (!wy_timestamp_parse(node->text, site->zone, WY_DATES_UNSTATED, &utc_us, NULL))
-        return wy_fail_at(
-            error, node,
-            "%s is \"%s\", which is not one certain date from %d to %d; write it as 2018-01-31 or 2018-01-31T14:00",
-            key, node->text, WY_FIRST_YEAR, WY_LAST_YEAR);
-    *tick = wy_floor_div(utc_us, WY_MICROSECONDS_PER_TICK) - site->period.start_utc;
-    return true;
-}
-
-bool wy_site_read_span(const wy_site *site, const wy_yaml *section, wy_tick *from, wy_tick *to, GError **error)
-{
-    if ((wy_yaml_get(section, "start") && !wy_site_read_time(site, section, "start", from, error)) ||
-        (wy_yaml_get(section, "end") && !wy_site_read_time(site, section, "end", to, error)))
-        return false;
-    if (*to > *from)
-        return true;
-    const wy_yaml *start = wy_yaml_get(section, "start"), *end = wy_yaml_get(section, "end");
-    return wy_fail_at(error, end->line && !start->line ? start : end,
-                      "the end (%s) is not after the start (%s); the end is exclusive, so set a later one", end->text,
-                      start->text);
-}
-
 static wy_tick a_year_after(const wy_zone *zone, wy_tick utc)
 {
     wy_civil civil = wy_civil_at(zone, utc);
@@ -106,13 +75,13 @@ static bool check_step(const wy_site *site, GError **error)
 
     int64_t steps = wy_steps(site->period.length, settings->step);
     int arrays = settings->resolution == 1 ? 6 : 4; /* the times, and the series */
-    if (steps > WY_MOST_STORED_STEPS)
+    if (steps > MOST_STORED_STEPS)
         return wy_fail_at(
             error, place,
             "at a step of %s the series have %" PRId64
             " rows and take %.1f GB, and the limit is %d rows; lengthen the step, or shorten the period to %.0f days",
-            step.text, steps, (double)steps * arrays * sizeof(double) / 1e9, WY_MOST_STORED_STEPS,
-            (double)wy_floor_div(WY_MOST_STORED_STEPS * settings->step, WY_DAY));
+            step.text, steps, (double)steps * arrays * sizeof(double) / 1e9, MOST_STORED_STEPS,
+            (double)wy_floor_div(MOST_STORED_STEPS * settings->step, WY_DAY));
     return true;
 }
 

@@ -5,8 +5,6 @@
 
 #include "core/builtin.h"
 #include "core/names.h"
-#include "facility/load/figures.h"
-#include "sim/scenario/period.h"
 
 typedef struct {
     const wy_yaml *node;
@@ -204,7 +202,7 @@ static bool read_pool(const wy_site *site, const pool_keys *stated, wy_pool *poo
     return read_nodes(site, stated, &pool->nodes, error);
 }
 
-static void note_boundaries(const wy_site *site)
+static void read_boundary(wy_site *site)
 {
     wy_boundary narrowest = WY_WALL, widest = WY_GPU;
     for (const wy_pool *pool = site->fleet.pools; pool < site->fleet.pools + site->fleet.pool_count; pool++) {
@@ -213,6 +211,7 @@ static void note_boundaries(const wy_site *site)
         wy_result_set_text(site->notes, wy_boundary_names[pool->hardware.boundary], "it.by_pool.%s.boundary",
                            pool->name);
     }
+    site->boundary = narrowest;
     wy_result_set_text(site->notes, wy_boundary_names[narrowest], "it.boundary");
     if (narrowest != widest)
         wy_result_warn(site->notes, "the IT figures add up pools at different boundaries, from %s to %s",
@@ -237,9 +236,10 @@ bool wy_site_read_pools(wy_site *site, GError **error)
     wy_result_declare(site->notes, wy_pool_terms);
     wy_result_set_count(site->notes, most_nodes, "fleet.nodes");
     wy_result_set_count(site->notes, wy_stairs_most(&gpus, 0, site->period.length), "fleet.gpus");
-    note_boundaries(site);
+    read_boundary(site);
 
-    double summed_kw = wy_rated_kw(&site->fleet, 0, site->period.length), stated_kw = site->settings->rated_it_kw;
+    double summed_kw = wy_fleet_mean_kw(&site->fleet, WY_RATED_POWER, 0, site->period.length),
+           stated_kw = site->settings->rated_it_kw;
     if (fabs(stated_kw / summed_kw - 1) > 0.05)
         wy_result_warn(site->notes,
                        "rated_it_kw is %g kW, over 5 %% from the %g kW of the nameplates in service; the factors rest "

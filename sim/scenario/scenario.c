@@ -6,6 +6,7 @@
 #include "core/names.h"
 #include "sim/scenario/accounts/tariff_file.h"
 #include "sim/scenario/facility/facility.h"
+#include "sim/scenario/pools.h"
 #include "sim/scenario/settings.h"
 
 static char *builtin_hint(const char *name)
@@ -134,4 +135,23 @@ bool wy_scenario_set(wy_scenario *scenario, const char *key, const char *value, 
     wy_append_word(scenario->words, "--set");
     wy_append_word(scenario->words, assignment);
     return true;
+}
+
+wy_site *wy_site_new(const wy_scenario *scenario, int threads, GError **error)
+{
+    g_autoptr(wy_site) site = wy_site_new_empty(scenario->cache, threads);
+    wy_result_absorb(site->notes, scenario->notes);
+    wy_yaml *tree = site->notes->scenario = wy_yaml_copy(scenario->tree);
+    if (!wy_pools_expand_hardware(tree, site->notes, error) || !wy_tariff_expand(tree, site->notes, error))
+        return NULL;
+    site->settings = wy_keys_bind(&wy_settings_section, tree, site->owned, error);
+    if (!site->settings || !wy_keys_find_files(&wy_settings_section, tree, error))
+        return NULL;
+
+    g_autofree char *command = g_strconcat("wattyear run ", scenario->words->str, NULL);
+    wy_result_declare(site->notes, wy_site_terms);
+    wy_result_set_text(site->notes, scenario->name, "provenance.name");
+    wy_result_set_count(site->notes, site->settings->seed, "provenance.seed");
+    wy_result_set_text(site->notes, command, "provenance.command");
+    return wy_site_read_sections(site, error) ? g_steal_pointer(&site) : NULL;
 }

@@ -1,8 +1,7 @@
 /* A scenario as its user wrote it: a file or a built-in, with what it inherits and what --set changed. */
 #pragma once
 
-#include "core/result.h"
-#include "core/cache.h"
+#include "sim/scenario/site.h"
 
 typedef struct {
     wy_yaml *tree;    /* not yet checked against the key tables */
@@ -14,7 +13,7 @@ typedef struct {
 
 #define WY_DEFAULT_SCENARIO "colocation"
 
-/* A built-in's name comes before a file of the same name. */
+/* Reads the built-in scenario of that name, or else the file at that path, with the base that it inherits from. */
 wy_scenario *wy_scenario_load(const char *name_or_path, GError **error);
 wy_scenario *wy_scenario_copy(const wy_scenario *scenario);
 void wy_scenario_free(wy_scenario *scenario);
@@ -23,8 +22,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(wy_scenario, wy_scenario_free)
 /* Puts `value`, which is YAML, at the dotted `key`. Paths in it are relative to the working directory. */
 bool wy_scenario_set(wy_scenario *scenario, const char *key, const char *value, GError **error);
 
+/* Checks the scenario against the key tables and reads its input files, on up to `threads` threads. The site does not
+ * borrow the scenario. */
+wy_site *wy_site_new(const wy_scenario *scenario, int threads, GError **error);
+
 /* Adds a word to a command line, in quotes if a shell needs them. */
 void wy_append_word(GString *words, const char *word);
 
-/* The commented text of a built-in scenario. The message names no place. */
+/* The text of a built-in scenario, with its comments. The caller puts a place in front of any message. */
 const char *wy_scenario_builtin(const char *name, GError **error);

@@ -3,8 +3,6 @@
 #include <math.h>
 
 #include "scheduler/control/budget.h"
-#include "sim/scenario/jobs/demand.h"
-#include "sim/scenario/period.h"
 #include "sim/scenario/recurring.h"
 
 typedef struct {
@@ -26,6 +24,9 @@ typedef struct wy_scheduler_keys {
 
 static const char *const policy_names[] = {"fifo", "easy", "sjf", NULL};
 static const wy_policy *const policies[] = {&wy_fifo, &wy_easy, &wy_sjf};
+
+/* Stands for no budget outside the windows of a scenario that has only windows: 1 TW. */
+#define UNBOUNDED_MILLIWATTS INT64_C(1000000000000000)
 
 enum { MOST_WINDOWS = 1000 };
 #define BUDGET_KW .unit = "kW", .max = 1e8
@@ -78,9 +79,16 @@ static bool read_window(const wy_site *site, const window_keys *stated, wy_budge
     return wy_site_read_span(site, stated->node, &window->start, &window->end, error);
 }
 
-bool wy_site_read_budget(wy_site *site, GError **error)
+bool wy_site_read_scheduler(wy_site *site, GError **error)
 {
     const scheduler_keys *scheduler = site->settings->scheduler;
+    site->scheduler = (wy_scheduler_spec){.period = &site->period,
+                                          .fleet = &site->fleet,
+                                          .policy = policies[scheduler->policy],
+                                          .backfill_depth = (size_t)scheduler->backfill_depth,
+                                          .power_rule = scheduler->power_rule,
+                                          .seed = site->settings->seed,
+                                          .step = MIN(site->settings->step, WY_MINUTE)};
     wy_items stated = scheduler->power_windows;
     if (isnan(scheduler->power_budget_kw) && !stated.count)
         return true;
@@ -92,27 +100,9 @@ bool wy_site_read_budget(wy_site *site, GError **error)
         if (!read_window(site, wy_item(stated, const window_keys *, i), &windows[i], error))
             return false;
     int64_t usual =
-        isnan(scheduler->power_budget_kw) ? WY_UNBOUNDED_MILLIWATTS : llround(scheduler->power_budget_kw * 1e6);
-    site->budget_milliwatts = wy_budget_stairs(&site->period, usual, windows, stated.count);
+        isnan(scheduler->power_budget_kw) ? UNBOUNDED_MILLIWATTS : llround(scheduler->power_budget_kw * 1e6);
+    wy_stairs *budget = wy_site_keep(site, g_new(wy_stairs, 1), g_free);
+    *budget = wy_budget_stairs(&site->period, usual, windows, stated.count);
+    site->scheduler.budget_milliwatts = wy_site_keep(site, budget, (GDestroyNotify)wy_stairs_clear);
     return true;
-}
-
-wy_scheduler_spec wy_site_scheduler_spec(const wy_site *site)
-{
-    const wy_settings *settings = site->settings;
-    wy_scheduler_spec spec = {.period = &site->period,
-                              .fleet = &site->fleet,
-                              .policy = site->demand && site->demand->policy ? site->demand->policy
-                                                                             : policies[settings->scheduler->policy],
-                              .backfill_depth = (size_t)settings->scheduler->backfill_depth,
-                              .budget_milliwatts = site->budget_milliwatts.count ? &site->budget_milliwatts : NULL,
-                              .power_rule = settings->scheduler->power_rule,
-                              .seed = settings->seed,
-                              .step = MIN(settings->step, WY_MINUTE)};
-    if (settings->jobs) {
-        wy_items range = settings->jobs->limit_factor;
-        spec.least_limit_factor = wy_item(range, double, 0);
-        spec.most_limit_factor = wy_item(range, double, range.count - 1);
-    }
-    return spec;
 }

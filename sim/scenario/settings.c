@@ -1,9 +1,11 @@
 #include "sim/scenario/settings.h"
 
+#include "facility/accounts/tariff/figures.h"
+#include "scheduler/trace_figures.h"
 #include "sim/scenario/accounts/emission_keys.h"
 #include "sim/scenario/accounts/tariff_keys.h"
 #include "sim/scenario/facility/facility.h"
-#include "sim/scenario/jobs/demand.h"
+#include "sim/scenario/jobs/jobs.h"
 #include "sim/scenario/other_it.h"
 #include "sim/scenario/period.h"
 #include "sim/scenario/pools.h"
@@ -50,3 +52,26 @@ static const wy_key keys[] = {
 };
 
 const wy_section wy_settings_section = {sizeof(wy_settings), keys};
+
+static bool read_tariff(wy_site *site, GError **error)
+{
+    if (!site->settings->tariff)
+        return true;
+    wy_tariff *tariff = wy_tariff_from_keys(site->settings->tariff, &site->period, site->notes, error);
+    site->tariff = wy_site_keep(site, tariff, (GDestroyNotify)wy_tariff_free);
+    if (tariff)
+        wy_report_tariff_notes(tariff, NULL, site->notes);
+    return tariff;
+}
+
+bool wy_site_read_sections(wy_site *site, GError **error)
+{
+    if (!wy_site_read_period(site, error) || !wy_site_read_other_it(site, error) || !wy_site_read_pools(site, error) ||
+        !wy_site_read_facility(site, error) || !read_tariff(site, error) || !wy_site_read_emissions(site, error) ||
+        !wy_site_read_scheduler(site, error) || !wy_site_read_traces(site, error) ||
+        !wy_site_read_serving(site, error) || !wy_site_read_jobs(site, error))
+        return false;
+    wy_site_make_pool_traces(site);
+    wy_report_pool_traces(&site->fleet, site->notes);
+    return true;
+}

@@ -1,15 +1,6 @@
 #include "sim/scenario/site.h"
 
-#include "sim/scenario/accounts/accounts.h"
-#include "sim/scenario/accounts/tariff_file.h"
-#include "sim/scenario/facility/facility.h"
-#include "sim/scenario/jobs/demand.h"
-#include "sim/scenario/other_it.h"
-#include "sim/scenario/period.h"
-#include "sim/scenario/pools.h"
-#include "sim/scenario/scheduling.h"
-#include "sim/scenario/serving/serving.h"
-#include "scheduler/trace_figures.h"
+#include "readers/time/timestamp.h"
 
 const wy_term wy_site_terms[] = {
     {"provenance.name", "", "Scenario", "The name of the built-in scenario, or of the file."},
@@ -18,59 +9,80 @@ const wy_term wy_site_terms[] = {
     {0},
 };
 
-static void note_provenance(wy_site *site, const wy_scenario *scenario)
+typedef struct {
+    void *object;
+    GDestroyNotify destroy;
+} kept_object;
+
+wy_site *wy_site_new_empty(wy_cache *cache, int threads)
 {
-    g_autofree char *command = g_strconcat("wattyear run ", scenario->words->str, NULL);
-    wy_result_declare(site->notes, wy_site_terms);
-    wy_result_set_text(site->notes, scenario->name, "provenance.name");
-    wy_result_set_count(site->notes, site->settings->seed, "provenance.seed");
-    wy_result_set_text(site->notes, command, "provenance.command");
+    wy_site *site = g_new(wy_site, 1);
+    *site = (wy_site){.notes = wy_result_new(),
+                      .threads = threads,
+                      .inputs = wy_cache_refs_new(cache),
+                      .owned = g_ptr_array_new_with_free_func(g_free),
+                      .kept = g_array_new(FALSE, FALSE, sizeof(kept_object))};
+    return site;
 }
 
-wy_site *wy_site_new(const wy_scenario *scenario, int threads, GError **error)
+void *wy_site_keep(const wy_site *site, void *object, GDestroyNotify destroy)
 {
-    g_autoptr(wy_site) site = g_new(wy_site, 1);
-    *site = (wy_site){.notes = wy_result_new(), .threads = threads, .owned = g_ptr_array_new_with_free_func(g_free)};
-    site->inputs = wy_cache_refs_new(scenario->cache);
-    wy_result_absorb(site->notes, scenario->notes);
-    wy_yaml *tree = site->notes->scenario = wy_yaml_copy(scenario->tree);
-    if (!wy_pools_expand_hardware(tree, site->notes, error) || !wy_tariff_expand(tree, site->notes, error))
-        return NULL;
-    site->settings = wy_keys_bind(&wy_settings_section, tree, site->owned, error);
-    if (!site->settings || !wy_keys_find_files(&wy_settings_section, tree, error))
-        return NULL;
-    note_provenance(site, scenario);
-
-    if (!wy_site_read_period(site, error) || !wy_site_read_other_it(site, error) || !wy_site_read_pools(site, error) ||
-        !wy_site_read_facility(site, error) || !wy_site_read_accounts(site, error) ||
-        !wy_site_read_budget(site, error) || !wy_site_read_traces(site, error) || !wy_site_read_serving(site, error) ||
-        !wy_site_read_demand(site, error))
-        return NULL;
-    wy_site_make_pool_traces(site);
-    wy_site_note_traces(site);
-    return g_steal_pointer(&site);
+    if (object)
+        g_array_append_vals(site->kept, &(kept_object){object, destroy}, 1);
+    return object;
 }
 
 void wy_site_free(wy_site *site)
 {
     if (!site)
         return;
-    wy_demand_free(site->demand);
-    wy_serving_free(site->serving);
-    wy_trace_set_free(site->traces);
-    wy_stairs_clear(&site->budget_milliwatts);
+    for (guint i = site->kept->len; i > 0; i--) {
+        const kept_object *kept = &g_array_index(site->kept, kept_object, i - 1);
+        kept->destroy(kept->object);
+    }
+    g_array_unref(site->kept);
     for (size_t i = 0; i < site->fleet.pool_count; i++)
         wy_stairs_clear(&site->fleet.pools[i].nodes);
     wy_stairs_clear(&site->fleet.other_milliwatts);
     wy_stairs_clear(&site->fleet.other_rated_milliwatts);
     g_free(site->fleet.pools);
     g_free(site->fleet.pool_traces);
-    g_free(site->plant);
-    wy_weather_free(site->weather);
-    wy_accounts_free(site->accounts);
     wy_zone_free(site->zone);
     wy_cache_refs_free(site->inputs);
     g_ptr_array_unref(site->owned);
     wy_result_free(site->notes);
     g_free(site);
+}
+
+wy_zone *wy_site_read_zone(const wy_site *site, const wy_yaml *section, GError **error)
+{
+    const wy_yaml *name = wy_yaml_get(section, "timezone");
+    wy_zone *zone = wy_zone_new(name ? name->text : wy_zone_name(site->zone), error);
+    return zone ? zone : wy_fail_under(error, wy_keys_place(section, "timezone"));
+}
+
+bool wy_site_read_time(const wy_site *site, const wy_yaml *section, const char *key, wy_tick *tick, GError **error)
+{
+    const wy_yaml *node = wy_yaml_get(section, key);
+    int64_t utc_us;
+    if (!wy_timestamp_parse(node->text, site->zone, WY_DATES_UNSTATED, &utc_us, NULL))
+        return wy_fail_at(
+            error, node,
+            "%s is \"%s\", which is not one certain date from %d to %d; write it as 2018-01-31 or 2018-01-31T14:00",
+            key, node->text, WY_FIRST_YEAR, WY_LAST_YEAR);
+    *tick = wy_floor_div(utc_us, WY_MICROSECONDS_PER_TICK) - site->period.start_utc;
+    return true;
+}
+
+bool wy_site_read_span(const wy_site *site, const wy_yaml *section, wy_tick *from, wy_tick *to, GError **error)
+{
+    if ((wy_yaml_get(section, "start") && !wy_site_read_time(site, section, "start", from, error)) ||
+        (wy_yaml_get(section, "end") && !wy_site_read_time(site, section, "end", to, error)))
+        return false;
+    if (*to > *from)
+        return true;
+    const wy_yaml *start = wy_yaml_get(section, "start"), *end = wy_yaml_get(section, "end");
+    return wy_fail_at(error, end->line && !start->line ? start : end,
+                      "the end (%s) is not after the start (%s); the end is exclusive, so set a later one", end->text,
+                      start->text);
 }

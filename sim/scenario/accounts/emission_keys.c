@@ -20,7 +20,7 @@ typedef struct {
     double mwh, factor;
 } contract_keys;
 
-struct wy_emission_keys {
+typedef struct wy_emission_keys {
     const wy_yaml *node;
     double factor;
     const egrid_keys *egrid;
@@ -30,7 +30,7 @@ struct wy_emission_keys {
     const char *source;
     wy_items contracts;
     double residual_factor;
-};
+} wy_emission_keys;
 
 static const wy_section egrid_section = {
     sizeof(egrid_keys),
@@ -123,14 +123,14 @@ static char *read_egrid(const wy_emission_keys *stated, const wy_period *period,
     return g_strdup_printf("eGRID %d, %s", factor.year, table->subregion);
 }
 
-static char *read_series(const wy_emission_keys *stated, const wy_period *period, wy_readings **series,
-                         wy_result *notes, GError **error)
+static char *read_series(const wy_site *site, const wy_emission_keys *stated, wy_grid_factors *grid, GError **error)
 {
     if (stated->year != WY_UNSET)
         return wy_fail_at(error, wy_keys_place(stated->node, "year"),
                           "a series has its own dates; remove emissions.year");
-    const wy_readings *read = *series =
-        wy_rates_read(stated->series, "emissions.series", &wy_emission_factor, period, notes, error);
+    wy_readings *read =
+        wy_rates_read(stated->series, "emissions.series", &wy_emission_factor, &site->period, site->notes, error);
+    grid->series = wy_site_keep(site, read, (GDestroyNotify)wy_readings_free);
     if (!read)
         return NULL;
     for (size_t i = 0; i < read->count; i++)
@@ -142,13 +142,12 @@ static char *read_series(const wy_emission_keys *stated, const wy_period *period
     return g_strconcat("the series ", file, read->borrowed ? ", with hours of another year" : "", NULL);
 }
 
-static bool read_market(const wy_emission_keys *stated, wy_grid_factors *grid, GPtrArray *memory, GError **error)
+static bool read_market(const wy_site *site, const wy_emission_keys *stated, wy_grid_factors *grid, GError **error)
 {
     if (stated->contracts.count > MOST_CONTRACTS)
         return wy_fail_at(error, stated->contracts.node,
                           "there are more than %d contracts; add up those with one factor", MOST_CONTRACTS);
-    wy_energy_contract *contracts = g_new(wy_energy_contract, stated->contracts.count);
-    g_ptr_array_add(memory, contracts);
+    wy_energy_contract *contracts = wy_site_keep(site, g_new(wy_energy_contract, stated->contracts.count), g_free);
     grid->contracts = contracts;
     grid->contract_count = stated->contracts.count;
     for (size_t i = 0; i < stated->contracts.count; i++) {
@@ -161,23 +160,24 @@ static bool read_market(const wy_emission_keys *stated, wy_grid_factors *grid, G
                    &grid->residual_kg_per_mwh, error);
 }
 
-bool wy_grid_factors_read(const wy_emission_keys *stated, const wy_period *period, wy_grid_factors *grid,
-                          wy_readings **series, GPtrArray *memory, wy_result *notes, GError **error)
+bool wy_site_read_emissions(wy_site *site, GError **error)
 {
+    const wy_emission_keys *stated = site->settings->emissions;
+    if (!stated)
+        return true;
+    wy_grid_factors *grid = wy_site_keep(site, g_new(wy_grid_factors, 1), g_free);
+    site->emissions = grid;
     *grid = (wy_grid_factors){.kg_per_mwh = NAN};
     if (!stated->egrid && !stated->series && isnan(stated->factor))
         return wy_fail_at(error, stated->node, "emissions has no factor of the grid; give factor, egrid or series");
-    g_autofree char *basis = stated->egrid    ? read_egrid(stated, period, grid, notes, error)
-                             : stated->series ? read_series(stated, period, series, notes, error)
+    g_autofree char *basis = stated->egrid    ? read_egrid(stated, &site->period, grid, site->notes, error)
+                             : stated->series ? read_series(site, stated, grid, error)
                                               : read_factor(stated, grid, error);
     if (!basis)
         return false;
-    char *whole = g_strjoin(", from ", basis, stated->source, NULL);
-    g_ptr_array_add(memory, whole);
-    grid->basis = whole;
-    grid->series = *series;
+    grid->basis = wy_site_keep(site, g_strjoin(", from ", basis, stated->source, NULL), g_free);
     if (grid->kg_per_mwh > 0 && grid->kg_per_mwh < LEAST_USUAL_KG_PER_MWH)
-        wy_result_warn(notes, "emissions: the factor is only %g kg/MWh; check that it is not in kg/kWh or t/MWh",
+        wy_result_warn(site->notes, "emissions: the factor is only %g kg/MWh; check that it is not in kg/kWh or t/MWh",
                        grid->kg_per_mwh);
-    return read_market(stated, grid, memory, error);
+    return read_market(site, stated, grid, error);
 }

@@ -4,7 +4,6 @@
 
 #include "core/builtin.h"
 #include "core/names.h"
-#include "facility/audit/meter_plan/plan.h"
 #include "facility/plant/figures.h"
 #include "sim/scenario/facility/outdoors.h"
 #include "sim/scenario/facility/plant_keys.h"
@@ -65,8 +64,8 @@ static bool read_plant(wy_site *site, const facility_keys *facility, GError **er
     if (!isnan(facility->peak_overhead_kw))
         return wy_fail_at(error, wy_keys_place(facility->node, "peak_overhead_kw"),
                           "facility.peak_overhead_kw goes with pue, and a plant gives its own peak; remove it");
-    wy_plant *plant = site->plant = g_new0(wy_plant, 1);
-    plant->contract_kw = facility->contract_kw;
+    site->facility.model = stated->hypothetical ? WY_HYPOTHETICAL_PLANT : WY_PLANT;
+    wy_plant *plant = &site->facility.plant;
     if (!wy_plant_from_keys(stated, plant, error))
         return false;
     if (!plant->has_cooling)
@@ -75,7 +74,8 @@ static bool read_plant(wy_site *site, const facility_keys *facility, GError **er
         return wy_fail_at(
             error, facility->node,
             "facility.weather is missing, and cooling depends on it; name an EPW or TMY3 file, or a table");
-    else if (!(plant->weather = site->weather = wy_site_read_weather(site, facility->weather, error)))
+    else if (!(plant->weather = wy_site_keep(site, wy_site_read_weather(site, facility->weather, error),
+                                             (GDestroyNotify)wy_weather_free)))
         return false;
     if (!wy_plant_check(plant, error))
         return wy_fail_under(error, wy_yaml_get(wy_yaml_get(stated->node, "cooling"), "chillers"));
@@ -100,14 +100,14 @@ bool wy_site_read_facility(wy_site *site, GError **error)
         return wy_fail_at(error, facility->node,
                           "facility has neither pue nor plant; state one (plant: reference is built in), or remove "
                           "facility");
-    const char *boundary = wy_result_text(site->notes, "it.boundary");
-    if (!g_str_equal(boundary, "wall"))
+    if (site->boundary != WY_WALL)
         wy_result_warn(site->notes,
                        "the IT load stops at the %s boundary, so a PUE on it understates the site; give each pool "
                        "boundary: wall, with rest_w and rest_share",
-                       boundary);
+                       wy_boundary_names[site->boundary]);
     if (facility->weather && !(facility->plant && facility->plant->cooling))
         wy_result_warn(site->notes, "facility.weather is not used, as only a plant's cooling depends on it");
+    site->facility = (wy_facility){WY_STATED_PUE, facility->pue, facility->peak_overhead_kw, facility->contract_kw};
     wy_result_declare(site->notes, wy_facility_terms);
     wy_result_set_text(site->notes, "stated PUE", "facility.origin");
     return !facility->plant || read_plant(site, facility, error);
@@ -115,56 +115,10 @@ bool wy_site_read_facility(wy_site *site, GError **error)
 
 bool wy_site_needs_plant(const wy_site *site, const char *purpose, GError **error)
 {
-    if (site->plant)
+    if (wy_has_plant(&site->facility))
         return true;
     return wy_fail(error,
                    "%s needs a plant, and the scenario has none; describe facility.plant, or try --set "
                    "facility.plant=reference",
                    purpose);
-}
-
-static void write_meters(const wy_plant *plant, const double *it_kw, const wy_axis *axis, wy_csv *csv)
-{
-    g_autoptr(GArray) plan = wy_meter_plan(plant);
-    const wy_planned_meter *meters = &g_array_index(plan, wy_planned_meter, 0);
-    wy_csv_text(csv, "time");
-    for (guint i = 0; i < plan->len; i++)
-        wy_csv_text(csv, wy_meter_column(&meters[i]).text);
-    wy_csv_end_row(csv);
-    wy_tick step = MAX(axis->step, WY_MINUTE);
-    for (wy_tick from = 0; from < axis->length && !wy_csv_failed(csv); from += step) {
-        wy_plant_totals totals = wy_plant_run(plant, it_kw, from, MIN(from + step, axis->length), NULL);
-        wy_csv_text(csv, wy_time_text(axis->start_utc + from).text);
-        for (guint i = 0; i < plan->len; i++)
-            wy_csv_number(csv, wy_meter_shows(&meters[i], wy_plant_mean(&totals, meters[i].reading)));
-        wy_csv_end_row(csv);
-    }
-}
-
-bool wy_site_report_facility(const wy_site *site, const double *it_kw, int threads, wy_csv *meters, wy_result *result,
-                             double **facility_kw, GError **error)
-{
-    const facility_keys *facility = site->settings->facility;
-    wy_it_load it = {&site->period, it_kw};
-    if (!site->plant) {
-        if (facility && !isnan(facility->pue))
-            wy_report_stated_pue(it, facility->pue, facility->peak_overhead_kw, facility->contract_kw, result);
-        return true;
-    }
-    wy_plant plant = *site->plant;
-    if (isnan(plant.design_it_kw))
-        plant.design_it_kw = wy_result_number(result, "it.peak_rated_kw");
-    wy_plant_size(&plant);
-    wy_plant_totals totals;
-    if (!(*facility_kw = wy_report_plant(it, &plant, threads, &totals, result, error)))
-        return false;
-    wy_report_meter_plan(&plant, &totals, result);
-    if (meters)
-        write_meters(&plant, it_kw, &result->axis, meters);
-    return true;
-}
-
-bool wy_site_report_facility_series(const wy_site *site, const double *facility_kw, wy_result *result, GError **error)
-{
-    return !site->plant || wy_report_plant_series(site->plant, facility_kw, result, error);
 }

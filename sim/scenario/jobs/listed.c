@@ -1,5 +1,5 @@
 /* Jobs that are written out in `jobs.list`. */
-#include "sim/scenario/jobs/demand.h"
+#include "sim/scenario/jobs/jobs.h"
 #include "sim/scenario/traces/set.h"
 
 typedef struct {
@@ -25,15 +25,15 @@ const wy_section wy_listed_job_section = {
     }};
 
 typedef struct {
-    wy_demand demand;
-    GArray *jobs;
-} listed;
-
-typedef struct {
     wy_job_source source;
     const wy_job *next;
     size_t left;
 } cursor;
+
+typedef struct {
+    wy_demand demand;
+    cursor all;
+} listed;
 
 static size_t read_jobs(wy_job_source *source, wy_job *jobs, size_t most)
 {
@@ -45,27 +45,12 @@ static size_t read_jobs(wy_job_source *source, wy_job *jobs, size_t most)
     return count;
 }
 
-static void free_cursor(wy_job_source *source)
+static wy_job_source *open_jobs(const wy_demand *demand, G_GNUC_UNUSED GError **error)
 {
-    g_free(source);
+    return g_memdup2(&((const listed *)demand)->all, sizeof(cursor));
 }
 
-static wy_job_source *open_jobs(const wy_demand *demand, G_GNUC_UNUSED const wy_site *site,
-                                G_GNUC_UNUSED GError **error)
-{
-    const GArray *jobs = ((const listed *)demand)->jobs;
-    cursor *self = g_new(cursor, 1);
-    *self = (cursor){{.read = read_jobs, .free = free_cursor}, (const wy_job *)jobs->data, jobs->len};
-    return &self->source;
-}
-
-static void free_demand(wy_demand *demand)
-{
-    g_array_unref(((listed *)demand)->jobs);
-    g_free(demand);
-}
-
-static bool read_job(wy_site *site, const job_keys *stated, wy_job *job, GError **error)
+static bool read_job(wy_site *site, const wy_job_keys *jobs, const job_keys *stated, wy_job *job, GError **error)
 {
     wy_tick left = site->period.length - stated->submit;
     if (left <= 0)
@@ -79,7 +64,7 @@ static bool read_job(wy_site *site, const job_keys *stated, wy_job *job, GError 
                     .recorded_start = WY_NEVER,
                     .size = stated->nodes};
     if (!(stated->pool ? wy_site_job_pool(site, wy_yaml_get(stated->node, "pool"), &job->pool, error)
-                       : wy_site_pool_of(site, stated->trace, &job->pool, error)))
+                       : wy_site_pool_of(site, jobs, stated->trace, &job->pool, error)))
         return false;
     wy_pick pick;
     if (!wy_site_pick_traces(site, stated->trace, job->pool, &pick, error))
@@ -94,19 +79,20 @@ static int by_submit(const void *a, const void *b)
     return (first > second) - (first < second);
 }
 
-wy_demand *wy_listed_demand(wy_site *site, GError **error)
+wy_demand *wy_listed_demand(wy_site *site, const wy_job_keys *jobs, GError **error)
 {
-    wy_items list = site->settings->jobs->list;
-    listed *self = g_new(listed, 1);
-    *self = (listed){{open_jobs, free_demand}, g_array_new(FALSE, FALSE, sizeof(wy_job))};
-    g_autoptr(wy_demand) demand = &self->demand;
-    for (size_t i = 0; i < list.count; i++) {
+    GArray *list = wy_site_keep(site, g_array_new(FALSE, FALSE, sizeof(wy_job)), (GDestroyNotify)g_array_unref);
+    for (size_t i = 0; i < jobs->list.count; i++) {
         wy_job job;
-        if (!read_job(site, wy_item(list, const job_keys *, i), &job, error))
+        if (!read_job(site, jobs, wy_item(jobs->list, const job_keys *, i), &job, error))
             return NULL;
         job.id = (int64_t)i + 1;
-        g_array_append_val(self->jobs, job);
+        g_array_append_val(list, job);
     }
-    g_array_sort(self->jobs, by_submit); /* which is stable */
-    return g_steal_pointer(&demand);
+    g_array_sort(list, by_submit); /* which is stable */
+    listed *self = wy_site_keep(site, g_new(listed, 1), g_free);
+    *self = (listed){
+        {open_jobs},
+        {{.read = read_jobs, .free = (void (*)(wy_job_source *))g_free}, (const wy_job *)list->data, list->len}};
+    return &self->demand;
 }

@@ -3,7 +3,6 @@
 #include <inttypes.h>
 
 #include "core/random.h"
-#include "sim/scenario/jobs/demand.h"
 #include "sim/scenario/pools.h"
 #include "sim/scenario/traces/set.h"
 
@@ -30,6 +29,7 @@ typedef struct {
 
 struct wy_log_choices {
     wy_site *site;
+    const wy_job_keys *jobs;
     const wy_log_keys *stated;
     const wy_log_kinds *kinds;
     rule *rules;
@@ -64,7 +64,7 @@ static void add_option(const wy_log_choices *self, choice *made, int32_t trace, 
 
 static bool add_mix(wy_log_choices *self, int16_t pool, choice *made, GError **error)
 {
-    if (!self->mix.count && !wy_site_read_mix(self->site, &self->mix, error))
+    if (!self->mix.count && !wy_site_read_mix(self->site, self->jobs, &self->mix, error))
         return false;
     for (size_t i = 0; i < self->mix.count; i++) {
         const wy_job *kind = &self->mix.kinds[i];
@@ -84,7 +84,7 @@ static bool add_named(wy_log_choices *self, const wy_log_kind *kind, const rule 
     const char *name = kind->trace ? kind->trace : key->text;
     int16_t pool = met->pool;
     wy_pick pick;
-    if (pool == WY_ANY_POOL && !wy_site_pool_of(self->site, name, &pool, error))
+    if (pool == WY_ANY_POOL && !wy_site_pool_of(self->site, self->jobs, name, &pool, error))
         return false;
     if (!wy_site_pick_traces(self->site, name, pool, &pick, error))
         return kind->trace ? wy_fail_within(error, "%s:%" PRId64 ": ", self->stated->file, kind->line)
@@ -128,18 +128,31 @@ static bool read_rule(wy_log_choices *self, int number, GError **error)
     if (!wy_site_find_pool(self->site, stated ? wy_yaml_get(stated->node, "pool") : NULL, &made->pool, error))
         return false;
     int16_t pool = made->pool;
-    if (pool == WY_ANY_POOL && !wy_site_pool_of(self->site, trace ? trace : "", &pool, error))
+    if (pool == WY_ANY_POOL && !wy_site_pool_of(self->site, self->jobs, trace ? trace : "", &pool, error))
         return false;
     made->node_gpus = node_gpus_in(&self->site->fleet, pool);
     /* A mistyped name is refused even if no job comes to it. */
     return !trace || find_choice(self, &(wy_log_kind){0}, number, error);
 }
 
-wy_log_choices *wy_log_choices_new(wy_site *site, const wy_log_kinds *kinds, GError **error)
+static void free_choices(void *data)
 {
-    const wy_log_keys *stated = site->settings->jobs->log;
-    wy_log_choices *self = g_new(wy_log_choices, 1);
+    wy_log_choices *choices = data;
+    for (size_t i = 0; i < wy_log_kinds_count(choices->kinds); i++)
+        g_free(choices->of_kind[i]);
+    g_free(choices->of_kind);
+    g_hash_table_unref(choices->by_name);
+    g_hash_table_unref(choices->tied);
+    g_free(choices->rules);
+    g_free(choices);
+}
+
+wy_log_choices *wy_log_choices_new(wy_site *site, const wy_job_keys *jobs, const wy_log_kinds *kinds, GError **error)
+{
+    const wy_log_keys *stated = jobs->log;
+    wy_log_choices *self = wy_site_keep(site, g_new(wy_log_choices, 1), free_choices);
     *self = (wy_log_choices){site,
+                             jobs,
                              stated,
                              kinds,
                              g_new(rule, stated->rules.count + 1),
@@ -149,24 +162,9 @@ wy_log_choices *wy_log_choices_new(wy_site *site, const wy_log_kinds *kinds, GEr
     for (size_t i = 0; i < wy_log_kinds_count(kinds); i++)
         self->of_kind[i] = g_new0(const choice *, wy_log_kinds_at(kinds, i)->rules->len);
     for (int number = 0; number <= (int)stated->rules.count; number++)
-        if (!read_rule(self, number, error)) {
-            wy_log_choices_free(self);
+        if (!read_rule(self, number, error))
             return NULL;
-        }
     return self;
-}
-
-void wy_log_choices_free(wy_log_choices *choices)
-{
-    if (!choices)
-        return;
-    for (size_t i = 0; i < wy_log_kinds_count(choices->kinds); i++)
-        g_free(choices->of_kind[i]);
-    g_free(choices->of_kind);
-    g_hash_table_unref(choices->by_name);
-    g_hash_table_unref(choices->tied);
-    g_free(choices->rules);
-    g_free(choices);
 }
 
 /* A bound that is unset is NAN, and so is never passed. */
@@ -218,9 +216,9 @@ bool wy_log_choices_prepare(wy_log_choices *choices, const wy_log_record *record
     return true;
 }
 
-void wy_log_choices_note(const wy_log_choices *choices)
+void wy_log_choices_warn(const wy_log_choices *choices)
 {
-    const wy_job_keys *jobs = choices->site->settings->jobs;
+    const wy_job_keys *jobs = choices->jobs;
     for (size_t i = 0; i < choices->stated->rules.count; i++)
         if (!choices->rules[i].is_met)
             wy_result_warn(choices->site->notes,

@@ -4,8 +4,6 @@
 #include <math.h>
 #include <string.h>
 
-#include "sim/scenario/jobs/demand.h"
-
 /* Of the node-hours. */
 #define MUCH_STARTUP 0.1
 /* Of the jobs in an average span of that length. */
@@ -54,9 +52,10 @@ static bool count_record(void *data, const wy_log_record *record)
     return true;
 }
 
-static void set_figures(wy_result *notes, const wy_log_keys *stated, const wy_log_playback *replay, const tally *counts)
+static void set_figures(wy_result *notes, const wy_log_keys *stated, const wy_log_playback *playback,
+                        const tally *counts)
 {
-    const wy_job_log *log = replay->log;
+    const wy_job_log *log = playback->log;
     wy_result_declare(notes, wy_log_terms);
     wy_result_add_source(notes, (wy_source){"jobs.log", stated->file, log->sha256, "user"});
     wy_result_set_count(notes, log->rows - counts->used, "jobs.skipped");
@@ -68,8 +67,8 @@ static void set_figures(wy_result *notes, const wy_log_keys *stated, const wy_lo
     wy_result_set_count(notes, log->rows, "jobs.log.records");
     wy_result_set_count(notes, counts->used, "jobs.log.used");
     if (log->count) {
-        wy_result_set_text(notes, wy_time_text(replay->zero_utc + log->first_submit).text, "jobs.log.first_submit");
-        wy_result_set_text(notes, wy_time_text(replay->zero_utc + log->last_end).text, "jobs.log.last_end");
+        wy_result_set_text(notes, wy_time_text(playback->zero_utc + log->first_submit).text, "jobs.log.first_submit");
+        wy_result_set_text(notes, wy_time_text(playback->zero_utc + log->last_end).text, "jobs.log.last_end");
     }
     if (log->records_gpus)
         wy_result_set_count(notes, log->without_gpus, "jobs.log.without_gpus");
@@ -82,7 +81,7 @@ static void set_figures(wy_result *notes, const wy_log_keys *stated, const wy_lo
                      "no record was used", "jobs.log.startup_share");
 }
 
-static void warn_of_skips(wy_result *notes, const wy_log_playback *replay, const tally *counts)
+static void warn_of_skips(wy_result *notes, const wy_log_playback *playback, const tally *counts)
 {
     int64_t outside = counts->skipped[WY_SKIP_OUTSIDE_PERIOD];
     if (!counts->used)
@@ -91,29 +90,30 @@ static void warn_of_skips(wy_result *notes, const wy_log_playback *replay, const
     if (counts->skipped[WY_SKIP_NO_SIZE])
         wy_result_warn(notes, "%" PRId64 " jobs of the log have no size and were skipped, so their load is missing",
                        counts->skipped[WY_SKIP_NO_SIZE]);
-    if (outside && !replay->repeat_length)
-        wy_result_warn(
-            notes,
-            "%" PRId64 " jobs of the log, which runs from %.10s to %.10s, were submitted outside the period; "
-            "to run them all, set period: log, or move them into it with jobs.log.repeat",
-            outside, wy_result_text(notes, "jobs.log.first_submit"), wy_result_text(notes, "jobs.log.last_end"));
+    if (outside && !playback->repeat_length)
+        wy_result_warn(notes,
+                       "%" PRId64
+                       " jobs of the log, which runs from %.10s to %.10s, were submitted outside the period; "
+                       "to run them all, set period: log, or move them into it with jobs.log.repeat",
+                       outside, wy_time_text(playback->zero_utc + playback->log->first_submit).text,
+                       wy_time_text(playback->zero_utc + playback->log->last_end).text);
 }
 
 /* A dump of one year opens with the few jobs that were submitted long before it and were still there. */
-static void warn_of_thin_repeat(wy_result *notes, const wy_log_keys *stated, const wy_log_playback *replay,
+static void warn_of_thin_repeat(wy_result *notes, const wy_log_keys *stated, const wy_log_playback *playback,
                                 const tally *counts)
 {
-    const wy_job_log *log = replay->log;
-    if (!replay->repeat_length || wy_yaml_get(stated->repeat->node, "start"))
+    const wy_job_log *log = playback->log;
+    if (!playback->repeat_length || wy_yaml_get(stated->repeat->node, "start"))
         return;
     wy_tick submits = wy_job_log_at(log, log->count - 1)->submit - log->first_submit;
-    double usual = (double)log->count * (double)replay->repeat_length / (double)MAX(submits, replay->repeat_length);
+    double usual = (double)log->count * (double)playback->repeat_length / (double)MAX(submits, playback->repeat_length);
     int64_t held = (int64_t)log->count - counts->skipped[WY_SKIP_OUTSIDE_REPEAT];
     if ((double)held < THIN_SPAN * usual)
         wy_result_warn(notes,
                        "jobs.log.repeat takes the log's first %s, which hold %" PRId64 " jobs where its average is "
                        "%.0f; choose a typical span with jobs.log.repeat.start",
-                       wy_duration_text(replay->repeat_length).text, held, usual);
+                       wy_duration_text(playback->repeat_length).text, held, usual);
 }
 
 static void warn_of_jobs(wy_result *notes, const wy_log_keys *stated, const wy_job_log *log, const tally *counts)
@@ -142,19 +142,20 @@ static void warn_of_jobs(wy_result *notes, const wy_log_keys *stated, const wy_j
                        counts->without_start);
 }
 
-bool wy_site_survey_log(wy_site *site, const wy_log_playback *replay, wy_log_choices *choices, GError **error)
+bool wy_report_log(const wy_log_keys *stated, const wy_log_playback *playback, wy_log_choices *choices, int64_t *used,
+                   wy_result *notes, GError **error)
 {
-    const wy_log_keys *stated = site->settings->jobs->log;
-    const wy_job_log *log = replay->log;
+    const wy_job_log *log = playback->log;
     tally counts = {choices, error};
     memcpy(counts.skipped, log->skipped, sizeof counts.skipped);
-    if (!wy_log_playback_visit(replay, counts.skipped, count_record, &counts))
+    if (!wy_log_playback_visit(playback, counts.skipped, count_record, &counts))
         return false;
-    set_figures(site->notes, stated, replay, &counts);
+    *used = counts.used;
+    set_figures(notes, stated, playback, &counts);
     for (guint i = 0; i < log->warnings->len; i++)
-        wy_result_warn(site->notes, "in the log, %s", (const char *)log->warnings->pdata[i]);
-    warn_of_skips(site->notes, replay, &counts);
-    warn_of_thin_repeat(site->notes, stated, replay, &counts);
-    warn_of_jobs(site->notes, stated, log, &counts);
+        wy_result_warn(notes, "in the log, %s", (const char *)log->warnings->pdata[i]);
+    warn_of_skips(notes, playback, &counts);
+    warn_of_thin_repeat(notes, stated, playback, &counts);
+    warn_of_jobs(notes, stated, log, &counts);
     return true;
 }

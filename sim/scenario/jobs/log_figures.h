@@ -5,5 +5,7 @@
 
 extern const wy_term wy_log_terms[];
 
-/* Goes through the records that the replay uses, preparing their choices, and writes the site's notes on the log. */
-bool wy_site_survey_log(wy_site *site, const wy_log_playback *replay, wy_log_choices *choices, GError **error);
+/* Prepares the choices of every record that the playback uses, and sets `*used` to their number. `notes` receives
+ * `jobs.log.*`, `jobs.skipped` and the warnings. */
+bool wy_report_log(const wy_log_keys *stated, const wy_log_playback *playback, wy_log_choices *choices, int64_t *used,
+                   wy_result *notes, GError **error);

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "core/units.h"
-#include "sim/scenario/jobs/demand.h"
 #include "workloads/logs/playback.h"
 
 typedef struct wy_column_keys {

@@ -37,6 +37,8 @@ typedef struct wy_log_keys {
     double arrival_scale;
 } wy_log_keys;
 
+extern const wy_section wy_log_section;
+
 /* What the keys say of how to read the file. `header` receives the list that the result points to; the caller frees it.
  */
 wy_job_log_file wy_log_file_spec(const wy_log_keys *stated, GStrv *header);

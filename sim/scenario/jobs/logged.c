@@ -1,9 +1,6 @@
-/* Jobs that are replayed from `jobs.log`. */
 #include "sim/scenario/jobs/logged.h"
 
-#include "sim/scenario/jobs/demand.h"
 #include "sim/scenario/jobs/log_figures.h"
-#include "sim/scenario/period.h"
 #include "workloads/jobs/generator.h"
 
 typedef struct {
@@ -11,29 +8,21 @@ typedef struct {
     const wy_log_kinds *kinds;
     const wy_job_log *log;
     wy_log_choices *choices;
-    wy_log_playback
-        replay; /* its `zero_utc` is WY_NEVER while the log's times count from a period that is not yet known */
+    /* Its `zero_utc` is WY_NEVER while the log's times count from a period that is not yet known. */
+    wy_log_playback playback;
 } logged;
 
-static wy_job_source *open_jobs(const wy_demand *demand, G_GNUC_UNUSED const wy_site *site,
-                                G_GNUC_UNUSED GError **error)
+static wy_job_source *open_jobs(const wy_demand *demand, G_GNUC_UNUSED GError **error)
 {
     const logged *self = (const logged *)demand;
-    return wy_log_playback_source(&self->replay, wy_log_choices_mapping(self->choices));
-}
-
-static void free_demand(wy_demand *demand)
-{
-    logged *self = (logged *)demand;
-    wy_log_choices_free(self->choices);
-    g_free(self);
+    return wy_log_playback_source(&self->playback, wy_log_choices_mapping(self->choices));
 }
 
 static bool read_time_zero(logged *self, const wy_log_keys *stated, const wy_zone *zone, GError **error)
 {
     const wy_yaml *place = wy_yaml_get(stated->node, "time_zero");
     int64_t utc_us = 0;
-    self->replay.zero_utc = self->log->zero_utc;
+    self->playback.zero_utc = self->log->zero_utc;
     if (!place)
         return true;
     if (self->log->has_timestamps)
@@ -45,13 +34,14 @@ static bool read_time_zero(logged *self, const wy_log_keys *stated, const wy_zon
         !wy_timestamp_parse(place->text, zone, WY_DATES_UNSTATED, &utc_us, NULL))
         return wy_fail_at(error, place, "time_zero is \"%s\"; write period, epoch, or a date such as 2018-01-31T14:00",
                           place->text);
-    self->replay.zero_utc = is_period ? WY_NEVER : wy_floor_div(utc_us, WY_MICROSECONDS_PER_TICK);
+    self->playback.zero_utc = is_period ? WY_NEVER : wy_floor_div(utc_us, WY_MICROSECONDS_PER_TICK);
     return true;
 }
 
 typedef struct {
-    const wy_site *site;
+    const wy_log_keys *stated;
     const wy_zone *zone;
+    wy_tick warmup;
 } log_request;
 
 typedef struct {
@@ -70,11 +60,11 @@ static void free_log(void *data)
 static void *load_log(const void *data, size_t *bytes, GError **error)
 {
     const log_request *asked = data;
-    const wy_log_keys *stated = asked->site->settings->jobs->log;
+    const wy_log_keys *stated = asked->stated;
     g_auto(GStrv) header = NULL;
     wy_job_log_file spec = wy_log_file_spec(stated, &header);
     spec.zone = asked->zone;
-    spec.warmup = asked->site->period.warmup;
+    spec.warmup = asked->warmup;
     spec.classify = wy_log_kinds_classify;
     spec.data = wy_log_kinds_new(stated, error);
     sorted_log loaded = {spec.data, spec.data ? wy_job_log_read(&spec, error) : NULL};
@@ -86,26 +76,24 @@ static void *load_log(const void *data, size_t *bytes, GError **error)
     return g_memdup2(&loaded, sizeof loaded);
 }
 
-static logged *read_log(const wy_site *site, GError **error)
+static logged *read_log(const wy_site *site, const wy_log_keys *stated, GError **error)
 {
-    const wy_log_keys *stated = site->settings->jobs->log;
     g_autoptr(wy_zone) zone = wy_site_read_zone(site, stated->node, error);
     g_autofree char *keys = wy_section_text(
         stated->node, (const char *[]){"trace", "start_steady", "replay", "repeat", "arrival_scale", NULL});
     const sorted_log *loaded =
-        zone ? wy_cache_get(site->inputs, &(wy_loader){load_log, free_log}, &(log_request){site, zone}, error,
-                            "job log %s %s %s", wy_zone_name(zone), wy_duration_text(site->period.warmup).text, keys)
+        zone ? wy_cache_get(site->inputs, &(wy_loader){load_log, free_log},
+                            &(log_request){stated, zone, site->period.warmup}, error, "job log %s %s %s",
+                            wy_zone_name(zone), wy_duration_text(site->period.warmup).text, keys)
              : NULL;
     if (!loaded)
         return NULL;
-    logged *self = g_new(logged, 1);
-    *self =
-        (logged){{open_jobs, free_demand, stated->replay == WY_AS_RUN ? &wy_as_run : NULL}, loaded->kinds, loaded->log};
-    g_autoptr(wy_demand) demand = &self->demand;
-    return read_time_zero(self, stated, zone, error) ? (logged *)g_steal_pointer(&demand) : NULL;
+    logged *self = wy_site_keep(site, g_new(logged, 1), g_free);
+    *self = (logged){{open_jobs}, loaded->kinds, loaded->log};
+    return read_time_zero(self, stated, zone, error) ? self : NULL;
 }
 
-static bool fail_without_jobs(const wy_site *site, const logged *self, const wy_yaml *place, GError **error)
+static bool fail_without_jobs(const char *file, const logged *self, const wy_yaml *place, GError **error)
 {
     g_autoptr(wy_result) notes = wy_result_new();
     wy_log_kinds_note(self->kinds, notes);
@@ -113,35 +101,34 @@ static bool fail_without_jobs(const wy_site *site, const logged *self, const wy_
     for (size_t i = 0; i < WY_SKIP_REASONS; i++)
         if (self->log->skipped[i])
             g_string_append_printf(reasons, "%s%s", reasons->len ? ", " : "", wy_skip_reason_names[i]);
-    return wy_fail_at(error, place, "the period is that of %s, but every record of it was skipped (%s); %s",
-                      site->settings->jobs->log->file, reasons->str,
-                      notes->warnings->len ? (const char *)notes->warnings->pdata[0]
-                                           : "check the log, and the keys under jobs.log");
+    return wy_fail_at(
+        error, place, "the period is that of %s, but every record of it was skipped (%s); %s", file, reasons->str,
+        notes->warnings->len ? (const char *)notes->warnings->pdata[0] : "check the log, and the keys under jobs.log");
 }
 
 bool wy_site_read_log_span(wy_site *site, const wy_yaml *place, wy_tick *start_utc, wy_tick *end_utc, GError **error)
 {
-    if (!site->settings->jobs || !site->settings->jobs->log)
+    const wy_log_keys *stated = site->settings->jobs ? site->settings->jobs->log : NULL;
+    if (!stated)
         return wy_fail_at(error, place,
                           "the period is the log's, but there is no log; set jobs.log, or give the period dates");
-    logged *self = read_log(site, error);
+    logged *self = read_log(site, stated, error);
     if (!self)
         return false;
     site->demand = &self->demand;
     if (!self->log->count)
-        return fail_without_jobs(site, self, place, error);
+        return fail_without_jobs(stated->file, self, place, error);
 
-    const char *zone_name =
-        site->settings->jobs->log->timezone ? site->settings->jobs->log->timezone : self->log->zone_name;
+    const char *zone_name = stated->timezone ? stated->timezone : self->log->zone_name;
     if (!site->zone)
         site->zone = wy_zone_new(zone_name ? zone_name : "UTC", NULL);
-    if (self->replay.zero_utc == WY_NEVER) {
-        self->replay.zero_utc = wy_zone_to_utc(site->zone, wy_days_since_epoch(2018, 1, 1) * WY_DAY);
+    if (self->playback.zero_utc == WY_NEVER) {
+        self->playback.zero_utc = wy_zone_to_utc(site->zone, wy_days_since_epoch(2018, 1, 1) * WY_DAY);
         wy_result_warn(site->notes, "the log has no dates, so its times count from 2018-01-01; where weekdays and "
                                     "seasons matter, set jobs.log.time_zero to its true date");
     }
-    *start_utc = self->replay.zero_utc + self->log->first_submit;
-    *end_utc = self->replay.zero_utc + self->log->last_end;
+    *start_utc = self->playback.zero_utc + self->log->first_submit;
+    *end_utc = self->playback.zero_utc + self->log->last_end;
     if (*end_utc > wy_days_since_epoch(WY_LAST_YEAR + 1, 1, 1) * WY_DAY)
         return wy_fail_at(error, place, "the log ends after %d; check its times, jobs.log.units and jobs.log.time_zero",
                           WY_LAST_YEAR);
@@ -166,11 +153,11 @@ static bool read_local_time(const wy_site *site, const wy_yaml *section, const c
     return true;
 }
 
-static bool read_repeat(const wy_site *site, const wy_repeat_keys *stated, wy_log_playback *replay, GError **error)
+static bool read_repeat(const wy_site *site, const wy_repeat_keys *stated, wy_log_playback *playback, GError **error)
 {
-    const wy_job_log *log = replay->log;
-    wy_tick from = midnight_before(site->zone, replay->zero_utc + log->first_submit);
-    wy_tick to = midnight_before(site->zone, replay->zero_utc + wy_job_log_at(log, log->count - 1)->submit) + WY_DAY;
+    const wy_job_log *log = playback->log;
+    wy_tick from = midnight_before(site->zone, playback->zero_utc + log->first_submit);
+    wy_tick to = midnight_before(site->zone, playback->zero_utc + wy_job_log_at(log, log->count - 1)->submit) + WY_DAY;
     wy_label first = wy_time_text(from), last = wy_time_text(to - WY_DAY);
     wy_tick log_from = from, log_to = to;
     if (!read_local_time(site, stated->node, "start", &from, error) ||
@@ -185,12 +172,12 @@ static bool read_repeat(const wy_site *site, const wy_repeat_keys *stated, wy_lo
         return wy_fail_at(error, stated->node,
                           "a span of %s cannot keep weekdays; repeat whole weeks, or one day with jobs.log.repeat: 1d",
                           wy_duration_text(length).text);
-    replay->repeat_from_utc = wy_zone_to_utc(site->zone, from);
-    replay->repeat_length = length < WY_WEEK ? length : length / WY_WEEK * WY_WEEK;
-    if (replay->repeat_length < length)
+    playback->repeat_from_utc = wy_zone_to_utc(site->zone, from);
+    playback->repeat_length = length < WY_WEEK ? length : length / WY_WEEK * WY_WEEK;
+    if (playback->repeat_length < length)
         wy_result_warn(site->notes, "to keep weekdays, jobs.log.repeat takes only the first %s of its span of %s",
-                       wy_duration_text(replay->repeat_length).text, wy_duration_text(length).text);
-    if (from < log_from || from + replay->repeat_length > log_to)
+                       wy_duration_text(playback->repeat_length).text, wy_duration_text(length).text);
+    if (from < log_from || from + playback->repeat_length > log_to)
         wy_result_warn(
             site->notes,
             "jobs.log.repeat reaches beyond the log's submits, from %.10s to %.10s, so days without jobs recur too",
@@ -198,35 +185,36 @@ static bool read_repeat(const wy_site *site, const wy_repeat_keys *stated, wy_lo
     return true;
 }
 
-static bool check_job_count(const wy_site *site, const wy_log_playback *replay, GError **error)
+static bool check_job_count(const wy_yaml *place, const wy_log_playback *playback, int64_t used, GError **error)
 {
-    double repeats =
-        replay->repeat_length ? (double)(site->period.warmup + site->period.length) / (double)replay->repeat_length : 1;
-    double jobs = wy_result_number(site->notes, "jobs.log.used") * MAX(repeats, 1) * MAX(replay->scale, 1);
+    double repeats = playback->repeat_length ? (double)(playback->period->warmup + playback->period->length) /
+                                                   (double)playback->repeat_length
+                                             : 1;
+    double jobs = (double)used * MAX(repeats, 1) * MAX(playback->scale, 1);
     return jobs <= WY_MOST_JOBS ||
            wy_fail_at(
-               error, site->settings->jobs->log->node,
+               error, place,
                "that makes %.3g jobs, and the limit is %.0e; lower jobs.log.arrival_scale, or shorten the period", jobs,
                WY_MOST_JOBS);
 }
 
-wy_demand *wy_logged_demand(wy_site *site, GError **error)
+wy_demand *wy_logged_demand(wy_site *site, const wy_job_keys *jobs, GError **error)
 {
-    const wy_log_keys *stated = site->settings->jobs->log;
-    logged *self = site->demand ? (logged *)g_steal_pointer(&site->demand) : read_log(site, error);
+    const wy_log_keys *stated = jobs->log;
+    logged *self = site->demand ? (logged *)site->demand : read_log(site, stated, error);
     if (!self)
         return NULL;
-    g_autoptr(wy_demand) demand = &self->demand;
-    wy_tick zero_utc = self->replay.zero_utc == WY_NEVER ? site->period.start_utc : self->replay.zero_utc;
-    self->replay = (wy_log_playback){self->log, &site->period, zero_utc, .scale = stated->arrival_scale,
-                                     .seed = site->settings->seed};
-    if (stated->repeat && self->log->count && !read_repeat(site, stated->repeat, &self->replay, error))
+    wy_tick zero_utc = self->playback.zero_utc == WY_NEVER ? site->period.start_utc : self->playback.zero_utc;
+    self->playback = (wy_log_playback){self->log, &site->period, zero_utc, .scale = stated->arrival_scale,
+                                       .seed = site->settings->seed};
+    if (stated->repeat && self->log->count && !read_repeat(site, stated->repeat, &self->playback, error))
         return NULL;
-    self->choices = wy_log_choices_new(site, self->kinds, error);
-    if (!self->choices || !wy_site_survey_log(site, &self->replay, self->choices, error) ||
-        !check_job_count(site, &self->replay, error))
+    self->choices = wy_log_choices_new(site, jobs, self->kinds, error);
+    int64_t used;
+    if (!self->choices || !wy_report_log(stated, &self->playback, self->choices, &used, site->notes, error) ||
+        !check_job_count(stated->node, &self->playback, used, error))
         return NULL;
     wy_log_kinds_note(self->kinds, site->notes);
-    wy_log_choices_note(self->choices);
-    return g_steal_pointer(&demand);
+    wy_log_choices_warn(self->choices);
+    return &self->demand;
 }

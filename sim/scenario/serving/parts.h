@@ -1,7 +1,6 @@
 /* The keys of `serving`, and the steps that turn them into streams. */
 #pragma once
 
-#include "scheduler/serving/serving.h"
 #include "sim/scenario/shapes.h"
 
 typedef struct wy_serving_keys {

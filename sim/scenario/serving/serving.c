@@ -122,7 +122,7 @@ bool wy_site_read_serving(wy_site *site, GError **error)
     if (streams.count < 1 || streams.count > WY_MOST_STREAMS)
         return wy_fail_at(error, streams.node, "serving has %zu streams; give it from 1 to %d", streams.count,
                           WY_MOST_STREAMS);
-    site->serving = g_new(wy_serving, 1);
+    site->serving = wy_site_keep(site, g_new(wy_serving, 1), (GDestroyNotify)wy_serving_free);
     *site->serving = (wy_serving){g_new0(wy_stream, streams.count), streams.count};
     for (size_t i = 0; i < streams.count; i++)
         site->serving->streams[i].name = wy_item_name(streams, i);
@@ -137,7 +137,7 @@ bool wy_site_read_serving(wy_site *site, GError **error)
     for (size_t i = 0; i < streams.count; i++)
         if (!wy_site_add_instance_traces(site, i, error))
             return false;
-    if (site->budget_milliwatts.count)
+    if (site->scheduler.budget_milliwatts)
         wy_result_warn(site->notes, "the power budget holds back only jobs, and counts the nodes that serve as idle; "
                                     "lower it by what serving draws above that");
     return true;

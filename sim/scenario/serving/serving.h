@@ -1,7 +1,6 @@
 /* The `serving` of a scenario. */
 #pragma once
 
-#include "scheduler/serving/serving.h"
 #include "sim/scenario/site.h"
 
 extern const wy_section wy_serving_section;

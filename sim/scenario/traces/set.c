@@ -6,9 +6,9 @@
 
 typedef struct {
     const wy_trace *trace;
-    uint64_t pools; /* a bit for each that may run it */
-    bool is_borrowed;
-    wy_trace *implied; /* `trace`, if the set owns it */
+    uint64_t pools;  /* a bit for each that may run it */
+    bool is_source;  /* other traces are made from it */
+    wy_trace *owned; /* `trace`, if the set owns it */
 } entry;
 
 struct wy_trace_set {
@@ -46,9 +46,21 @@ static bool open_library(const wy_site *site, GError **error)
     return true;
 }
 
+static void free_set(void *data)
+{
+    wy_trace_set *set = data;
+    for (size_t i = 0; i < set->entries->len; i++)
+        wy_trace_free(entry_at(set, i)->owned);
+    g_array_unref(set->entries);
+    g_hash_table_unref(set->own_by_name);
+    g_free(set->profile_entries);
+    g_free(set->library_entries);
+    g_free(set);
+}
+
 bool wy_site_read_traces(wy_site *site, GError **error)
 {
-    wy_trace_set *set = site->traces = g_new0(wy_trace_set, 1);
+    wy_trace_set *set = site->traces = wy_site_keep(site, g_new0(wy_trace_set, 1), free_set);
     set->entries = g_array_new(FALSE, TRUE, sizeof(entry));
     set->own_by_name = g_hash_table_new(g_str_hash, g_str_equal);
     set->own_count = site->settings->traces.count;
@@ -70,19 +82,6 @@ bool wy_site_read_traces(wy_site *site, GError **error)
     return !site->settings->trace_library || open_library(site, error);
 }
 
-void wy_trace_set_free(wy_trace_set *set)
-{
-    if (!set)
-        return;
-    for (size_t i = 0; i < set->entries->len; i++)
-        wy_trace_free(entry_at(set, i)->implied);
-    g_array_unref(set->entries);
-    g_hash_table_unref(set->own_by_name);
-    g_free(set->profile_entries);
-    g_free(set->library_entries);
-    g_free(set);
-}
-
 static char *name_hint(const wy_trace_set *set, const char *name)
 {
     g_autoptr(GPtrArray) known = g_ptr_array_new();
@@ -92,7 +91,7 @@ static char *name_hint(const wy_trace_set *set, const char *name)
 }
 
 /* Repeats what the import warned of, once for all the runs that `name` stands for. */
-static void recall_import(const wy_site *site, const char *name, const GArray *found)
+static void repeat_import_warnings(const wy_site *site, const char *name, const GArray *found)
 {
     int64_t defects[WY_DEFECT_KINDS] = {0};
     for (guint i = 0; i < found->len; i++) {
@@ -126,7 +125,7 @@ static bool pick_from_library(const wy_site *site, const char *name, GArray *pic
         g_array_append_val(picked, set->library_entries[index]);
     }
 
-    recall_import(site, name, found);
+    repeat_import_warnings(site, name, found);
 
     guint published = 0;
     for (size_t i = 0; i < wy_profiles_count(set->profiles); i++)
@@ -209,7 +208,7 @@ const wy_trace *wy_site_find_trace(wy_site *site, const char *name, GError **err
     if (!find_traces(site, name, &pick, error))
         return NULL;
     entry *first = entry_at(site->traces, (size_t)pick.traces[0]);
-    first->is_borrowed = true;
+    first->is_source = true;
     return first->trace;
 }
 
@@ -221,7 +220,7 @@ bool wy_site_library_has(const wy_site *site, const char *name)
 
 int32_t wy_site_add_trace(wy_site *site, wy_trace *trace, int pool)
 {
-    entry added = {trace, UINT64_C(1) << pool, .implied = trace};
+    entry added = {trace, UINT64_C(1) << pool, .owned = trace};
     g_array_append_val(site->traces->entries, added);
     return (int32_t)site->traces->entries->len - 1;
 }
@@ -245,7 +244,7 @@ void wy_site_make_pool_traces(wy_site *site)
                     wy_pool_trace_of(entry_at(set, i)->trace, &fleet->pools[pool].hardware);
 
     for (size_t i = 0; i < set->own_count; i++)
-        if (!entry_at(set, i)->pools && !entry_at(set, i)->is_borrowed)
+        if (!entry_at(set, i)->pools && !entry_at(set, i)->is_source)
             wy_result_warn(site->notes, "no job uses trace %s; name it in jobs.mix, or as a log's trace",
                            entry_at(set, i)->trace->name);
     bool uses_library = false;

@@ -8,7 +8,6 @@ typedef struct wy_trace_set wy_trace_set;
 
 /* Sets the site's `traces`, and reads every file that the scenario names. */
 bool wy_site_read_traces(wy_site *site, GError **error);
-void wy_trace_set_free(wy_trace_set *set);
 
 /* The traces that a name stands for: one, or all the runs of a family or size. Inference runs from a library tell
  * their `rate_per_s`. */

@@ -2,6 +2,8 @@
 
 #include <inttypes.h>
 
+#include "sim/scenario/settings.h"
+
 typedef struct {
     const wy_team *team;
     size_t count;

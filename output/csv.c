@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "output/decimal.h"
-#include "output/failure.h"
+#include "output/folder/failure.h"
 
 struct wy_csv {
     char *name;

@@ -6,8 +6,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "output/failure.h"
-#include "output/merge.h"
+#include "output/folder/failure.h"
+#include "output/folder/install.h"
 
 struct wy_folder {
     char *path;

@@ -1,7 +1,7 @@
 #include "output/store.h"
 
 #include "core/file.h"
-#include "output/h5.h"
+#include "output/h5/h5.h"
 #include "output/json.h"
 #include "output/report/report.h"
 

@@ -1,7 +1,7 @@
 #include "cli/cli.h"
-#include "cli/new_file.h"
 #include "core/builtin.h"
 #include "facility/audit/workbook/workbook.h"
+#include "output/folder/new_file.h"
 
 #define WORKBOOK "workbook"
 

@@ -1,7 +1,7 @@
 #include "facility/audit/meter_plan/plan.h"
 #include "cli/meters/meters.h"
-#include "cli/new_file.h"
 #include "cli/progress.h"
+#include "output/folder/new_file.h"
 #include "output/format.h"
 #include "output/terminal/screen.h"
 #include "sim/run/run.h"

@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "cli/new_file.h"
+#include "output/folder/new_file.h"
 
 static const wy_term terms[] = {
     {"name", "", "Trace", "Its name."}, {"file", "", "File", "The CSV file that was written."}, {0}};

@@ -8,8 +8,8 @@
 #include <unistd.h>
 
 #include "cli/progress.h"
-#include "output/failure.h"
-#include "output/staging.h"
+#include "output/folder/failure.h"
+#include "output/folder/staging.h"
 
 struct wy_library_update {
     char *path, *staged_path;

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "output/format.h"
-#include "output/report/bins.h"
+#include "output/report/chart/bins.h"
 
 enum { COLOURS = 8, FEWEST_STEPS_IN_SPAN = 7 };
 

@@ -1,8 +1,8 @@
 /* The words vary=, limit=, and max= with between=, as the options of `sweep` and `size`; or a sweep's stored folder. */
 #include "sim/scenario/site.h"
-#include "sim/studies/size/limit.h"
-#include "sim/studies/size/span.h"
-#include "sim/studies/sweep/folder/sealed.h"
+#include "sim/studies/limit.h"
+#include "sim/studies/size/candidates.h"
+#include "sim/studies/sweep/folder/checked_json.h"
 #include "sim/studies/sweep/points.h"
 #include "sim/studies/sweep/tables.h"
 #include "tests/fuzz/harness.h"

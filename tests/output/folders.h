@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "output/folder.h"
-#include "output/staging.h"
+#include "output/folder/staging.h"
 #include "tests/output/sample.h"
 
 /* Makes a new empty folder the working directory. */

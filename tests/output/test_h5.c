@@ -1,4 +1,4 @@
-#include "output/h5.h"
+#include "output/h5/h5.h"
 
 #include <hdf5.h>
 #include <string.h>

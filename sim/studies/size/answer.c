@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "output/format.h"
-#include "sim/studies/sweep/basis.h"
+#include "sim/studies/provenance.h"
 
 typedef struct {
     const wy_size_spec *spec;

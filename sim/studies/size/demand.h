@@ -1,7 +1,7 @@
 /* What becomes of the jobs when a search changes the fleet. */
 #pragma once
 
-#include "sim/studies/sweep/team.h"
+#include "sim/studies/workers.h"
 
 typedef enum { WY_DEMAND_UNSTATED = -1, WY_DEMAND_FIXED, WY_DEMAND_GROWS } wy_demand_rule;
 /* "fixed", "grow", NULL */

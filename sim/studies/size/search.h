@@ -4,8 +4,8 @@
  * may pull both ways: more nodes raise the peak and shorten the queue. */
 #pragma once
 
-#include "sim/studies/size/limit.h"
-#include "sim/studies/size/span.h"
+#include "sim/studies/limit.h"
+#include "sim/studies/size/candidates.h"
 
 typedef struct {
     int64_t index;                  /* among the span's values */

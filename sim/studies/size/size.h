@@ -1,8 +1,8 @@
 /* The most, or the least, of a key at which every limit holds on every seed. */
 #pragma once
 
+#include "sim/studies/limit.h"
 #include "sim/studies/size/demand.h"
-#include "sim/studies/size/limit.h"
 
 enum { WY_MOST_SIZE_SEEDS = 1000 };
 

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "sim/studies/sweep/range.h"
+#include "sim/studies/range.h"
 
 wy_grid *wy_grid_new(void)
 {

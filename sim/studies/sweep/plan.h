@@ -2,7 +2,7 @@
 #pragma once
 
 #include "sim/studies/sweep/grid.h"
-#include "sim/studies/sweep/team.h"
+#include "sim/studies/workers.h"
 
 enum { WY_MOST_SEEDS = 10000, WY_MOST_RUNS = 100000 };
 

@@ -1,7 +1,7 @@
 #include "sim/studies/sweep/points.h"
 
 #include "core/names.h"
-#include "sim/studies/sweep/range.h"
+#include "sim/studies/range.h"
 
 /* The columns of the published tables, and the chief figure of each other part. Those that no run has drop out. */
 static const char *const usual[] = {

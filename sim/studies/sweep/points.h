@@ -1,8 +1,8 @@
 /* The table `points` of a sweep's result: the varied keys, and the figures that people look at first. */
 #pragma once
 
-#include "sim/studies/sweep/seed_mean.h"
-#include "sim/studies/sweep/survey.h"
+#include "sim/studies/seed_mean.h"
+#include "sim/studies/sweep/figure_list.h"
 
 /* So many points can stand side by side, with many figures under each. */
 enum { WY_FEW_POINTS = 8 };

@@ -1,7 +1,7 @@
 #include "sim/studies/sweep/tables.h"
 
 #include "output/store.h"
-#include "sim/studies/sweep/basis.h"
+#include "sim/studies/provenance.h"
 #include "sim/studies/sweep/curves.h"
 #include "sim/studies/sweep/points.h"
 #include "sim/studies/sweep/sweep.h"

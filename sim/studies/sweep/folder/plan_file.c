@@ -5,7 +5,7 @@
 
 #include "core/format_number.h"
 #include "output/json.h"
-#include "sim/studies/sweep/folder/sealed.h"
+#include "sim/studies/sweep/folder/checked_json.h"
 
 #define FORMAT_KEY "wattyear_sweep_format"
 

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "sim/studies/sweep/folder/sealed.h"
+#include "sim/studies/sweep/folder/checked_json.h"
 
 #define SWEEP_KEY "wattyear_sweep"
 

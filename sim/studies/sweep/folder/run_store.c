@@ -7,11 +7,11 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "output/failure.h"
-#include "output/merge.h"
+#include "output/folder/failure.h"
+#include "output/folder/install.h"
 #include "output/store.h"
+#include "sim/studies/sweep/folder/checked_json.h"
 #include "sim/studies/sweep/folder/plan_file.h"
-#include "sim/studies/sweep/folder/sealed.h"
 
 static bool holds(const char *folder, const char *name)
 {

@@ -4,7 +4,7 @@
  * folder's, and two processes that do the same run write the same bytes. docs/sweeps.md describes the layout. */
 #pragma once
 
-#include "output/staging.h"
+#include "output/folder/staging.h"
 #include "sim/studies/sweep/folder/record.h"
 
 #define WY_PLAN_FILE "sweep.json"

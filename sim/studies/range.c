@@ -1,4 +1,4 @@
-#include "sim/studies/sweep/range.h"
+#include "sim/studies/range.h"
 
 #include <math.h>
 

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "output/format.h"
-#include "output/phrases.h"
+#include "output/terminal/phrases.h"
 
 enum { MOST_SHOWN_GAPS = 5 };
 

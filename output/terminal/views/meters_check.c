@@ -1,7 +1,7 @@
 #include "cli/meters/meters.h"
 
 #include "output/format.h"
-#include "output/phrases.h"
+#include "output/terminal/phrases.h"
 
 enum { MOST_ROWS = 10 };
 

@@ -1,6 +1,6 @@
 #include "output/terminal/terminal.h"
 
-#include "output/phrases.h"
+#include "output/terminal/phrases.h"
 
 static wy_phrases title = {"{provenance.name}", "{#fleet.nodes} nodes", "{#fleet.gpus} GPUs", "seed {provenance.seed}"};
 static wy_phrases period = {"{@period.start} to {@period.end} ({period.timezone})", "{#period.hours} hours"};

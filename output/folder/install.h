@@ -1,8 +1,8 @@
 /* Moves staged files into a folder that exists, and that keeps its identity, permissions and other files. */
 #pragma once
 
-#include "output/manifest.h"
-#include "output/staging.h"
+#include "output/folder/manifest.h"
+#include "output/folder/staging.h"
 
 /* What becomes of an earlier result. */
 typedef enum { WY_REFUSE_EARLIER, WY_REPLACE_EARLIER, WY_AMEND_EARLIER } wy_earlier_rule;

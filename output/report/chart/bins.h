@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/result.h"
-#include "output/report/chart.h"
+#include "output/report/chart/chart.h"
 
 /* Appends a point for each bin of [from, to), which count from the axis' start and lie on its steps: the mean of
  * `mean`, the least of `low` and the most of `high`. The last two may be NULL. Returns the bins' length, a round one if

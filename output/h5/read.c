@@ -1,10 +1,10 @@
-#include "output/h5.h"
+#include "output/h5/h5.h"
 
 #include <math.h>
 
 #include "core/format_number.h"
 #include "core/h5.h"
-#include "output/h5_layout.h"
+#include "output/h5/layout.h"
 #include "output/json.h"
 
 typedef struct {

@@ -1,8 +1,8 @@
-#include "sim/studies/sweep/survey.h"
+#include "sim/studies/sweep/figure_list.h"
 
 #include <math.h>
 
-#include "sim/studies/sweep/basis.h"
+#include "sim/studies/provenance.h"
 
 enum { MOST_NAMED_RUNS = 20, MOST_WARNINGS = 30 };
 

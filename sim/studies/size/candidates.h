@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/yaml/yaml.h"
-#include "sim/studies/sweep/range.h"
+#include "sim/studies/range.h"
 
 typedef struct {
     wy_range values; /* ascending */

@@ -1,10 +1,10 @@
-#include "cli/new_file.h"
+#include "output/folder/new_file.h"
 
 #include <errno.h>
 #include <unistd.h>
 
-#include "output/failure.h"
-#include "output/staging.h"
+#include "output/folder/failure.h"
+#include "output/folder/staging.h"
 
 static bool fail_to_name(const char *path, int cause, GError **error)
 {

@@ -1,4 +1,4 @@
-#include "output/report/scale.h"
+#include "output/report/chart/scale.h"
 
 #include <math.h>
 

@@ -1,5 +1,5 @@
 /* The frame of a chart: scales, grid, labels and legend. */
-#include "output/report/chart.h"
+#include "output/report/chart/chart.h"
 
 #include <math.h>
 

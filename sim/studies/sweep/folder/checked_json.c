@@ -1,4 +1,4 @@
-#include "sim/studies/sweep/folder/sealed.h"
+#include "sim/studies/sweep/folder/checked_json.h"
 
 #include <inttypes.h>
 #include <sys/stat.h>

@@ -4,7 +4,7 @@
 #include "output/decimal.h"
 #include "output/format.h"
 #include "output/terminal/screen.h"
-#include "sim/studies/sweep/basis.h"
+#include "sim/studies/provenance.h"
 #include "sim/studies/sweep/points.h"
 
 enum { MOST_ROWS = 60 };

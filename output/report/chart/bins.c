@@ -1,4 +1,4 @@
-#include "output/report/bins.h"
+#include "output/report/chart/bins.h"
 
 #include <math.h>
 

@@ -1,10 +1,10 @@
-#include "output/manifest.h"
+#include "output/folder/manifest.h"
 
 #include <inttypes.h>
 #include <sys/stat.h>
 
 #include "core/fingerprint.h"
-#include "output/staging.h"
+#include "output/folder/staging.h"
 
 #define HEADING "# The files that wattyear wrote here, and that --force may replace.\n"
 #define UNFINISHED "unfinished"

@@ -3,8 +3,8 @@
 
 #include "output/format.h"
 #include "output/terminal/screen.h"
+#include "sim/studies/provenance.h"
 #include "sim/studies/size/size.h"
-#include "sim/studies/sweep/basis.h"
 
 static const char *text_in(const wy_frame *table, const char *column, size_t row)
 {

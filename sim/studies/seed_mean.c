@@ -1,4 +1,4 @@
-#include "sim/studies/sweep/seed_mean.h"
+#include "sim/studies/seed_mean.h"
 
 #include <gsl/gsl_cdf.h>
 #include <math.h>

@@ -1,7 +1,7 @@
-#include "output/h5.h"
+#include "output/h5/h5.h"
 
 #include "core/h5.h"
-#include "output/h5_layout.h"
+#include "output/h5/layout.h"
 #include "output/json.h"
 
 enum { MILLISECONDS_PER_TICK = 1000 / WY_SECOND };

@@ -1,4 +1,4 @@
-#include "output/staging.h"
+#include "output/folder/staging.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -3,7 +3,7 @@
 
 #include "output/decimal.h"
 #include "output/format.h"
-#include "output/report/chart.h"
+#include "output/report/chart/chart.h"
 #include "output/report/element.h"
 
 /* With more points than this, steps are too narrow to see, and a line through their middles is easier to follow. */

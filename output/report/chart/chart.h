@@ -2,7 +2,7 @@
  * data/report/hover.js. */
 #pragma once
 
-#include "output/report/scale.h"
+#include "output/report/chart/scale.h"
 
 typedef enum { WY_LINE, WY_DOTS, WY_BARS, WY_LEVEL } wy_mark;
 

@@ -1,4 +1,4 @@
-#include "output/merge.h"
+#include "output/folder/install.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -7,8 +7,8 @@
 #include <sys/file.h>
 #include <unistd.h>
 
-#include "output/failure.h"
 #include "output/folder.h"
+#include "output/folder/failure.h"
 
 #define INTERIM_FILE ".interim"
 #define UNDO_FILE ".undo"

@@ -1,4 +1,4 @@
-#include "sim/studies/sweep/team.h"
+#include "sim/studies/workers.h"
 
 #include <inttypes.h>
 

@@ -1,4 +1,4 @@
-#include "output/phrases.h"
+#include "output/terminal/phrases.h"
 
 #include <string.h>
 

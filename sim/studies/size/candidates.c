@@ -1,4 +1,4 @@
-#include "sim/studies/size/span.h"
+#include "sim/studies/size/candidates.h"
 
 #include <math.h>
 

@@ -1,4 +1,4 @@
-#include "sim/studies/sweep/basis.h"
+#include "sim/studies/provenance.h"
 
 const char *const wy_basis_figures[] = {"it.boundary", "traces.origin", "facility.origin", "weather.source", NULL};
 

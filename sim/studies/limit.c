@@ -1,10 +1,10 @@
-#include "sim/studies/size/limit.h"
+#include "sim/studies/limit.h"
 
 #include <string.h>
 
 #include "core/names.h"
 #include "output/decimal.h"
-#include "sim/studies/sweep/range.h"
+#include "sim/studies/range.h"
 
 bool wy_size_limit_parse(const char *text, wy_size_limit *limit, GError **error)
 {

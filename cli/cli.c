@@ -7,6 +7,7 @@
 #include "core/names.h"
 #include "output/json.h"
 #include "sim/run/run.h"
+#include "sim/studies/provenance.h"
 
 bool wy_cli_parse(const wy_command *command, char **argv, const GOptionEntry *options, size_t least_operands,
                   size_t most_operands, wy_arguments *arguments, GError **error)
@@ -43,6 +44,10 @@ bool wy_cli_parse(const wy_command *command, char **argv, const GOptionEntry *op
 void wy_arguments_clear(wy_arguments *arguments)
 {
     g_strfreev(arguments->operands);
+    g_strfreev(arguments->assignments);
+    g_free(arguments->out);
+    g_free(arguments->threads);
+    g_free(arguments->seeds);
 }
 
 bool wy_cli_dispatch(const wy_command *command, const wy_command *const *subcommands, size_t count, char **argv,
@@ -99,14 +104,12 @@ GStrv wy_cli_assignment(const char *assignment, const char *example, GError **er
     return parts;
 }
 
-void wy_cli_note_command(wy_result *result, const char *name, char *const *argv)
+void wy_cli_set_provenance(wy_result *result, const char *name, char *const *argv)
 {
     g_autoptr(GString) words = g_string_new("wattyear");
     for (; *argv; argv++)
         wy_append_word(words, *argv);
-    wy_result_declare(result, wy_site_terms);
-    wy_result_set_text(result, name, "provenance.name");
-    wy_result_set_text(result, words->str, "provenance.command");
+    wy_set_provenance(result, name, words->str);
 }
 
 wy_scenario *wy_cli_scenario(const char *name_or_path, char *const *assignments, GError **error)
@@ -131,26 +134,49 @@ static void put_line(FILE *stream, const char *text)
     (void)fprintf(stream, "%s\n", line->str);
 }
 
-void wy_cli_complain(const char *kind, const char *text)
+void wy_cli_diagnostic(const char *kind, const char *text)
 {
     g_autofree char *line = g_strdup_printf("wattyear: %s: %s", kind, text);
     put_line(stderr, line);
 }
 
-void wy_cli_show(const wy_result *result, bool as_json, char *(*render)(const wy_result *result, bool styled))
+void wy_cli_show(const wy_result *result, bool as_json, wy_view *view)
 {
     for (guint i = 0; i < result->warnings->len; i++)
-        wy_cli_complain("warning", result->warnings->pdata[i]);
+        wy_cli_diagnostic("warning", result->warnings->pdata[i]);
     bool styled = isatty(STDOUT_FILENO) && !g_getenv("NO_COLOR") && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
-    g_autofree char *text = as_json ? wy_json_text(result) : render(result, styled);
+    g_autofree char *text = as_json ? wy_json_text(result) : view(result, styled);
     (void)fputs(text, stdout); /* main() checks the stream */
 }
 
-void wy_cli_tell(bool as_json, const char *format, ...)
+void wy_cli_say(bool as_json, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
     put_line(as_json ? stderr : stdout, text + (as_json ? strspn(text, "\n") : 0));
+}
+
+bool wy_cli_open_out(const wy_arguments *arguments, wy_folder **folder, GError **error)
+{
+    *folder = arguments->out ? wy_folder_open(arguments->out, NULL, arguments->force, error) : NULL;
+    return *folder || !arguments->out;
+}
+
+void wy_cli_list_files(const wy_arguments *arguments, const wy_folder *folder, const char *more)
+{
+    if (folder && (!arguments->json || !arguments->out))
+        wy_cli_say(arguments->json, "\nFiles in %s: " WY_REPORT_FILE ", " WY_SUMMARY_FILE ", " WY_RESULT_FILE "%s",
+                   wy_folder_path(folder), more);
+}
+
+bool wy_cli_finish(const wy_result *result, wy_folder *folder, const wy_arguments *arguments, wy_view *view,
+                   GError **error)
+{
+    if (folder && !wy_result_commit(result, folder, error))
+        return false;
+    wy_cli_show(result, arguments->json, view);
+    wy_cli_list_files(arguments, folder, "");
+    return true;
 }

@@ -1,6 +1,8 @@
 /* What the commands share. Results go to standard output; progress, warnings and errors to standard error. */
 #pragma once
 
+#include "output/store.h"
+#include "output/terminal/terminal.h"
 #include "sim/scenario/scenario.h"
 
 /* A command is a file in commands/. */
@@ -24,50 +26,41 @@ typedef struct {
     GStrv operands; /* never NULL */
     size_t count;
     gboolean json; /* every command takes --json */
+
+    /* Options that several commands have, as they were typed. They are NULL or false if they were not given. */
+    GStrv assignments; /* --set */
+    char *out, *threads, *seeds;
+    gboolean force;
 } wy_arguments;
 
-/* Reads `options` (NULL for none), --json and --help, which prints and exits. Text options should be
- * G_OPTION_ARG_FILENAME, as that leaves their bytes alone in any locale. */
+/* Reads `options` (NULL for none), --json and --help, which prints and exits. */
 bool wy_cli_parse(const wy_command *command, char **argv, const GOptionEntry *options, size_t least_operands,
                   size_t most_operands, wy_arguments *arguments, GError **error);
 void wy_arguments_clear(wy_arguments *arguments);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(wy_arguments, wy_arguments_clear)
 
-/* Runs the one of a command's own commands, named as in "trace info", that `argv[1]` asks for. */
+/* Runs the subcommand that `argv[1]` names. Subcommands have full names, such as "trace info". */
 bool wy_cli_dispatch(const wy_command *command, const wy_command *const *subcommands, size_t count, char **argv,
                      GError **error);
 
-/* Rows of an option table that several commands have. */
-#define WY_SET_OPTION(strings) \
-    { \
-        "set", 's', 0, G_OPTION_ARG_FILENAME_ARRAY, strings, \
-            "Set a key of the scenario; VALUE is YAML, and null removes the key", "KEY=VALUE" \
-    }
-#define WY_OUT_OPTION(path) \
-    { \
-        "out", 'o', 0, G_OPTION_ARG_FILENAME, path, "Write to this folder, in place of a new one", "DIR" \
-    }
-/* For a command that otherwise only prints. */
-#define WY_ALSO_OUT_OPTION(path) \
-    { \
-        "out", 'o', 0, G_OPTION_ARG_FILENAME, path, "Also write the result, with a report, to this folder", "DIR" \
-    }
+/* Rows of an option table. Text is read as G_OPTION_ARG_FILENAME, which leaves its bytes alone in any locale. */
+#define WY_OPTION(name, letter, kind, value, help, placeholder) \
+    ((GOptionEntry){name, letter, 0, G_OPTION_ARG_##kind, value, help, placeholder})
 #define WY_DATE_ORDER_OPTION(text) \
-    { \
-        "date-order", 0, 0, G_OPTION_ARG_FILENAME, text, "Read 01/02/2024 as day-first or month-first", "ORDER" \
-    }
-#define WY_FORCE_OPTION(flag) \
-    { \
-        "force", 'f', 0, G_OPTION_ARG_NONE, flag, "Replace an earlier result there", NULL \
-    }
-#define WY_THREADS_OPTION(text) \
-    { \
-        "threads", 't', 0, G_OPTION_ARG_FILENAME, text, "Use so many threads; by default, every core at hand", "N" \
-    }
-#define WY_SEEDS_OPTION(text) \
-    { \
-        "seeds", 'n', 0, G_OPTION_ARG_FILENAME, text, "Run so many seeds, from the scenario's own; by default, 1", "N" \
-    }
+    WY_OPTION("date-order", 0, FILENAME, text, "Read 01/02/2024 as day-first or month-first", "ORDER")
+/* These fill in the wy_arguments `into`. The second --out is for a command that otherwise only prints. */
+#define WY_OUT_OPTION(into) \
+    WY_OPTION("out", 'o', FILENAME, &(into).out, "Write to this folder, in place of a new one", "DIR")
+#define WY_ALSO_OUT_OPTION(into) \
+    WY_OPTION("out", 'o', FILENAME, &(into).out, "Also write the result, with a report, to this folder", "DIR")
+#define WY_FORCE_OPTION(into) WY_OPTION("force", 'f', NONE, &(into).force, "Replace an earlier result there", NULL)
+#define WY_SET_OPTION(into) \
+    WY_OPTION("set", 's', FILENAME_ARRAY, &(into).assignments, \
+              "Set a key of the scenario; VALUE is YAML, and null removes the key", "KEY=VALUE")
+#define WY_THREADS_OPTION(into) \
+    WY_OPTION("threads", 't', FILENAME, &(into).threads, "Use so many threads; by default, every core at hand", "N")
+#define WY_SEEDS_OPTION(into) \
+    WY_OPTION("seeds", 'n', FILENAME, &(into).seeds, "Run so many seeds, from the scenario's own; by default, 1", "N")
 
 /* The first line of the details of a command that takes a scenario. */
 #define WY_SCENARIO_HELP "SCENARIO is a YAML file or the name of a built-in; the default is " WY_DEFAULT_SCENARIO ".\n"
@@ -84,16 +77,28 @@ void wy_cli_append_options(GString *words, const char *option, char *const *valu
 GStrv wy_cli_assignment(const char *assignment, const char *example, GError **error);
 
 /* Sets `provenance.name`, and `provenance.command` from the command's `argv`. */
-void wy_cli_note_command(wy_result *result, const char *name, char *const *argv);
+void wy_cli_set_provenance(wy_result *result, const char *name, char *const *argv);
 
 /* Loads SCENARIO, or the default if it is NULL, and applies each --set in order. */
 wy_scenario *wy_cli_scenario(const char *name_or_path, char *const *assignments, GError **error);
 
-/* Prints the warnings, and then the result as JSON or as `render` has it. */
-void wy_cli_show(const wy_result *result, bool as_json, char *(*render)(const wy_result *result, bool styled));
+/* Opens the folder of --out, for a command that writes files only with it. Leaves `*folder` NULL without --out. */
+bool wy_cli_open_out(const wy_arguments *arguments, wy_folder **folder, GError **error);
+
+/* One of the functions of output/terminal/terminal.h. */
+typedef char *wy_view(const wy_result *result, bool styled);
+
+/* Prints the warnings, and then the result: as JSON, or else through `view`. */
+void wy_cli_show(const wy_result *result, bool as_json, wy_view *view);
+/* Says where the files of a result went, and names `more` after the usual three. Beside JSON it says so only if the
+ * user did not choose the folder. */
+void wy_cli_list_files(const wy_arguments *arguments, const wy_folder *folder, const char *more);
+/* Ends a command: writes the result to `folder` unless that is NULL, shows it, and lists the files. */
+bool wy_cli_finish(const wy_result *result, wy_folder *folder, const wy_arguments *arguments, wy_view *view,
+                   GError **error);
 
 /* Prints "wattyear: KIND: TEXT" to standard error, without the control characters that users' text may hold. */
-void wy_cli_complain(const char *kind, const char *text);
+void wy_cli_diagnostic(const char *kind, const char *text);
 
-/* Tells where files went: after the table, or on standard error beside JSON. */
-void wy_cli_tell(bool as_json, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* Prints a line for the user: to standard output, or if that holds JSON, to standard error. */
+void wy_cli_say(bool as_json, const char *format, ...) G_GNUC_PRINTF(2, 3);

@@ -44,9 +44,9 @@ static void print_usage(FILE *stream)
 
 static bool dispatch(char **argv, GError **error)
 {
-    char *asking[] = {argv[1], (char *)"--help", NULL};
+    char *with_help[] = {argv[1], (char *)"--help", NULL};
     if (g_str_equal(*argv, "help") && argv[1])
-        argv = asking;
+        argv = with_help;
     if (g_strv_contains((const char *[]){"-h", "--help", "help", NULL}, *argv)) {
         print_usage(stdout);
         return true;
@@ -68,7 +68,7 @@ static bool dispatch(char **argv, GError **error)
 }
 
 /* A file that took the number of a closed stream would get what is printed there. Writing to these fails. */
-static void plug_closed_streams(void)
+static void reopen_closed_streams(void)
 {
     for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
         if (fcntl(fd, F_GETFD) < 0)
@@ -81,7 +81,7 @@ static void close_output(void)
     bool has_failed = ferror(stdout);
     if (fclose(stdout) == 0 && !has_failed)
         return;
-    wy_cli_complain("error", "cannot write to standard output, which is full or closed; send it elsewhere");
+    wy_cli_diagnostic("error", "cannot write to standard output, which is full or closed; send it elsewhere");
     _exit(1);
 }
 
@@ -89,7 +89,7 @@ int main(int argc, char **argv)
 {
     (void)setlocale(LC_CTYPE, "");  /* numbers keep their decimal point everywhere */
     (void)signal(SIGXFSZ, SIG_IGN); /* so that a limit on file size fails as a full disk does */
-    plug_closed_streams();
+    reopen_closed_streams();
     (void)atexit(close_output);
     if (argc < 2) {
         print_usage(stderr);
@@ -99,7 +99,7 @@ int main(int argc, char **argv)
     dispatch(argv + 1, &error);
     if (!error)
         return 0;
-    wy_cli_complain("error", error->message);
+    wy_cli_diagnostic("error", error->message);
     if (wy_stop_signal())
         (void)raise(wy_stop_signal()); /* so that a shell's loop stops too */
     return g_error_matches(error, WY_ERROR, WY_BAD_INPUT) ? 2 : 1;

@@ -42,24 +42,23 @@ static bool start_staging(wy_folder *folder, GError **error)
 {
     g_autoptr(GPtrArray) missing = g_ptr_array_new_with_free_func(g_free);
     g_autofree char *base = nearest_existing(folder->stem ? "." : folder->path, missing);
-    struct stat info;
-    if (lstat(base, &info) == 0 && !is_folder(base))
+    if (wy_exists(base, NULL) && !is_folder(base))
         return wy_fail(error, "%s: this is not a folder; choose another place for the results", base);
     folder->staging = wy_staging_new(base);
     return folder->staging || wy_fail_to_stage(error, folder->stem ? base : folder->path, errno);
 }
 
-static wy_folder *folder_new(const char *path, bool is_made_up, wy_earlier_rule rule, GError **error)
+static wy_folder *folder_new(const char *path, bool is_generated, wy_earlier_rule rule, GError **error)
 {
     if (!*path)
         return wy_fail(error, "the folder for the results has an empty name; name one, or \".\" for this one");
     g_autoptr(wy_folder) folder = g_new(wy_folder, 1);
     *folder = (wy_folder){.path = g_strdup(path),
-                          .stem = is_made_up ? g_strdup(path) : NULL,
+                          .stem = is_generated ? g_strdup(path) : NULL,
                           .rule = rule,
                           .paths = g_string_chunk_new(1024)};
-    if (!is_made_up) {
-        folder->earlier = wy_merge_survey(path, rule, error);
+    if (!is_generated) {
+        folder->earlier = wy_check_earlier_result(path, rule, error);
         if (!folder->earlier)
             return NULL;
     }
@@ -105,7 +104,7 @@ const char *wy_folder_path(const wy_folder *folder)
 
 bool wy_folder_expect(const wy_folder *folder, const char *name, GError **error)
 {
-    return !folder->earlier || wy_manifest_allows(folder->earlier, folder->path, name, error);
+    return !folder->earlier || wy_manifest_check_name(folder->earlier, folder->path, name, error);
 }
 
 const char *wy_folder_file(wy_folder *folder, const char *name)
@@ -126,8 +125,7 @@ static bool take_free_name(wy_folder *folder)
 {
     for (unsigned number = 2;; number++) {
         /* A rename never replaces a folder that has files in it, so of two processes only one gets a name. */
-        struct stat info;
-        if (lstat(folder->path, &info)) {
+        if (!wy_exists(folder->path, NULL)) {
             if (rename(folder->staging->path, folder->path) == 0)
                 return true;
             if (errno != ENOTEMPTY && errno != EEXIST)
@@ -156,7 +154,7 @@ bool wy_folder_commit(wy_folder *folder, GError **error)
 {
     if (!is_folder(folder->staging->path))
         return wy_fail_to_write(error, folder->path, ENOENT);
-    g_autoptr(wy_manifest) files = wy_manifest_take(folder->staging->path, error);
+    g_autoptr(wy_manifest) files = wy_manifest_scan(folder->staging->path, error);
     if (!files)
         return false;
     if (folder->stem || !is_folder(folder->path)) {
@@ -171,7 +169,7 @@ bool wy_folder_commit(wy_folder *folder, GError **error)
         if (folder->stem || !is_folder(folder->path)) /* or else another process has just made it */
             return wy_fail_to_write(error, folder->path, cause);
     }
-    bool merged = wy_merge(folder->path, folder->rule, folder->staging, files, error);
+    bool installed = wy_install_files(folder->path, folder->rule, folder->staging, files, error);
     g_clear_pointer(&folder->staging, wy_staging_free);
-    return merged;
+    return installed;
 }

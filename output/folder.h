@@ -3,10 +3,7 @@
 #pragma once
 
 #include "core/error.h"
-
-#define WY_SUMMARY_FILE "summary.json"
-#define WY_RESULT_FILE "result.h5"
-#define WY_REPORT_FILE "report.html"
+#include "output/folder/file_names.h"
 
 typedef struct wy_folder wy_folder;
 
@@ -16,12 +13,12 @@ typedef struct wy_folder wy_folder;
 wy_folder *wy_folder_open(const char *path, const char *name_hint, bool force, GError **error);
 /* Opens a result's folder to add files to it, or to replace some and keep the rest. */
 wy_folder *wy_folder_amend(const char *path, GError **error);
-/* Without a commit, this leaves no trace. */
+/* Frees the handle, and deletes the staged files unless they were committed. */
 void wy_folder_free(wy_folder *folder);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(wy_folder, wy_folder_free)
 
-/* Fails if a file of the user's has this name. The commit checks every name, so this only spares the wait; opening
- * has done it for the three files above. */
+/* Fails if a file of the user's has the name `name`. The commit checks this too, so call it only to fail before long
+ * work. wy_folder_open() has done so for the summary, the HDF5 file and the report. */
 bool wy_folder_expect(const wy_folder *folder, const char *name, GError **error);
 
 /* Where to write the file `name`, which has no folder in it. The string lives as long as `folder`. */
@@ -29,8 +26,9 @@ const char *wy_folder_file(wy_folder *folder, const char *name);
 /* Writes `text` there. */
 bool wy_folder_put(wy_folder *folder, const char *name, const char *text, GError **error);
 
-/* Shows the staged files, which must be closed. Call it once. A failure leaves the folder as it was. */
+/* Moves the staged files, which must be closed, into the folder. Call it once. A failure leaves the folder as it was.
+ */
 bool wy_folder_commit(wy_folder *folder, GError **error);
 
-/* The path as it was given. A name that was made up can still change at the commit. */
+/* The path as it was given. A generated name may still gain a number at the commit. */
 const char *wy_folder_path(const wy_folder *folder);

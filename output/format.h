@@ -3,14 +3,15 @@
 
 #include "core/result.h"
 
-/* Four significant digits, but every whole one: 51,812, 533.4, 0.7625, 12. */
+/* Rounds to four significant digits, but keeps all those before the point: 51,812, 533.4, 0.7625, 12. */
 wy_label wy_format_number(double value);
 /* A fraction in per cent: 59.1 %, 0.042 %. Only 0 and 1 read as 0 % and 100 %. */
 wy_label wy_format_percent(double fraction);
 
 /* Whether it reads in per cent: its unit is "1", and it is named as a factor, share, fraction, utilization or DCiE. */
 bool wy_term_is_share(const wy_term *term);
-/* Whether a table may give the unit once, in a heading. That of hours changes with the value. */
+/* Whether all values are shown in the same unit, so that a heading can give it. Hours are not: they may read as min or
+ * s. */
 bool wy_term_has_fixed_unit(const wy_term *term);
 /* A value with the unit of its term, in whichever of the ways above suits it: 5,912 kW, 59.1 %, 1.32, 35 min. */
 wy_label wy_format_value(double value, const wy_term *term);

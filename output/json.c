@@ -40,6 +40,23 @@ static json_t *rows_json(const wy_frame *frame)
     return rows;
 }
 
+json_t *wy_json_texts(const GPtrArray *texts)
+{
+    json_t *list = json_array();
+    for (guint i = 0; i < texts->len; i++)
+        json_array_append_new(list, json_string(texts->pdata[i]));
+    return list;
+}
+
+json_t *wy_json_value(const wy_figure *figure)
+{
+    if (figure->kind == WY_NUMBER)
+        return json_real(figure->number);
+    if (figure->kind == WY_COUNT)
+        return json_integer((json_int_t)figure->number);
+    return figure->kind == WY_TEXT ? json_string(figure->text) : json_null();
+}
+
 json_t *wy_json_sources(const wy_result *result)
 {
     json_t *list = json_array();
@@ -105,17 +122,13 @@ char *wy_json_dump(json_t *json, size_t indent)
 
 char *wy_json_text(const wy_result *result)
 {
-    json_t *root = json_object(), *absent = json_object(), *warnings = json_array();
+    json_t *root = json_object(), *absent = json_object();
     for (guint i = 0; i < result->figures->len; i++) {
         const wy_figure *figure = result->figures->pdata[i];
         if (figure->kind == WY_ABSENT)
             json_object_set_new(absent, figure->term.name, json_string(figure->text));
-        else if (figure->kind == WY_TEXT)
-            put_at(root, figure->term.name, json_string(figure->text));
-        else if (figure->kind == WY_COUNT)
-            put_at(root, figure->term.name, json_integer((json_int_t)figure->number));
         else
-            put_at(root, figure->term.name, json_real(figure->number));
+            put_at(root, figure->term.name, wy_json_value(figure));
     }
     for (guint i = 0; i < result->frames->len; i++) {
         const wy_frame *frame = result->frames->pdata[i];
@@ -123,10 +136,8 @@ char *wy_json_text(const wy_result *result)
         if (!frame->is_curve)
             put_at(root, name, rows_json(frame));
     }
-    for (guint i = 0; i < result->warnings->len; i++)
-        json_array_append_new(warnings, json_string(result->warnings->pdata[i]));
     put_at(root, "absent", absent);
-    put_at(root, "warnings", warnings);
+    put_at(root, "warnings", wy_json_texts(result->warnings));
 
     /* Provenance is set first, and reads best last. */
     json_t *provenance = json_incref(json_object_get(root, "provenance"));

@@ -3,12 +3,17 @@
 
 #include "core/result.h"
 
-/* Ends with a line feed. The caller frees it. */
+/* The text of summary.json, with a final line feed. The caller frees it. */
 char *wy_json_text(const wy_result *result);
 
+/* A new JSON list of the strings in `texts`. */
+json_t *wy_json_texts(const GPtrArray *texts);
+/* A new JSON value for the figure: null if it is absent. */
+json_t *wy_json_value(const wy_figure *figure);
 /* A new list of the result's sources. */
 json_t *wy_json_sources(const wy_result *result);
-/* Adds the sources of such a list to `result`. Returns false if it makes no sense. */
+/* Adds the sources in a list from wy_json_sources() to `result`. Returns false if the list is malformed. */
 bool wy_json_read_sources(const json_t *list, wy_result *result);
-/* The text of `json`, which it takes, with each number in the fewest digits that keep its bits. The caller frees it. */
+/* Writes `json` as text, with each number in the fewest digits that read back exactly, and releases `json`. The caller
+ * frees the text. */
 char *wy_json_dump(json_t *json, size_t indent);

@@ -18,6 +18,11 @@ bool wy_result_store(const wy_result *result, wy_folder *folder, GError **error)
            wy_h5_write(result, wy_folder_file(folder, WY_RESULT_FILE), error) && wy_report_store(result, folder, error);
 }
 
+bool wy_result_commit(const wy_result *result, wy_folder *folder, GError **error)
+{
+    return wy_result_store(result, folder, error) && wy_folder_commit(folder, error);
+}
+
 wy_folder *wy_folder_for_derived(const char *source, const char *out, const char *name, bool force, GError **error)
 {
     if (!out && !g_file_test(source, G_FILE_TEST_IS_DIR))

@@ -1,4 +1,4 @@
-/* Results in folders. */
+/* Writes a result's files to a folder, and reads a result back. */
 #pragma once
 
 #include "core/result.h"
@@ -6,14 +6,16 @@
 
 /* Stages summary.json, result.h5 and report.html. */
 bool wy_result_store(const wy_result *result, wy_folder *folder, GError **error);
+/* Stages those three, and commits the folder. */
+bool wy_result_commit(const wy_result *result, wy_folder *folder, GError **error);
 /* Stages report.html alone. */
 bool wy_report_store(const wy_result *result, wy_folder *folder, GError **error);
 
-/* Opens the folder for the file `name`, which is made from the stored result `source`: `out`, where it replaces an
- * earlier one only with `force`, or else the result's own. Other files there are kept. */
+/* Opens a folder for one more file, `name`, that is made from the stored result `source`. That is `out`, where an
+ * earlier such file needs `force`; or if `out` is NULL, the result's own folder. Other files there are kept. */
 wy_folder *wy_folder_for_derived(const char *source, const char *out, const char *name, bool force, GError **error);
 
 /* Reads a result from its folder, or from its result.h5 under any name. */
 wy_result *wy_result_load(const char *folder_or_h5, GError **error);
-/* Lists a result that was loaded so among the inputs of `result`, as `name`. */
+/* Adds the stored result `folder_or_h5`, with its checksum, to the sources of `result` as `name`. */
 bool wy_result_cite_stored(wy_result *result, const char *name, const char *folder_or_h5, GError **error);

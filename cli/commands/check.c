@@ -1,17 +1,15 @@
 #include "cli/cli.h"
-#include "output/terminal/terminal.h"
 #include "sim/run/run.h"
 
 WY_COMMAND(command);
 
 static bool check(char **argv, GError **error)
 {
-    g_auto(GStrv) assignments = NULL;
-    const GOptionEntry options[] = {WY_SET_OPTION(&assignments), {0}};
     g_auto(wy_arguments) arguments = {0};
+    const GOptionEntry options[] = {WY_SET_OPTION(arguments), {0}};
     if (!wy_cli_parse(&command, argv, options, 0, 1, &arguments, error))
         return false;
-    g_autoptr(wy_scenario) scenario = wy_cli_scenario(arguments.operands[0], assignments, error);
+    g_autoptr(wy_scenario) scenario = wy_cli_scenario(arguments.operands[0], arguments.assignments, error);
     g_autoptr(wy_site) site = scenario ? wy_site_new(scenario, wy_threads(0), error) : NULL;
     g_autoptr(wy_result) result = site ? wy_site_check(site, error) : NULL;
     if (!result)
@@ -19,8 +17,8 @@ static bool check(char **argv, GError **error)
     wy_cli_show(result, arguments.json, wy_terminal_run);
     guint warnings = result->warnings->len;
     if (!arguments.json)
-        wy_cli_tell(false, "\nThe scenario and its inputs can be run, with %u warning%s.", warnings,
-                    warnings == 1 ? "" : "s");
+        wy_cli_say(false, "\nThe scenario and its inputs can be run, with %u warning%s.", warnings,
+                   warnings == 1 ? "" : "s");
     return true;
 }
 

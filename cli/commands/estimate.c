@@ -5,8 +5,7 @@
 #include "cli/cli.h"
 #include "cli/number.h"
 #include "core/names.h"
-#include "output/store.h"
-#include "output/terminal/terminal.h"
+#include "core/result_parts.h"
 #include "readers/table/table.h"
 
 WY_COMMAND(command);
@@ -33,22 +32,20 @@ static const struct {
 
 typedef struct {
     GStrv texts[NUMBERS];
-    char *from, *hardware, *workload_mix, *out;
-    gboolean force;
-} choices;
+    char *from, *hardware, *workload_mix;
+} option_values;
 
-static void choices_clear(choices *given)
+static void option_values_clear(option_values *given)
 {
     for (int i = 0; i < NUMBERS; i++)
         g_strfreev(given->texts[i]);
     g_free(given->from);
     g_free(given->hardware);
     g_free(given->workload_mix);
-    g_free(given->out);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(choices, choices_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(option_values, option_values_clear)
 
-static bool check_factors(const choices *given, int question, GError **error)
+static bool check_factors(const option_values *given, int question, GError **error)
 {
     const char *own = numbers[question].option.name;
     int count = given->from != NULL;
@@ -64,7 +61,7 @@ static bool check_factors(const choices *given, int question, GError **error)
                    wy_question_names[question], own);
 }
 
-static bool read_numbers(const choices *given, int question, double *values, GError **error)
+static bool read_numbers(const option_values *given, int question, double *values, GError **error)
 {
     if (question == WY_ASK_PEAK && given->texts[PUE])
         return wy_fail(error, "a PUE is a ratio of energies and gives no peak; leave out --pue, or simulate a plant");
@@ -123,7 +120,7 @@ static char *workload_mix_of(const wy_result *run)
 }
 
 /* Takes the factor, and the rating unless that was given. */
-static bool take_from(const wy_result *run, choices *given, int question, double *values, GError **error)
+static bool take_from(const wy_result *run, option_values *given, int question, double *values, GError **error)
 {
     static const char *const ratings[] = {"busy.gpu_tdp_w", "it.peak_rated_kw", "it.rated_kw"};
     const wy_figure *factor = wy_result_figure(run, wy_factor_figures[question]);
@@ -141,8 +138,7 @@ static bool take_from(const wy_result *run, choices *given, int question, double
 
 static void warn_about(const wy_result *run, const wy_estimate_spec *spec, wy_result *result)
 {
-    for (guint i = 0; i < run->warnings->len; i++)
-        wy_result_warn(result, "in the run: %s", (const char *)run->warnings->pdata[i]);
+    wy_result_copy_warnings(result, run, "in the run: ");
     double hours = wy_result_number(run, "period.hours"), tdp_w = wy_result_number(run, "busy.gpu_tdp_w");
     if (spec->question == WY_ASK_ANNUAL && hours < 0.99 * spec->hours)
         wy_result_warn(result, "the factor is from %g hours, and is applied to %g", hours, spec->hours);
@@ -151,7 +147,7 @@ static void warn_about(const wy_result *run, const wy_estimate_spec *spec, wy_re
                        spec->gpu_tdp_w);
 }
 
-static wy_result *answer(choices *given, const char *name, GError **error)
+static wy_result *answer(option_values *given, const char *name, GError **error)
 {
     int question = wy_column_among(wy_question_names, name);
     if (question < 0) {
@@ -189,27 +185,27 @@ static wy_result *answer(choices *given, const char *name, GError **error)
 
 static bool estimate(char **argv, GError **error)
 {
-    g_auto(choices) given = {0};
+    g_auto(wy_arguments) arguments = {0};
+    g_auto(option_values) given = {0};
     GOptionEntry options[] = {
         [NUMBERS] = {"from", 0, 0, G_OPTION_ARG_FILENAME, &given.from,
                      "Take the factor from this result, and the rating unless it is given", "RUN"},
         {"hardware", 0, 0, G_OPTION_ARG_FILENAME, &given.hardware, "Name the hardware, for the disclosure", "TEXT"},
         {"workload-mix", 0, 0, G_OPTION_ARG_FILENAME, &given.workload_mix, "Name the workloads, likewise", "TEXT"},
-        WY_ALSO_OUT_OPTION(&given.out),
-        WY_FORCE_OPTION(&given.force),
+        WY_ALSO_OUT_OPTION(arguments),
+        WY_FORCE_OPTION(arguments),
         {0},
     };
     for (int i = 0; i < NUMBERS; i++)
         options[i] = wy_number_entry(&numbers[i].option, &given.texts[i]);
-    g_auto(wy_arguments) arguments = {0};
     if (!wy_cli_parse(&command, argv, options, 1, 1, &arguments, error))
         return false;
     g_autoptr(wy_result) result = answer(&given, arguments.operands[0], error);
     if (!result || (given.from && !wy_result_cite_stored(result, "from", given.from, error)))
         return false;
-    wy_cli_note_command(result, "estimate", argv);
-    g_autoptr(wy_folder) folder = given.out ? wy_folder_open(given.out, "estimate", given.force, error) : NULL;
-    if (given.out && (!folder || !wy_result_store(result, folder, error) || !wy_folder_commit(folder, error)))
+    wy_cli_set_provenance(result, "estimate", argv);
+    g_autoptr(wy_folder) folder = NULL;
+    if (!wy_cli_open_out(&arguments, &folder, error) || (folder && !wy_result_commit(result, folder, error)))
         return false;
     wy_cli_show(result, arguments.json, wy_terminal_figures);
     return true;

@@ -1,8 +1,6 @@
 #include "output/stored/export.h"
 #include "cli/cli.h"
 #include "output/json.h"
-#include "output/store.h"
-#include "output/terminal/terminal.h"
 
 WY_COMMAND(command);
 
@@ -28,19 +26,20 @@ static char *file_name(wy_export_spec spec, const char *extension)
 
 static bool export(char **argv, GError **error)
 {
-    g_autofree char *out = NULL, *step = NULL;
-    gboolean force = FALSE, in_standard_time = FALSE, is_8760 = FALSE;
+    g_auto(wy_arguments) arguments = {0};
+    g_autofree char *step = NULL;
+    gboolean in_standard_time = FALSE, is_8760 = FALSE;
     const GOptionEntry options[] = {
         {"step", 0, 0, G_OPTION_ARG_FILENAME, &step,
          "The length of a row, a multiple of the stored step; by default, 1h", "DURATION"},
         {"standard-time", 0, 0, G_OPTION_ARG_NONE, &in_standard_time, "Keep the clock on standard time all year", NULL},
         {"8760", 0, 0, G_OPTION_ARG_NONE, &is_8760,
          "Write a year's hours from 1 January, in standard time, without 29 February", NULL},
-        {"out", 'o', 0, G_OPTION_ARG_FILENAME, &out, "Write to this folder, in place of the run's own", "DIR"},
-        WY_FORCE_OPTION(&force),
+        {"out", 'o', 0, G_OPTION_ARG_FILENAME, &arguments.out, "Write to this folder, in place of the run's own",
+         "DIR"},
+        WY_FORCE_OPTION(arguments),
         {0},
     };
-    g_auto(wy_arguments) arguments = {0};
     if (!wy_cli_parse(&command, argv, options, 1, 1, &arguments, error))
         return false;
     wy_export_spec spec = {WY_HOUR, in_standard_time, is_8760};
@@ -50,7 +49,8 @@ static bool export(char **argv, GError **error)
     const char *source = arguments.operands[0];
     g_autofree char *csv_name = file_name(spec, ".csv"), *json_name = file_name(spec, ".json");
     g_autoptr(wy_result) run = wy_result_load(source, error);
-    g_autoptr(wy_folder) folder = run ? wy_folder_for_derived(source, out, csv_name, force, error) : NULL;
+    g_autoptr(wy_folder) folder =
+        run ? wy_folder_for_derived(source, arguments.out, csv_name, arguments.force, error) : NULL;
     g_autoptr(wy_csv) csv = folder ? wy_csv_open(wy_folder_file(folder, csv_name), error) : NULL;
     if (!csv)
         return false;
@@ -61,7 +61,7 @@ static bool export(char **argv, GError **error)
     if (!wy_csv_close(csv, error) || !wy_folder_put(folder, json_name, json, error) || !wy_folder_commit(folder, error))
         return false;
     wy_cli_show(notes, arguments.json, wy_terminal_figures);
-    wy_cli_tell(arguments.json, "\nFiles in %s: %s, %s", wy_folder_path(folder), csv_name, json_name);
+    wy_cli_say(arguments.json, "\nFiles in %s: %s, %s", wy_folder_path(folder), csv_name, json_name);
     return true;
 }
 

@@ -29,29 +29,28 @@ static bool write_workbook(const char *folder, GError **error)
 
 static bool init(char **argv, GError **error)
 {
-    g_autofree char *path = NULL;
-    const GOptionEntry options[] = {{"out", 'o', 0, G_OPTION_ARG_FILENAME, &path,
+    g_auto(wy_arguments) arguments = {0};
+    const GOptionEntry options[] = {{"out", 'o', 0, G_OPTION_ARG_FILENAME, &arguments.out,
                                      "Write there, in place of NAME.yaml or the folder " WORKBOOK, "PATH"},
                                     {0}};
-    g_auto(wy_arguments) arguments = {0};
     if (!wy_cli_parse(&command, argv, options, 0, 1, &arguments, error))
         return false;
     const char *name = arguments.count ? arguments.operands[0] : WY_DEFAULT_SCENARIO;
     bool is_workbook = g_str_equal(name, WORKBOOK);
-    if (!path)
-        path = g_strconcat(name, is_workbook ? "" : ".yaml", NULL);
-    if (is_workbook ? !write_workbook(path, error) : !write_scenario(name, path, error))
+    if (!arguments.out)
+        arguments.out = g_strconcat(name, is_workbook ? "" : ".yaml", NULL);
+    if (is_workbook ? !write_workbook(arguments.out, error) : !write_scenario(name, arguments.out, error))
         return false;
 
     g_autoptr(wy_result) result = wy_result_new();
     wy_result_declare(result, terms);
-    wy_result_set_text(result, path, is_workbook ? "init.folder" : "init.file");
+    wy_result_set_text(result, arguments.out, is_workbook ? "init.folder" : "init.file");
     g_autoptr(GString) next = g_string_new(is_workbook ? "wattyear " WORKBOOK : "wattyear run");
-    wy_append_word(next, path);
+    wy_append_word(next, arguments.out);
     if (arguments.json)
         wy_cli_show(result, true, NULL);
     else
-        wy_cli_tell(false, "Wrote %s. Edit it, then: %s", path, next->str);
+        wy_cli_say(false, "Wrote %s. Edit it, then: %s", arguments.out, next->str);
     return true;
 }
 

@@ -1,29 +1,28 @@
 #include "cli/cli.h"
-#include "output/store.h"
 
 WY_COMMAND(command);
 
 static bool report(char **argv, GError **error)
 {
-    g_autofree char *out = NULL;
-    gboolean force = FALSE;
+    g_auto(wy_arguments) arguments = {0};
     const GOptionEntry options[] = {
-        {"out", 'o', 0, G_OPTION_ARG_FILENAME, &out, "Write to this folder, in place of the result's own", "DIR"},
-        WY_FORCE_OPTION(&force),
+        {"out", 'o', 0, G_OPTION_ARG_FILENAME, &arguments.out, "Write to this folder, in place of the result's own",
+         "DIR"},
+        WY_FORCE_OPTION(arguments),
         {0},
     };
-    g_auto(wy_arguments) arguments = {0};
     if (!wy_cli_parse(&command, argv, options, 1, 1, &arguments, error))
         return false;
     g_autoptr(wy_result) result = wy_result_load(arguments.operands[0], error);
     g_autoptr(wy_folder) folder =
-        result ? wy_folder_for_derived(arguments.operands[0], out, WY_REPORT_FILE, force, error) : NULL;
+        result ? wy_folder_for_derived(arguments.operands[0], arguments.out, WY_REPORT_FILE, arguments.force, error)
+               : NULL;
     if (!folder || !wy_report_store(result, folder, error) || !wy_folder_commit(folder, error))
         return false;
     if (arguments.json)
         wy_cli_show(result, true, NULL);
     g_autofree char *path = g_build_filename(wy_folder_path(folder), WY_REPORT_FILE, NULL);
-    wy_cli_tell(arguments.json, "The report is %s", path);
+    wy_cli_say(arguments.json, "The report is %s", path);
     return true;
 }
 

@@ -1,8 +1,6 @@
 #include "sim/run/run.h"
 #include "cli/cli.h"
 #include "cli/progress.h"
-#include "output/store.h"
-#include "output/terminal/terminal.h"
 #include "sim/run/workbook.h"
 #include "sim/scenario/facility/facility.h"
 
@@ -32,14 +30,13 @@ static wy_result *simulate(const wy_site *site, wy_folder *folder, bool wants_jo
 
 static bool run(char **argv, GError **error)
 {
-    g_auto(GStrv) assignments = NULL;
-    g_autofree char *out = NULL, *thread_text = NULL;
-    gboolean force = FALSE, wants_series = FALSE, wants_jobs = FALSE, wants_meters = FALSE, wants_workbook = FALSE;
+    g_auto(wy_arguments) arguments = {0};
+    gboolean wants_series = FALSE, wants_jobs = FALSE, wants_meters = FALSE, wants_workbook = FALSE;
     const GOptionEntry options[] = {
-        WY_SET_OPTION(&assignments),
-        WY_OUT_OPTION(&out),
-        WY_FORCE_OPTION(&force),
-        WY_THREADS_OPTION(&thread_text),
+        WY_SET_OPTION(arguments),
+        WY_OUT_OPTION(arguments),
+        WY_FORCE_OPTION(arguments),
+        WY_THREADS_OPTION(arguments),
         {"series-csv", 0, 0, G_OPTION_ARG_NONE, &wants_series, "Also write " SERIES_FILE ", with a row for each step",
          NULL},
         {"jobs-csv", 0, 0, G_OPTION_ARG_NONE, &wants_jobs, "Also write " JOBS_FILE ", with a row for each job", NULL},
@@ -49,15 +46,15 @@ static bool run(char **argv, GError **error)
          "Also write the six files that `wattyear workbook` reads", NULL},
         {0},
     };
-    g_auto(wy_arguments) arguments = {0};
     if (!wy_cli_parse(&command, argv, options, 0, 1, &arguments, error))
         return false;
-    int threads = wy_cli_threads(thread_text, error);
-    g_autoptr(wy_scenario) scenario = threads ? wy_cli_scenario(arguments.operands[0], assignments, error) : NULL;
+    int threads = wy_cli_threads(arguments.threads, error);
+    g_autoptr(wy_scenario) scenario =
+        threads ? wy_cli_scenario(arguments.operands[0], arguments.assignments, error) : NULL;
     g_autoptr(wy_site) site = scenario ? wy_site_new(scenario, threads, error) : NULL;
     if (!site || (wants_meters && !wy_site_needs_plant(site, "--meters-csv", error)))
         return false;
-    g_autoptr(wy_folder) folder = wy_folder_open(out, scenario->name, force, error);
+    g_autoptr(wy_folder) folder = wy_folder_open(arguments.out, scenario->name, arguments.force, error);
     if (!folder || (wants_series && !wy_folder_expect(folder, SERIES_FILE, error)) ||
         (wants_jobs && !wy_folder_expect(folder, JOBS_FILE, error)) ||
         (wants_meters && !wy_folder_expect(folder, METERS_FILE, error)) ||
@@ -70,11 +67,10 @@ static bool run(char **argv, GError **error)
         (wants_workbook && !wy_workbook_export(site, result, folder, error)) || !wy_folder_commit(folder, error))
         return false;
     wy_cli_show(result, arguments.json, wy_terminal_run);
-    if (!arguments.json || !out)
-        wy_cli_tell(arguments.json,
-                    "\nFiles in %s: " WY_REPORT_FILE ", " WY_SUMMARY_FILE ", " WY_RESULT_FILE "%s%s%s%s",
-                    wy_folder_path(folder), wants_series ? ", " SERIES_FILE : "", wants_jobs ? ", " JOBS_FILE : "",
-                    wants_meters ? ", " METERS_FILE : "", wants_workbook ? ", and the workbook" : "");
+    g_autofree char *more =
+        g_strconcat(wants_series ? ", " SERIES_FILE : "", wants_jobs ? ", " JOBS_FILE : "",
+                    wants_meters ? ", " METERS_FILE : "", wants_workbook ? ", and the workbook" : "", NULL);
+    wy_cli_list_files(&arguments, folder, more);
     return true;
 }
 

@@ -1,7 +1,7 @@
 #include "sim/studies/size/size.h"
 #include "cli/cli.h"
 #include "cli/progress.h"
-#include "output/store.h"
+#include "core/names.h"
 
 WY_COMMAND(command);
 
@@ -12,7 +12,7 @@ static bool read_limits(char **texts, wy_size_spec *spec, GError **error)
         return wy_fail(error, "a search takes 1 to %d limits, each such as --limit 'it.peak_kw<=10000'",
                        WY_MOST_LIMITS);
     for (size_t i = 0; i < spec->limit_count; i++)
-        if (!wy_size_limit_parse(texts[i], &spec->limits[i], error))
+        if (!wy_figure_limit_parse(texts[i], &spec->limits[i], error))
             return false;
     return true;
 }
@@ -25,10 +25,7 @@ static bool read_goal(char **most, char **least, const char *demand, wy_size_spe
                        "a search has one key; give either --max KEY or --min KEY, such as --max fleet.h100.nodes");
     spec->key = keys[0];
     spec->seeks_most = most;
-    spec->demand = WY_DEMAND_UNSTATED;
-    for (int i = 0; demand && wy_demand_rule_names[i]; i++)
-        if (g_str_equal(demand, wy_demand_rule_names[i]))
-            spec->demand = i;
+    spec->demand = demand ? wy_name_index(wy_demand_rule_names, demand) : WY_DEMAND_UNSTATED;
     return !demand || spec->demand != WY_DEMAND_UNSTATED ||
            wy_fail(error, "--demand takes fixed or grow, got \"%s\"", demand);
 }
@@ -36,14 +33,14 @@ static bool read_goal(char **most, char **least, const char *demand, wy_size_spe
 static wy_result *search(const wy_size_spec *spec, int threads, GError **error)
 {
     g_auto(wy_progress_bar) bar = {0};
-    return wy_size(spec, &(wy_team){threads, wy_progress_bar_start(&bar)}, error);
+    return wy_size(spec, &(wy_workers){threads, wy_progress_bar_start(&bar)}, error);
 }
 
 static bool size(char **argv, GError **error)
 {
-    g_auto(GStrv) most = NULL, least = NULL, limits = NULL, assignments = NULL;
-    g_autofree char *between = NULL, *seeds = NULL, *demand = NULL, *out = NULL, *thread_text = NULL;
-    gboolean force = FALSE;
+    g_auto(wy_arguments) arguments = {0};
+    g_auto(GStrv) most = NULL, least = NULL, limits = NULL;
+    g_autofree char *between = NULL, *demand = NULL;
     const GOptionEntry options[] = {
         {"max", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &most, "Find the highest value of this key that fits", "KEY"},
         {"min", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &least, "Find the lowest", "KEY"},
@@ -52,22 +49,23 @@ static bool size(char **argv, GError **error)
         {"between", 0, 0, G_OPTION_ARG_FILENAME, &between,
          "Look only there, in place of outward from the scenario's value", "LOW:HIGH[:STEP]"},
         {"demand", 0, 0, G_OPTION_ARG_FILENAME, &demand, "Keep the jobs, or scale them with the fleet", "fixed|grow"},
-        WY_SEEDS_OPTION(&seeds),
-        WY_SET_OPTION(&assignments),
-        WY_OUT_OPTION(&out),
-        WY_FORCE_OPTION(&force),
-        WY_THREADS_OPTION(&thread_text),
+        WY_SEEDS_OPTION(arguments),
+        WY_SET_OPTION(arguments),
+        WY_OUT_OPTION(arguments),
+        WY_FORCE_OPTION(arguments),
+        WY_THREADS_OPTION(arguments),
         {0},
     };
-    g_auto(wy_arguments) arguments = {0};
     wy_size_spec spec = {0};
     if (!wy_cli_parse(&command, argv, options, 0, 1, &arguments, error) ||
         !read_goal(most, least, demand, &spec, error) || !read_limits(limits, &spec, error))
         return false;
-    spec.seeds = wy_cli_count("--seeds", seeds, WY_MOST_SIZE_SEEDS, error);
-    int threads = spec.seeds ? wy_cli_threads(thread_text, error) : 0;
-    g_autoptr(wy_scenario) scenario = threads ? wy_cli_scenario(arguments.operands[0], assignments, error) : NULL;
-    g_autoptr(wy_folder) folder = scenario ? wy_folder_open(out, scenario->name, force, error) : NULL;
+    spec.seeds = wy_cli_count("--seeds", arguments.seeds, WY_MOST_SIZE_SEEDS, error);
+    int threads = spec.seeds ? wy_cli_threads(arguments.threads, error) : 0;
+    g_autoptr(wy_scenario) scenario =
+        threads ? wy_cli_scenario(arguments.operands[0], arguments.assignments, error) : NULL;
+    g_autoptr(wy_folder) folder =
+        scenario ? wy_folder_open(arguments.out, scenario->name, arguments.force, error) : NULL;
     if (!folder)
         return false;
 
@@ -76,20 +74,18 @@ static bool size(char **argv, GError **error)
     wy_cli_append_options(words, "--limit", limits);
     wy_cli_append_options(words, "--between", (char *[]){between, NULL});
     wy_cli_append_options(words, "--demand", (char *[]){demand, NULL});
-    wy_cli_append_options(words, "--seeds", (char *[]){seeds, NULL});
+    wy_cli_append_options(words, "--seeds", (char *[]){arguments.seeds, NULL});
     g_autoptr(wy_cache) cache = scenario->cache = wy_cache_new(WY_CACHE_BYTES);
     spec.scenario = scenario;
     spec.between = between;
     spec.command = words->str;
     g_autoptr(wy_result) result = search(&spec, threads, error);
-    if (!result || !wy_result_store(result, folder, error) || !wy_folder_commit(folder, error))
+    if (!result || !wy_result_commit(result, folder, error))
         return false;
     wy_cli_show(result, arguments.json, wy_terminal_size);
     if (!arguments.json && wy_result_text(result, "size.run_command"))
-        wy_cli_tell(false, "\nTo run the answer: %s", wy_result_text(result, "size.run_command"));
-    if (!arguments.json || !out)
-        wy_cli_tell(arguments.json, "\nFiles in %s: " WY_REPORT_FILE ", " WY_SUMMARY_FILE ", " WY_RESULT_FILE,
-                    wy_folder_path(folder));
+        wy_cli_say(false, "\nTo run the answer: %s", wy_result_text(result, "size.run_command"));
+    wy_cli_list_files(&arguments, folder, "");
     const wy_figure *value = wy_result_figure(result, "value");
     return value->kind != WY_ABSENT || wy_fail_system(error, "%s", value->text);
 }

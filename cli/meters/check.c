@@ -3,8 +3,7 @@
 #include <stdio.h>
 
 #include "facility/audit/meters/audit.h"
-#include "output/store.h"
-#include "sim/scenario/site.h"
+#include "sim/studies/provenance.h"
 
 static bool set_key(wy_yaml *tree, const char *option, const char *key, const char *value, GError **error)
 {
@@ -34,47 +33,40 @@ static wy_yaml *read_tree(const char *path, char *const *assignments, const char
 
 static bool check(char **argv, GError **error)
 {
-    g_auto(GStrv) assignments = NULL;
-    g_autofree char *against = NULL, *tolerance = NULL, *out = NULL, *sha256 = NULL;
-    gboolean force = FALSE;
+    g_auto(wy_arguments) arguments = {0};
+    g_autofree char *against = NULL, *tolerance = NULL, *sha256 = NULL;
     const GOptionEntry options[] = {
         {"against", 'a', 0, G_OPTION_ARG_FILENAME, &against, "Set the meters beside this stored run", "RUN"},
         {"tolerance", 0, 0, G_OPTION_ARG_FILENAME, &tolerance,
          "How far a parent and its children may differ; 0.01 is 1 %", "SHARE"},
-        {"set", 's', 0, G_OPTION_ARG_FILENAME_ARRAY, &assignments,
+        {"set", 's', 0, G_OPTION_ARG_FILENAME_ARRAY, &arguments.assignments,
          "Set a key of the tree; VALUE is YAML, and null removes the key", "KEY=VALUE"},
-        WY_ALSO_OUT_OPTION(&out),
-        WY_FORCE_OPTION(&force),
+        WY_ALSO_OUT_OPTION(arguments),
+        WY_FORCE_OPTION(arguments),
         {0},
     };
-    g_auto(wy_arguments) arguments = {0};
     if (!wy_cli_parse(&wy_meters_check_command, argv, options, 1, 1, &arguments, error))
         return false;
     const char *path = arguments.operands[0];
-    g_autoptr(wy_yaml) tree = read_tree(path, assignments, tolerance, &sha256, error);
+    g_autoptr(wy_yaml) tree = read_tree(path, arguments.assignments, tolerance, &sha256, error);
     g_autoptr(wy_result) run = tree && against ? wy_result_load(against, error) : NULL;
-    if (!tree || (against && !run))
+    g_autoptr(wy_folder) folder = NULL;
+    if (!tree || (against && !run) || !wy_cli_open_out(&arguments, &folder, error))
         return false;
-    g_autoptr(wy_folder) folder = out ? wy_folder_open(out, NULL, force, error) : NULL;
-    g_autoptr(wy_result) result = !out || folder ? wy_audit_meters(tree, run, error) : NULL;
+    g_autoptr(wy_result) result = wy_audit_meters(tree, run, error);
     if (!result || (against && !wy_result_cite_stored(result, "against", against, error)))
         return false;
 
     g_autofree char *name = g_filename_display_basename(path);
     g_autoptr(GString) words = g_string_new("wattyear meters check");
     wy_append_word(words, path);
-    wy_cli_append_options(words, "--set", assignments);
+    wy_cli_append_options(words, "--set", arguments.assignments);
     wy_cli_append_options(words, "--tolerance", (char *[]){tolerance, NULL});
     wy_cli_append_options(words, "--against", (char *[]){against, NULL});
-    wy_result_declare(result, wy_site_terms);
-    wy_result_set_text(result, name, "provenance.name");
-    wy_result_set_text(result, words->str, "provenance.command");
+    wy_set_provenance(result, name, words->str);
     wy_result_add_source(result, (wy_source){"tree", path, sha256, "user"});
-    if (out && !(wy_result_store(result, folder, error) && wy_folder_commit(folder, error)))
+    if (!wy_cli_finish(result, folder, &arguments, wy_terminal_meters_check, error))
         return false;
-    wy_cli_show(result, arguments.json, wy_terminal_meters_check);
-    if (out && !arguments.json)
-        wy_cli_tell(false, "\nFiles in %s: " WY_REPORT_FILE ", " WY_SUMMARY_FILE ", " WY_RESULT_FILE, out);
 
     const wy_column *faults = wy_frame_column(wy_result_frame(result, "faults"), "fault");
     if (!faults)

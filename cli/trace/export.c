@@ -46,13 +46,14 @@ static void print_csv(const void *data, FILE *stream)
 
 static bool export(char **argv, GError **error)
 {
-    g_autofree char *out = NULL, *named = NULL;
+    g_auto(wy_arguments) arguments = {0};
+    g_autofree char *named = NULL;
     const GOptionEntry options[] = {
         {"name", 0, 0, G_OPTION_ARG_FILENAME, &named, "The trace, in place of the last argument", "NAME"},
-        {"out", 'o', 0, G_OPTION_ARG_FILENAME, &out, "Write to this new file, in place of standard output", "FILE"},
+        {"out", 'o', 0, G_OPTION_ARG_FILENAME, &arguments.out, "Write to this new file, in place of standard output",
+         "FILE"},
         {0},
     };
-    g_auto(wy_arguments) arguments = {0};
     if (!wy_cli_parse(&wy_trace_export_command, argv, options, 0, 2, &arguments, error))
         return false;
     size_t given = arguments.count + (named != NULL);
@@ -62,22 +63,22 @@ static bool export(char **argv, GError **error)
     const char *name = named ? named : arguments.operands[given - 1];
     size_t count;
     g_autoptr(wy_trace) trace = find(given == 2 ? arguments.operands[0] : NULL, name, &count, error);
-    if (!trace || (out && !wy_new_file_print(out, print_csv, trace, error)))
+    if (!trace || (arguments.out && !wy_new_file_print(arguments.out, print_csv, trace, error)))
         return false;
 
     g_autoptr(wy_result) result = wy_trace_figures(trace, NULL);
     wy_result_declare(result, terms);
     wy_result_set_text(result, trace->name, "name");
-    if (out)
-        wy_result_set_text(result, out, "file");
+    if (arguments.out)
+        wy_result_set_text(result, arguments.out, "file");
     if (count > 1)
         wy_result_warn(result, "%s stands for %zu runs, and this is the first, %s", name, count, trace->name);
-    if (out || arguments.json) {
+    if (arguments.out || arguments.json) {
         wy_cli_show(result, arguments.json, wy_terminal_trace);
         return true;
     }
     if (count > 1)
-        wy_cli_complain("warning", result->warnings->pdata[0]);
+        wy_cli_diagnostic("warning", result->warnings->pdata[0]);
     print_csv(trace, stdout);
     return true;
 }

@@ -5,7 +5,6 @@
 #include "cli/progress.h"
 #include "cli/trace/update.h"
 #include "core/names.h"
-#include "output/terminal/terminal.h"
 #include "workloads/traces/library/archive.h"
 
 static const wy_term terms[] = {
@@ -16,38 +15,36 @@ static const wy_term terms[] = {
 };
 
 typedef struct {
-    char *name, *out;
-    gboolean force;
+    char *name;
     wy_trace_flags flags;
-} request;
+} option_values;
 
-static void clear_request(request *asked)
+static void option_values_clear(option_values *given)
 {
-    g_free(asked->name);
-    g_free(asked->out);
-    wy_trace_flags_clear(&asked->flags);
+    g_free(given->name);
+    wy_trace_flags_clear(&given->flags);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(request, clear_request)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(option_values, option_values_clear)
 
-static bool commit(const request *asked, wy_library_update *update, wy_result *result, GError **error)
+static bool commit(const option_values *given, wy_library_update *update, wy_result *result, GError **error)
 {
     int64_t added, total;
     if (!wy_library_update_commit(update, &added, &total, error))
         return false;
     wy_result_declare(result, terms);
-    wy_result_set_text(result, asked->out, "library.file");
+    wy_result_set_text(result, given->flags.arguments.out, "library.file");
     wy_result_set_count(result, added, "library.imported");
     wy_result_set_count(result, total, "library.traces");
     return true;
 }
 
-static wy_result *import_recording(const request *asked, GError **error)
+static wy_result *import_recording(const option_values *given, GError **error)
 {
-    if (!asked->name || !wy_name_is_valid(asked->name) || strlen(asked->name) > WY_LONGEST_TRACE_NAME)
+    if (!given->name || !wy_name_is_valid(given->name) || strlen(given->name) > WY_LONGEST_TRACE_NAME)
         return wy_fail(error, "the trace needs a name of up to %d letters, digits, _ and -; give it with --name",
                        WY_LONGEST_TRACE_NAME);
     g_autoptr(wy_recording) recording = NULL;
-    g_autoptr(wy_trace) trace = wy_trace_keys_read(asked->flags.keys, asked->name, "--", NULL, &recording, error);
+    g_autoptr(wy_trace) trace = wy_trace_keys_read(given->flags.keys, given->name, "--", NULL, &recording, error);
     if (!trace)
         return NULL;
     g_autoptr(wy_result) result = wy_trace_figures(trace, recording);
@@ -55,36 +52,38 @@ static wy_result *import_recording(const request *asked, GError **error)
 
     g_auto(wy_progress_bar) bar = {0};
     wy_progress_bar_start(&bar); /* for its clean way to stop */
-    g_autoptr(wy_library_update) update = wy_library_update_new(asked->out, asked->force, error);
-    return update && wy_library_update_put(update, trace, notes, error) && commit(asked, update, result, error)
+    g_autoptr(wy_library_update) update =
+        wy_library_update_new(given->flags.arguments.out, given->flags.arguments.force, error);
+    return update && wy_library_update_put(update, trace, notes, error) && commit(given, update, result, error)
                ? g_steal_pointer(&result)
                : NULL;
 }
 
-static bool check_archive_flags(const request *asked, GError **error)
+static bool check_archive_flags(const option_values *given, GError **error)
 {
-    const wy_yaml *keys = asked->flags.tree;
-    if (asked->name || wy_yaml_count(keys) > 1U + (wy_yaml_get(keys, "max_gap") != NULL))
+    const wy_yaml *keys = given->flags.tree;
+    if (given->name || wy_yaml_count(keys) > 1U + (wy_yaml_get(keys, "max_gap") != NULL))
         return wy_fail(error,
                        "%s is a zip file, which is read as the published archive and describes its own runs; give only "
                        "--out, --force and --max-gap",
-                       asked->flags.arguments.operands[0]);
+                       given->flags.arguments.operands[0]);
     return true;
 }
 
-static wy_result *import_archive(const request *asked, GError **error)
+static wy_result *import_archive(const option_values *given, GError **error)
 {
     g_auto(wy_progress_bar) bar = {0};
     wy_progress progress = wy_progress_bar_start(&bar);
     g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
-    wy_archive_import job = {asked->flags.arguments.operands[0], "--",
+    wy_archive_import job = {given->flags.arguments.operands[0], "--",
                              .take = wy_library_update_put,      .report = progress.report,
                              .report_data = progress.data,       .warnings = warnings};
-    if (!check_archive_flags(asked, error) || !wy_trace_keys_max_gap(asked->flags.keys, &job.max_gap_s, error))
+    if (!check_archive_flags(given, error) || !wy_trace_keys_max_gap(given->flags.keys, &job.max_gap_s, error))
         return NULL;
-    g_autoptr(wy_library_update) update = job.data = wy_library_update_new(asked->out, asked->force, error);
+    g_autoptr(wy_library_update) update = job.data =
+        wy_library_update_new(given->flags.arguments.out, given->flags.arguments.force, error);
     g_autoptr(wy_result) result = wy_result_new();
-    if (!update || !wy_archive_read(&job, error) || !commit(asked, update, result, error))
+    if (!update || !wy_archive_read(&job, error) || !commit(given, update, result, error))
         return NULL;
     wy_trace_note_defects(result, job.defects);
     for (guint i = 0; i < warnings->len; i++)
@@ -94,26 +93,28 @@ static wy_result *import_archive(const request *asked, GError **error)
 
 static bool import(char **argv, GError **error)
 {
-    g_auto(request) asked = {0};
+    g_auto(option_values) given = {0};
     const GOptionEntry options[] = {
-        {"name", 0, 0, G_OPTION_ARG_FILENAME, &asked.name, "Keep the trace under this name", "NAME"},
-        {"out", 'o', 0, G_OPTION_ARG_FILENAME, &asked.out, "The library to add to, or to make", "LIBRARY.h5"},
-        {"force", 'f', 0, G_OPTION_ARG_NONE, &asked.force, "Replace traces of the same name there", NULL},
+        {"name", 0, 0, G_OPTION_ARG_FILENAME, &given.name, "Keep the trace under this name", "NAME"},
+        {"out", 'o', 0, G_OPTION_ARG_FILENAME, &given.flags.arguments.out, "The library to add to, or to make",
+         "LIBRARY.h5"},
+        {"force", 'f', 0, G_OPTION_ARG_NONE, &given.flags.arguments.force, "Replace traces of the same name there",
+         NULL},
         {0},
     };
-    if (!wy_trace_flags_parse(&wy_trace_import_command, argv, options, &asked.flags, error))
+    if (!wy_trace_flags_parse(&wy_trace_import_command, argv, options, &given.flags, error))
         return false;
-    if (!asked.out || !*asked.out)
+    if (!given.flags.arguments.out || !*given.flags.arguments.out)
         return wy_fail(error, "the library is missing; name it with --out LIBRARY.h5");
-    const wy_arguments *arguments = &asked.flags.arguments;
+    const wy_arguments *arguments = &given.flags.arguments;
     bool is_archive = arguments->count == 1 && wy_is_zip(arguments->operands[0]);
-    g_autoptr(wy_result) result = is_archive ? import_archive(&asked, error) : import_recording(&asked, error);
+    g_autoptr(wy_result) result = is_archive ? import_archive(&given, error) : import_recording(&given, error);
     if (!result)
         return false;
     wy_cli_show(result, arguments->json, is_archive ? wy_terminal_figures : wy_terminal_trace);
     if (!arguments->json) {
-        wy_cli_tell(false, "\nTo use it, give a scenario `trace_library: %s`%s%s.", asked.out,
-                    is_archive ? "" : ", and a weight in jobs.mix to ", is_archive ? "" : asked.name);
+        wy_cli_say(false, "\nTo use it, give a scenario `trace_library: %s`%s%s.", given.flags.arguments.out,
+                   is_archive ? "" : ", and a weight in jobs.mix to ", is_archive ? "" : given.name);
     }
     return true;
 }

@@ -2,8 +2,6 @@
 
 #include <math.h>
 
-#include "output/terminal/terminal.h"
-
 static const wy_term terms[] = {
     {"count", "1", "Count", "How many there are."},
     {"traces", "", "Traces", "Table: a row for each."},

@@ -25,6 +25,3 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(wy_trace_flags, wy_trace_flags_clear)
 wy_result *wy_trace_figures(const wy_trace *trace, const wy_recording *recording);
 /* Sets the figures under `dirty`. */
 void wy_trace_note_defects(wy_result *result, const int64_t defects[WY_DEFECT_KINDS]);
-
-/* Such a result for the terminal, with a plot. The caller frees it. */
-char *wy_terminal_trace(const wy_result *result, bool styled);

@@ -83,17 +83,17 @@ bool wy_library_update_put(void *update, const wy_trace *trace, json_t *notes, G
 }
 
 /* The bytes reach the disk before the name does, so that not even a crash of the machine loses both files. */
-static bool show(const wy_library_update *update, GError **error)
+static bool publish(const wy_library_update *update, GError **error)
 {
     struct stat former;
     int file = open(update->staged_path, O_RDWR | O_CLOEXEC);
     if (file >= 0 && stat(update->path, &former) == 0)
         (void)fchmod(file, former.st_mode & ACCESSPERMS);
-    bool is_shown = file >= 0 && fsync(file) == 0 && rename(update->staged_path, update->path) == 0;
+    bool is_published = file >= 0 && fsync(file) == 0 && rename(update->staged_path, update->path) == 0;
     int cause = errno;
     if (file >= 0)
         close(file);
-    return is_shown || wy_fail_to_write(error, update->path, cause);
+    return is_published || wy_fail_to_write(error, update->path, cause);
 }
 
 bool wy_library_update_commit(wy_library_update *update, int64_t *added, int64_t *total, GError **error)
@@ -108,5 +108,5 @@ bool wy_library_update_commit(wy_library_update *update, int64_t *added, int64_t
             return false;
         ++*total;
     }
-    return wy_library_finish(update->writer, error) && check_not_stopped(update, error) && show(update, error);
+    return wy_library_finish(update->writer, error) && check_not_stopped(update, error) && publish(update, error);
 }

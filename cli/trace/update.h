@@ -11,8 +11,9 @@ wy_library_update *wy_library_update_new(const char *path, bool force, GError **
 void wy_library_update_free(wy_library_update *update);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(wy_library_update, wy_library_update_free)
 
-/* As wy_library_put. `update` is untyped so that this can serve as an archive job's `take`. */
+/* Adds a trace, as wy_library_put() does. `update` is untyped so that this can be the callback of an archive job. */
 bool wy_library_update_put(void *update, const wy_trace *trace, json_t *notes, GError **error);
 
-/* Copies the other traces over and shows the file. Sets how many traces were put, and how many the library now has. */
+/* Copies the remaining old traces, and replaces the library. Sets how many traces were added, and how many it now has.
+ */
 bool wy_library_update_commit(wy_library_update *update, int64_t *added, int64_t *total, GError **error);

@@ -10,7 +10,8 @@ static inline void *wy_fail_to_write(GError **error, const char *path, int cause
     return wy_fail_system(error, "%s: cannot write it (%s); make room, or write elsewhere", path, g_strerror(cause));
 }
 
-/* For a place that takes no new file. It is bad input if no disk could have one there. */
+/* For a folder in which no file can be created. It is bad input if the path itself is wrong, and otherwise a fault of
+ * the system. */
 static inline void *wy_fail_to_stage(GError **error, const char *place, int cause)
 {
     bool is_misnamed = cause == ENOENT || cause == ENOTDIR || cause == ENAMETOOLONG || cause == ELOOP;

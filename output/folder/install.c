@@ -7,12 +7,12 @@
 #include <sys/file.h>
 #include <unistd.h>
 
-#include "output/folder.h"
 #include "output/folder/failure.h"
+#include "output/folder/file_names.h"
 
 #define INTERIM_FILE ".interim"
 #define UNDO_FILE ".undo"
-#define ASIDE_PREFIX ".earlier-"
+#define BACKUP_PREFIX ".earlier-"
 
 typedef struct {
     const char *path;
@@ -20,15 +20,15 @@ typedef struct {
     bool is_locked, amends;
     const wy_staging *staging;
     const wy_manifest *files, *earlier;
-} merger;
+} installation;
 
-wy_manifest *wy_merge_survey(const char *folder, wy_earlier_rule rule, GError **error)
+wy_manifest *wy_check_earlier_result(const char *folder, wy_earlier_rule rule, GError **error)
 {
     g_autoptr(wy_manifest) earlier = wy_manifest_read(folder, error);
     if (!earlier)
         return NULL;
-    bool only_remains = earlier->is_unfinished && !wy_manifest_has(earlier, WY_SUMMARY_FILE);
-    if (earlier->names->len && !only_remains && rule == WY_REFUSE_EARLIER)
+    bool has_only_leftovers = earlier->is_unfinished && !wy_manifest_has(earlier, WY_SUMMARY_FILE);
+    if (earlier->names->len && !has_only_leftovers && rule == WY_REFUSE_EARLIER)
         return wy_fail(error, "%s: the folder holds earlier results; add --force to replace them, or choose another",
                        folder);
     return g_steal_pointer(&earlier);
@@ -40,22 +40,23 @@ typedef struct {
 } move;
 
 /* Appends moves for the files of `manifest` that are the summary, or for those that are not. */
-static void plan_files(GArray *moves, GStringChunk *names, const merger *job, const wy_manifest *manifest, bool summary)
+static void plan_files(GArray *moves, GStringChunk *names, const installation *job, const wy_manifest *manifest,
+                       bool summary)
 {
     for (guint i = 0; i < manifest->names->len; i++) {
         const char *name = manifest->names->pdata[i];
         if (g_str_equal(name, WY_SUMMARY_FILE) != summary || (job->amends && !wy_manifest_has(job->files, name)))
             continue;
-        g_autofree char *aside = g_strconcat(ASIDE_PREFIX, name, NULL);
+        g_autofree char *backup = g_strconcat(BACKUP_PREFIX, name, NULL);
         move step = manifest == job->files
                         ? (move){job->staging->fd, job->fd, name, name}
-                        : (move){job->fd, job->staging->fd, name, g_string_chunk_insert(names, aside)};
+                        : (move){job->fd, job->staging->fd, name, g_string_chunk_insert(names, backup)};
         g_array_append_val(moves, step);
     }
 }
 
 /* The summary leaves first and arrives last, so it never stands beside a part of a result. Sets errno on failure. */
-static bool move_files(const merger *job)
+static bool move_files(const installation *job)
 {
     g_autoptr(GArray) moves = g_array_new(FALSE, FALSE, sizeof(move));
     g_autoptr(GStringChunk) names = g_string_chunk_new(256);
@@ -79,13 +80,13 @@ static bool move_files(const merger *job)
     return false;
 }
 
-static bool install_manifest(const merger *job, const char *staged_name)
+static bool install_manifest(const installation *job, const char *staged_name)
 {
     return renameat(job->staging->fd, staged_name, job->fd, WY_MANIFEST_FILE) == 0;
 }
 
 /* At every moment the manifest lists whichever of our files are there. Sets errno on failure. */
-static bool move_in(const merger *job)
+static bool move_in(const installation *job)
 {
     if (!install_manifest(job, INTERIM_FILE))
         return false;
@@ -105,7 +106,7 @@ static bool exchange(const char *a, const char *b)
     return renameat2(AT_FDCWD, a, AT_FDCWD, b, RENAME_EXCHANGE) == 0;
 }
 
-static bool holds_only_ours(const merger *job)
+static bool holds_only_ours(const installation *job)
 {
     g_autoptr(GPtrArray) names = wy_names_in(job->path);
     g_autofree char *staging_name = g_path_get_basename(job->staging->path);
@@ -121,7 +122,7 @@ static bool holds_only_ours(const merger *job)
 /* Several files cannot move in one step, but two folders can trade places. So while the files move, a stand-in with
  * links to the whole new result takes the folder's name. Returns NULL where the file system cannot do that, or where
  * a kill would leave the user's files or working directory out of sight. */
-static wy_staging *raise_stand_in(const merger *job, const char *real_path)
+static wy_staging *swap_in_stand_in(const installation *job, const char *real_path)
 {
     g_autofree char *here = realpath(".", NULL);
     if (!real_path || !job->is_locked || job->amends || g_strcmp0(here, real_path) == 0 || !holds_only_ours(job))
@@ -136,7 +137,7 @@ static wy_staging *raise_stand_in(const merger *job, const char *real_path)
     return stand_in && exchange(stand_in->path, real_path) ? g_steal_pointer(&stand_in) : NULL;
 }
 
-static void lower_stand_in(const merger *job, const wy_staging *stand_in, const char *real_path)
+static void swap_out_stand_in(const installation *job, const wy_staging *stand_in, const char *real_path)
 {
     if (!exchange(stand_in->path, real_path))
         return;
@@ -149,7 +150,7 @@ static void lower_stand_in(const merger *job, const wy_staging *stand_in, const 
 
 /* Waiting for the disk can take longer than a run, so only files that replace others do: a power cut must not take
  * both. Sets errno on failure. */
-static bool sync_files(const merger *job)
+static bool sync_files(const installation *job)
 {
     for (guint i = 0; job->earlier->names->len && i < job->files->names->len; i++) {
         int fd = openat(job->staging->fd, job->files->names->pdata[i], O_RDONLY | O_CLOEXEC);
@@ -163,7 +164,7 @@ static bool sync_files(const merger *job)
 }
 
 /* Writes all three manifests beforehand, so that a full disk shows before anything has moved. */
-static bool stage_manifests(const merger *job)
+static bool stage_manifests(const installation *job)
 {
     g_autofree char *before = wy_manifest_text(job->earlier, NULL);
     g_autofree char *during = wy_manifest_interim_text(job->files, job->earlier, !job->amends);
@@ -172,19 +173,19 @@ static bool stage_manifests(const merger *job)
            wy_staging_put(job->staging, WY_MANIFEST_FILE, after);
 }
 
-static bool merge(const merger *job, GError **error)
+static bool install(const installation *job, GError **error)
 {
     for (guint i = 0; i < job->files->names->len; i++)
-        if (!wy_manifest_allows(job->earlier, job->path, job->files->names->pdata[i], error))
+        if (!wy_manifest_check_name(job->earlier, job->path, job->files->names->pdata[i], error))
             return false;
     if (!stage_manifests(job) || !sync_files(job))
         return wy_fail_to_write(error, job->path, errno);
 
     g_autofree char *real_path = realpath(job->path, NULL);
-    g_autoptr(wy_staging) stand_in = raise_stand_in(job, real_path);
+    g_autoptr(wy_staging) stand_in = swap_in_stand_in(job, real_path);
     int cause = move_in(job) ? 0 : errno;
     if (stand_in)
-        lower_stand_in(job, stand_in, real_path);
+        swap_out_stand_in(job, stand_in, real_path);
     if (cause)
         return wy_fail_to_write(error, job->path, cause);
     return true;
@@ -203,16 +204,17 @@ static bool lock(int fd)
     return false;
 }
 
-bool wy_merge(const char *folder, wy_earlier_rule rule, const wy_staging *staging, const wy_manifest *files,
-              GError **error)
+bool wy_install_files(const char *folder, wy_earlier_rule rule, const wy_staging *staging, const wy_manifest *files,
+                      GError **error)
 {
     int fd = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     if (fd < 0)
         return wy_fail_to_write(error, folder, errno);
     bool is_locked = lock(fd);
-    g_autoptr(wy_manifest) earlier = wy_merge_survey(folder, rule, error);
-    bool merged =
-        earlier && merge(&(merger){folder, fd, is_locked, rule == WY_AMEND_EARLIER, staging, files, earlier}, error);
+    g_autoptr(wy_manifest) earlier = wy_check_earlier_result(folder, rule, error);
+    bool installed =
+        earlier &&
+        install(&(installation){folder, fd, is_locked, rule == WY_AMEND_EARLIER, staging, files, earlier}, error);
     close(fd);
-    return merged;
+    return installed;
 }

@@ -7,9 +7,10 @@
 /* What becomes of an earlier result. */
 typedef enum { WY_REFUSE_EARLIER, WY_REPLACE_EARLIER, WY_AMEND_EARLIER } wy_earlier_rule;
 
-/* Reads which files of the folder are wattyear's, and fails if the rule refuses them. */
-wy_manifest *wy_merge_survey(const char *folder, wy_earlier_rule rule, GError **error);
+/* Returns the files that wattyear wrote in `folder` before. Fails if they are a result, and `rule` refuses that. */
+wy_manifest *wy_check_earlier_result(const char *folder, wy_earlier_rule rule, GError **error);
 
-/* Moves in `files` from `staging`, which takes those that they replace. A failure leaves the folder as it was. */
-bool wy_merge(const char *folder, wy_earlier_rule rule, const wy_staging *staging, const wy_manifest *files,
-              GError **error);
+/* Moves `files` from `staging` into `folder`. The files that they replace move to `staging`, and are deleted with it. A
+ * failure leaves the folder as it was. */
+bool wy_install_files(const char *folder, wy_earlier_rule rule, const wy_staging *staging, const wy_manifest *files,
+                      GError **error);

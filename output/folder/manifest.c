@@ -33,13 +33,6 @@ static GMappedFile *map(const char *folder, const char *name)
     return lstat(path, &info) == 0 && S_ISREG(info.st_mode) ? g_mapped_file_new(path, FALSE, NULL) : NULL;
 }
 
-static bool exists(const char *folder, const char *name)
-{
-    g_autofree char *path = g_build_filename(folder, name, NULL);
-    struct stat info;
-    return lstat(path, &info) == 0;
-}
-
 /* Adds a file, if it can be read, and if `only` is NULL or has its line. */
 static bool add(wy_manifest *manifest, const char *folder, const char *name, const char *const *only)
 {
@@ -56,7 +49,7 @@ static bool add(wy_manifest *manifest, const char *folder, const char *name, con
     return true;
 }
 
-wy_manifest *wy_manifest_take(const char *folder, GError **error)
+wy_manifest *wy_manifest_scan(const char *folder, GError **error)
 {
     g_autoptr(wy_manifest) manifest = manifest_new();
     g_autoptr(GPtrArray) names = wy_names_in(folder);
@@ -74,7 +67,7 @@ wy_manifest *wy_manifest_read(const char *folder, GError **error)
     g_autoptr(GMappedFile) file = map(folder, WY_MANIFEST_FILE);
     g_autofree char *text = file ? g_strndup(g_mapped_file_get_contents(file), g_mapped_file_get_length(file)) : NULL;
     if (!text || !g_str_has_prefix(text, HEADING))
-        return wy_manifest_allows(manifest, folder, WY_MANIFEST_FILE, error) ? g_steal_pointer(&manifest) : NULL;
+        return wy_manifest_check_name(manifest, folder, WY_MANIFEST_FILE, error) ? g_steal_pointer(&manifest) : NULL;
 
     g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
     manifest->is_unfinished = g_strv_contains((const char *const *)lines, UNFINISHED);
@@ -91,9 +84,9 @@ bool wy_manifest_has(const wy_manifest *manifest, const char *name)
     return g_ptr_array_find_with_equal_func(manifest->names, name, g_str_equal, NULL);
 }
 
-bool wy_manifest_allows(const wy_manifest *manifest, const char *folder, const char *name, GError **error)
+bool wy_manifest_check_name(const wy_manifest *manifest, const char *folder, const char *name, GError **error)
 {
-    if (wy_manifest_has(manifest, name) || !exists(folder, name))
+    if (wy_manifest_has(manifest, name) || !wy_exists(folder, name))
         return true;
     g_autofree char *path = g_build_filename(folder, name, NULL);
     return wy_fail(error,

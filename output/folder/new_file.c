@@ -17,7 +17,7 @@ static bool is_free(const char *path, GError **error)
 {
     if (!*path)
         return wy_fail(error, "--out is empty; name a file");
-    return !wy_exists(path) || fail_to_name(path, EEXIST, error);
+    return !wy_exists(path, NULL) || fail_to_name(path, EEXIST, error);
 }
 
 bool wy_new_file_print(const char *path, wy_printer *print, const void *data, GError **error)
@@ -32,7 +32,7 @@ bool wy_new_file_print(const char *path, wy_printer *print, const void *data, GE
         return wy_fail_to_stage(error, staged ? path : folder, errno);
     print(data, file);
     bool is_written = !ferror(file);
-    return (fclose(file) == 0 && is_written && wy_staging_show(staging, name, path)) ||
+    return (fclose(file) == 0 && is_written && wy_staging_publish(staging, name, path)) ||
            fail_to_name(path, errno, error);
 }
 
@@ -47,10 +47,10 @@ bool wy_new_file(const char *path, const char *text, GError **error)
 }
 
 /* Returns false, with errno set, once it has taken back those that it had shown. */
-static bool show_all(const wy_staging *staging, const char *const *names, const GPtrArray *paths)
+static bool publish_all(const wy_staging *staging, const char *const *names, const GPtrArray *paths)
 {
     guint first = paths->len;
-    while (first && wy_staging_show(staging, names[first - 1], paths->pdata[first - 1]))
+    while (first && wy_staging_publish(staging, names[first - 1], paths->pdata[first - 1]))
         first--;
     int cause = errno;
     for (guint i = first; first && i < paths->len; i++)
@@ -68,7 +68,7 @@ bool wy_new_files(const char *folder, const char *const *names, const char *cons
             return false;
     }
     g_autofree char *absolute = g_canonicalize_filename(folder, NULL), *parent = g_path_get_dirname(absolute);
-    bool is_new = !wy_exists(absolute);
+    bool is_new = !wy_exists(absolute, NULL);
     g_autoptr(wy_staging) staging =
         !is_new || g_mkdir_with_parents(parent, 0777) == 0 ? wy_staging_new(is_new ? parent : folder) : NULL;
     if (!staging)
@@ -76,7 +76,7 @@ bool wy_new_files(const char *folder, const char *const *names, const char *cons
     for (guint i = 0; i < paths->len; i++)
         if (!wy_staging_put(staging, names[i], texts[i]))
             return wy_fail_to_write(error, paths->pdata[i], errno);
-    if (is_new ? rename(staging->path, folder) != 0 : !show_all(staging, names, paths))
+    if (is_new ? rename(staging->path, folder) != 0 : !publish_all(staging, names, paths))
         return fail_to_name(folder, errno, error);
     if (is_new)
         g_clear_pointer(&staging->path, g_free);

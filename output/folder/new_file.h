@@ -8,10 +8,10 @@
 /* Prints a file's contents. The caller checks the stream. */
 typedef void wy_printer(const void *data, FILE *stream);
 
-/* `path` is what --out names. */
+/* These create the file `path`, from what `print` writes or from `text`. Messages assume that --out gave the path. */
 bool wy_new_file_print(const char *path, wy_printer *print, const void *data, GError **error);
 bool wy_new_file(const char *path, const char *text, GError **error);
 
-/* Writes a text under each of `names`, which end with NULL, in a folder that is made if need be. A failure leaves none
- * of them. The first comes last, so after a kill it vouches for the rest. */
+/* Writes each of `texts` under its name in `folder`, which is created if need be. `names` ends with NULL. A failure
+ * leaves none of the files. The first appears last, so if it is there, all are, even after a kill. */
 bool wy_new_files(const char *folder, const char *const *names, const char *const *texts, GError **error);

@@ -9,8 +9,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-bool wy_exists(const char *path)
+bool wy_exists(const char *folder, const char *name)
 {
+    g_autofree char *path = g_build_filename(folder, name, NULL);
     struct stat info;
     return lstat(path, &info) == 0;
 }
@@ -110,7 +111,7 @@ bool wy_staging_put(const wy_staging *staging, const char *name, const char *tex
     return fclose(file) == 0 && written;
 }
 
-bool wy_staging_show(const wy_staging *staging, const char *name, const char *path)
+bool wy_staging_publish(const wy_staging *staging, const char *name, const char *path)
 {
     /* Only a link refuses a name that is taken on NFS too, but some file systems have no links. */
     return linkat(staging->fd, name, AT_FDCWD, path, 0) == 0 ||

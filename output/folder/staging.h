@@ -9,7 +9,7 @@ typedef struct {
     int fd;
 } wy_staging;
 
-/* Makes one in `parent`. Returns NULL and sets errno on failure. */
+/* Creates a staging folder in `parent`. Returns NULL and sets errno on failure. */
 wy_staging *wy_staging_new(const char *parent);
 /* Removes it with all that it holds. */
 void wy_staging_free(wy_staging *staging);
@@ -17,10 +17,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(wy_staging, wy_staging_free)
 
 /* Writes `text` as the file `name` there. Sets errno on failure. */
 bool wy_staging_put(const wy_staging *staging, const char *name, const char *text);
-/* Gives the file `name` there the name `path`, unless that is taken (EEXIST). Sets errno on failure. */
-bool wy_staging_show(const wy_staging *staging, const char *name, const char *path);
+/* Makes the staged file `name` appear at `path`, unless something is there (EEXIST). Sets errno on failure. */
+bool wy_staging_publish(const wy_staging *staging, const char *name, const char *path);
 
-/* Whether the name is taken, if only by a link to nothing. */
-bool wy_exists(const char *path);
+/* Whether anything has this name in `folder`, even a broken link. With a NULL `name`, asks about `folder` itself. */
+bool wy_exists(const char *folder, const char *name);
 /* The sorted names in a folder, or none if it cannot be read. The caller frees the list. */
 GPtrArray *wy_names_in(const char *path);

@@ -15,14 +15,6 @@ static json_t *add_entry(json_t *list, const wy_term *term)
     return entry;
 }
 
-static json_t *texts_json(const GPtrArray *texts)
-{
-    json_t *list = json_array();
-    for (guint i = 0; i < texts->len; i++)
-        json_array_append_new(list, json_string(texts->pdata[i]));
-    return list;
-}
-
 static void describe(wy_h5 *file, const char *object, const wy_term *term)
 {
     if (*term->unit)
@@ -81,7 +73,7 @@ static json_t *put_columns(wy_h5 *file, const wy_frame *frame)
         json_t *entry = add_entry(list, &column->term);
         if (column->texts) {
             wy_h5_put_texts(file, name, rows, (const char *const *)column->texts->pdata);
-            json_object_set_new(entry, "texts", texts_json(column->texts));
+            json_object_set_new(entry, "texts", wy_json_texts(column->texts));
         } else {
             wy_h5_put_numbers(file, name, rows, &g_array_index(column->numbers, double, 0));
         }
@@ -121,7 +113,7 @@ bool wy_h5_write(const wy_result *result, const char *path, GError **error)
     json_object_set_new(index, "figures", put_figures(result));
     json_object_set_new(index, "series", put_series(file, result));
     json_object_set_new(index, "tables", put_tables(file, result));
-    json_object_set_new(index, "warnings", texts_json(result->warnings));
+    json_object_set_new(index, "warnings", wy_json_texts(result->warnings));
     json_object_set_new(index, "inputs", wy_json_sources(result));
     g_autofree char *text = wy_json_dump(index, 0);
     wy_h5_put_group(file, WY_H5_INDEX_GROUP);

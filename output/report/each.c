@@ -70,7 +70,7 @@ GArray *wy_scope_each(const wy_scope *scope, const char *each, const char *varia
         return scopes;
 
     const wy_result *result = scope->result;
-    wy_scope inner = {result, scope->notes, scope->zone, variable, .outer = scope, .most_rows = scope->most_rows};
+    wy_scope inner = {result, scope->metadata, scope->zone, variable, .outer = scope, .most_rows = scope->most_rows};
     if (g_str_equal(*words, "word")) {
         for (char **word = words + 1; *word; word++)
             if (**word)

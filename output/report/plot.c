@@ -68,10 +68,10 @@ static void name_axis(const plot *at, wy_scale *scale, const wy_term *term)
 static wy_layer *add_layer(plot *at, wy_mark mark, const char *label)
 {
     const char *given = wy_element_get(at->mark, "class", mark == WY_LEVEL ? "limit" : NULL);
-    wy_layer layer = {
-        mark, g_strdup(label), .points = g_array_new(FALSE, FALSE, sizeof(wy_point)),
-        .look = given ? g_strdup(given)
-                      : g_strdup_printf("c%d%s", 1 + at->colours % COLOURS, at->colours < COLOURS ? "" : " dashed")};
+    wy_layer layer = {mark, g_strdup(label), .points = g_array_new(FALSE, FALSE, sizeof(wy_point)),
+                      .css_class = given ? g_strdup(given)
+                                         : g_strdup_printf("c%d%s", 1 + at->colours % COLOURS,
+                                                           at->colours < COLOURS ? "" : " dashed")};
     at->colours += !given;
     GArray *layers = g_array_append_val(at->chart->layers, layer);
     return &g_array_index(layers, wy_layer, layers->len - 1);
@@ -86,7 +86,7 @@ static void add_series(plot *at, wy_mark mark)
     wy_scale *x = &at->chart->x;
     x->kind = WY_TIME;
     x->zone = at->scope->zone;
-    wy_scale_cover(x, (double)(axis->start_utc + at->to));
+    wy_scale_include(x, (double)(axis->start_utc + at->to));
     g_autofree char *time = title_of("Time", wy_zone_name(x->zone));
     name_axis(at, x, &(wy_term){"", "", time});
     name_axis(at, &at->chart->y, &y->term);

@@ -4,6 +4,6 @@
 #include "output/report/element.h"
 #include "output/report/scope.h"
 
-/* Picks what the filled element names out of the result. The caller frees the HTML, which is NULL if it is all missing.
- */
+/* Draws the chart that `element` describes, once its attributes are filled in. Returns HTML, which the caller frees, or
+ * NULL if the result has none of its data. */
 char *wy_plot_html(const wy_scope *scope, const wy_element *element);

@@ -77,7 +77,7 @@ static char *table_html(const wy_scope *scope, const wy_element *table)
     return g_string_free(html, FALSE);
 }
 
-static bool fill_children(const wy_scope *scope, const wy_element *from, wy_element *to, wy_setting setting);
+static bool fill_children(const wy_scope *scope, const wy_element *from, wy_element *to, wy_fill_target setting);
 
 static void add_sections(const wy_scope *scope, wy_element *parent)
 {
@@ -114,7 +114,7 @@ static void add_verbatim(const wy_element *from, wy_element *parent)
 }
 
 /* Adds one filled copy of `from` to `parent`. Returns false if the parent cannot do without what is missing. */
-static bool fill_element(const wy_scope *scope, const wy_element *from, wy_element *parent, wy_setting setting)
+static bool fill_element(const wy_scope *scope, const wy_element *from, wy_element *parent, wy_fill_target setting)
 {
     if (!wy_scope_holds(scope, wy_element_get(from, "if", "")))
         return true;
@@ -149,7 +149,7 @@ static bool fill_element(const wy_scope *scope, const wy_element *from, wy_eleme
 }
 
 /* Rows, items and figures stop at the page's limit, and say so. Columns and a chart's points never do. */
-static void fill_each(const wy_scope *scope, const wy_element *from, wy_element *to, wy_setting setting)
+static void fill_each(const wy_scope *scope, const wy_element *from, wy_element *to, wy_fill_target setting)
 {
     g_autoptr(GArray) scopes =
         wy_scope_each(scope, wy_element_get(from, "each", ""), wy_element_get(from, "as", "name"));
@@ -171,7 +171,7 @@ static void fill_each(const wy_scope *scope, const wy_element *from, wy_element 
     }
 }
 
-static bool fill_child(const wy_scope *scope, const wy_element *child, wy_element *to, wy_setting setting)
+static bool fill_child(const wy_scope *scope, const wy_element *child, wy_element *to, wy_fill_target setting)
 {
     if (!child->name) {
         bool is_plain = wy_element_is(to, "title"); /* which can hold no tags */
@@ -189,7 +189,7 @@ static bool fill_child(const wy_scope *scope, const wy_element *child, wy_elemen
     return true;
 }
 
-static bool fill_children(const wy_scope *scope, const wy_element *from, wy_element *to, wy_setting setting)
+static bool fill_children(const wy_scope *scope, const wy_element *from, wy_element *to, wy_fill_target setting)
 {
     for (guint i = 0; i < from->children->len; i++)
         if (!fill_child(scope, from->children->pdata[i], to, setting))
@@ -199,10 +199,10 @@ static bool fill_children(const wy_scope *scope, const wy_element *from, wy_elem
 
 static char *render(const wy_result *result, const char *prefix, const char *markup, size_t most_rows)
 {
-    g_autoptr(wy_result) notes = wy_scope_notes(result);
+    g_autoptr(wy_result) metadata = wy_scope_metadata(result);
     g_autoptr(wy_zone) zone = wy_result_zone(result);
     g_autoptr(wy_element) written = wy_element_parse(markup, "the report's markup"), filled = wy_element_new("");
-    fill_children(&(wy_scope){result, notes, zone, .most_rows = most_rows}, written, filled, WY_IN_PAGE);
+    fill_children(&(wy_scope){result, metadata, zone, .most_rows = most_rows}, written, filled, WY_IN_PAGE);
     GString *html = g_string_new(prefix);
     wy_element_write(filled, html);
     return g_string_free(html, FALSE);

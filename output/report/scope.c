@@ -7,7 +7,7 @@
 #include "output/format.h"
 #include "output/report/element.h"
 
-static const wy_term note_terms[] = {
+static const wy_term metadata_terms[] = {
     {"provenance.scenario", "", "Scenario", ""},
     {"provenance.warnings", "", "Warnings", ""},
     {"warnings", "", "Warnings", ""},
@@ -17,20 +17,20 @@ static const wy_term note_terms[] = {
     {0},
 };
 
-wy_result *wy_scope_notes(const wy_result *result)
+wy_result *wy_scope_metadata(const wy_result *result)
 {
-    wy_result *notes = wy_result_new();
-    wy_result_declare(notes, note_terms);
+    wy_result *metadata = wy_result_new();
+    wy_result_declare(metadata, metadata_terms);
     g_autofree char *scenario = result->scenario ? wy_yaml_text(result->scenario) : NULL;
     if (scenario)
-        wy_result_set_text(notes, scenario, "provenance.scenario");
+        wy_result_set_text(metadata, scenario, "provenance.scenario");
     g_autofree char *count =
         g_strdup_printf("%u warning%s", result->warnings->len, result->warnings->len == 1 ? "" : "s");
-    wy_result_set_text(notes, count, "provenance.warnings");
-    wy_frame *warnings = wy_result_add_frame(notes, "warnings", false);
+    wy_result_set_text(metadata, count, "provenance.warnings");
+    wy_frame *warnings = wy_result_add_frame(metadata, "warnings", false);
     for (guint i = 0; i < result->warnings->len; i++)
         wy_frame_put_text(warnings, "text", result->warnings->pdata[i]);
-    wy_frame *inputs = wy_result_add_frame(notes, "inputs", false);
+    wy_frame *inputs = wy_result_add_frame(metadata, "inputs", false);
     for (guint i = 0; i < result->sources->len; i++) {
         const wy_source *input = &g_array_index(result->sources, wy_source, i);
         wy_frame_put_text(inputs, "name", input->name);
@@ -38,7 +38,7 @@ wy_result *wy_scope_notes(const wy_result *result)
         wy_frame_put_text(inputs, "sha256", input->sha256);
         wy_frame_put_text(inputs, "origin", input->origin);
     }
-    return notes;
+    return metadata;
 }
 
 wy_figure wy_column_figure(const wy_column *column, size_t row)
@@ -60,7 +60,7 @@ static const wy_column *column_of(const wy_frame *frame, const char *name)
 
 bool wy_scope_figure(const wy_scope *scope, const char *name, wy_figure *figure)
 {
-    const wy_result *result = scope->result, *notes = scope->notes;
+    const wy_result *result = scope->result, *metadata = scope->metadata;
     for (const wy_scope *at = scope; at; at = at->outer) {
         const wy_column *column = column_of(at->frame, name);
         if (column) {
@@ -69,7 +69,7 @@ bool wy_scope_figure(const wy_scope *scope, const char *name, wy_figure *figure)
         }
     }
     const wy_figure *found = wy_result_figure(result, name);
-    found = found ? found : wy_result_figure(notes, name);
+    found = found ? found : wy_result_figure(metadata, name);
     if (found)
         *figure = *found;
     return found;
@@ -78,7 +78,7 @@ bool wy_scope_figure(const wy_scope *scope, const char *name, wy_figure *figure)
 const wy_frame *wy_scope_frame(const wy_scope *scope, const char *name)
 {
     const wy_frame *frame = wy_result_frame(scope->result, name);
-    return frame ? frame : wy_result_frame(scope->notes, name);
+    return frame ? frame : wy_result_frame(scope->metadata, name);
 }
 
 static const char *value_of(const wy_scope *scope, const char *variable)
@@ -107,13 +107,13 @@ static char *expand(const wy_scope *scope, const char *text)
     return g_string_free(out, FALSE);
 }
 
-static void append_text(GString *out, const char *text, wy_setting setting)
+static void append_text(GString *out, const char *text, wy_fill_target target)
 {
-    g_autofree char *escaped = setting == WY_AS_TEXT ? NULL : g_markup_escape_text(text, -1);
+    g_autofree char *escaped = target == WY_AS_TEXT ? NULL : g_markup_escape_text(text, -1);
     g_string_append(out, escaped ? escaped : text);
 }
 
-static bool append_field(GString *out, const wy_scope *scope, const char *field, wy_setting setting)
+static bool append_field(GString *out, const wy_scope *scope, const char *field, wy_fill_target target)
 {
     g_autofree char *name = expand(scope, field + strspn(field, WY_FIELD_FORMS));
     const wy_frame *frame = wy_scope_frame(scope, name);
@@ -125,30 +125,30 @@ static bool append_field(GString *out, const wy_scope *scope, const char *field,
     g_autofree char *text = wy_format_field(&figure, *field, scope->zone);
     if (!text)
         return false;
-    if (setting == WY_IN_PAGE && *field == '@' && wy_figure_time(&figure) != WY_NEVER) {
+    if (target == WY_IN_PAGE && *field == '@' && wy_figure_time(&figure) != WY_NEVER) {
         wy_html(out, "<time>%s</time>", text);
         return true;
     }
-    if (setting == WY_AS_TEXT || figure.text || *field == ':' || *field == '^') {
-        append_text(out, text, setting);
+    if (target == WY_AS_TEXT || figure.text || *field == ':' || *field == '^') {
+        append_text(out, text, target);
         return true;
     }
     char exact[WY_DECIMAL_SIZE];
     *wy_decimal(exact, figure.number) = '\0';
-    const char *tag = setting == WY_IN_PAGE ? "span" : "tspan";
+    const char *tag = target == WY_IN_PAGE ? "span" : "tspan";
     wy_html(out, "<%s data-name=\"%s\" data-value=\"%s\">%s</%s>", tag, name, exact, text, tag);
     return true;
 }
 
-char *wy_scope_fill(const wy_scope *scope, const char *text, wy_setting setting)
+char *wy_scope_fill(const wy_scope *scope, const char *text, wy_fill_target target)
 {
     g_auto(GStrv) parts = g_strsplit_set(text, "{}", -1);
     g_autoptr(GString) out = g_string_new(NULL);
     for (size_t i = 0; parts[i]; i++) {
         g_autofree char *plain = i % 2 ? NULL : expand(scope, parts[i]);
         if (plain)
-            append_text(out, plain, setting);
-        else if (!append_field(out, scope, parts[i], setting))
+            append_text(out, plain, target);
+        else if (!append_field(out, scope, parts[i], target))
             return NULL;
     }
     return g_string_free(g_steal_pointer(&out), FALSE);

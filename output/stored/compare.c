@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "core/result_parts.h"
 #include "output/format.h"
 #include "output/store.h"
 
@@ -29,18 +30,6 @@ static const wy_term terms[] = {
 /* Only so much of a list stands in one cell. */
 enum { LONGEST_IN_LINE = 8 };
 
-/* Many runs' series would not fit in memory. */
-static wy_result *load_without_series(const char *path, GError **error)
-{
-    g_autoptr(wy_result) whole = wy_result_load(path, error);
-    if (!whole)
-        return NULL;
-    wy_result *run = wy_result_new();
-    wy_result_absorb(run, whole);
-    run->scenario = g_steal_pointer(&whole->scenario);
-    return run;
-}
-
 static bool same_figure(const wy_figure *a, const wy_figure *b)
 {
     bool has_a = a && a->kind != WY_ABSENT, has_b = b && b->kind != WY_ABSENT;
@@ -62,13 +51,7 @@ static void put_figure(wy_result *result, guint index, const char *part, wy_figu
 {
     g_autofree char *name = g_strdup_printf("runs.%u.%s.%s", index + 1, part, figure.term.name);
     figure.term.name = name;
-    wy_result_declare_copy(result, &figure.term);
-    if (figure.kind == WY_NUMBER)
-        wy_result_set(result, figure.number, "%s", name);
-    else if (figure.kind == WY_COUNT)
-        wy_result_set_count(result, (int64_t)figure.number, "%s", name);
-    else
-        (figure.kind == WY_TEXT ? wy_result_set_text : wy_result_set_absent)(result, figure.text, "%s", name);
+    wy_result_copy_figure(result, &figure);
 }
 
 static void put_values(wy_result *result, const GPtrArray *runs, const wy_term *term)
@@ -129,9 +112,9 @@ typedef struct {
     GPtrArray *names;  /* in the order in which they were met */
     GHashTable *cells; /* a name's texts, each "" at first */
     guint runs, run;   /* how many there are, and which is being read */
-} sheet;
+} text_table;
 
-static void note(sheet *texts, const char *name, const char *text)
+static void add_text(text_table *texts, const char *name, const char *text)
 {
     char **cells = g_hash_table_lookup(texts->cells, name);
     if (!cells) {
@@ -145,37 +128,38 @@ static void note(sheet *texts, const char *name, const char *text)
     cells[texts->run] = g_strconcat(earlier, *earlier ? ", " : "", text, NULL);
 }
 
-static void note_node(sheet *texts, const wy_yaml *node, const char *path)
+static void add_node(text_table *texts, const wy_yaml *node, const char *path)
 {
     if (node && node->text)
-        note(texts, path, node->text);
+        add_text(texts, path, node->text);
     for (size_t i = 0; i < wy_yaml_count(node); i++) {
         const wy_yaml *child = wy_yaml_at(node, i);
         g_autofree char *index = g_strdup_printf("%zu", i);
         g_autofree char *inner = g_strconcat(path, *path ? "." : "", child->key ? child->key : index, NULL);
         bool is_in_line = !child->key && child->text && wy_yaml_count(node) <= LONGEST_IN_LINE;
-        note_node(texts, child, is_in_line ? path : inner);
+        add_node(texts, child, is_in_line ? path : inner);
     }
 }
 
-static void note_keys(sheet *texts, const wy_result *run)
+static void add_keys(text_table *texts, const wy_result *run)
 {
-    note_node(texts, run->scenario, "");
+    add_node(texts, run->scenario, "");
 }
 
-static void note_inputs(sheet *texts, const wy_result *run)
+static void add_inputs(text_table *texts, const wy_result *run)
 {
     for (guint i = 0; i < run->sources->len; i++)
-        note(texts, g_array_index(run->sources, wy_source, i).name, g_array_index(run->sources, wy_source, i).sha256);
+        add_text(texts, g_array_index(run->sources, wy_source, i).name,
+                 g_array_index(run->sources, wy_source, i).sha256);
 }
 
 static void compare_texts(wy_frame *table, const char *heading, const GPtrArray *runs,
-                          void (*read)(sheet *, const wy_result *))
+                          void (*read)(text_table *, const wy_result *))
 {
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GHashTable) all = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_strfreev);
     for (guint i = 0; i < runs->len; i++)
-        read(&(sheet){names, all, runs->len, i}, runs->pdata[i]);
+        read(&(text_table){names, all, runs->len, i}, runs->pdata[i]);
     for (guint row = 0; row < names->len; row++) {
         char **cells = g_hash_table_lookup(all, names->pdata[row]), **other = cells;
         while (*other && g_str_equal(*other, *cells))
@@ -190,7 +174,7 @@ static void compare_texts(wy_frame *table, const char *heading, const GPtrArray 
     }
 }
 
-static void note_run(wy_result *result, wy_frame *curves, const wy_result *run, guint number, const char *path)
+static void add_run(wy_result *result, wy_frame *curves, const wy_result *run, guint number, const char *path)
 {
     const char *command = wy_result_text(run, "provenance.command");
     wy_result_set_text(result, path, "runs.%u.folder", number);
@@ -198,25 +182,22 @@ static void note_run(wy_result *result, wy_frame *curves, const wy_result *run, 
         wy_result_set_text(result, command, "runs.%u.command", number);
 
     const wy_frame *curve = wy_result_frame(run, "load_duration");
-    const wy_column *share = wy_frame_column(curve, "share_of_time"), *power = wy_frame_column(curve, "it_kw");
     g_autofree char *label = g_strdup_printf("%u: %s", number, path);
-    for (guint row = 0; share && power && row < wy_frame_rows(curve); row++) {
+    for (guint row = 0; row < wy_frame_rows(curve); row++) {
         wy_frame_put_text(curves, "run", label);
-        wy_frame_put(curves, "share_of_time", g_array_index(share->numbers, double, row));
-        wy_frame_put(curves, "it_kw", g_array_index(power->numbers, double, row));
+        wy_frame_put(curves, "share_of_time", wy_frame_number(curve, "share_of_time", row));
+        wy_frame_put(curves, "it_kw", wy_frame_number(curve, "it_kw", row));
     }
 }
 
 /* What a reader must know of all the runs, if they agree in it. */
-static void keep_common(wy_result *result, const GPtrArray *runs)
+static void copy_common_figures(wy_result *result, const GPtrArray *runs)
 {
     for (const char *const *name = (const char *[]){"period.timezone", "it.boundary", "traces.origin", NULL}; *name;
          name++) {
         const wy_figure *figure = wy_result_figure(runs->pdata[0], *name);
-        if (figure && figure->kind == WY_TEXT && !differs(runs, *name)) {
-            wy_result_declare_copy(result, &figure->term);
-            wy_result_set_text(result, figure->text, "%s", *name);
-        }
+        if (figure && figure->kind == WY_TEXT && !differs(runs, *name))
+            wy_result_copy_figure(result, figure);
     }
 }
 
@@ -242,18 +223,18 @@ static void pass_on_warnings(wy_result *result, const GPtrArray *runs)
     }
 }
 
-static void warn_of_unlike(wy_result *result, const GPtrArray *runs)
+static void warn_if_not_comparable(wy_result *result, const GPtrArray *runs)
 {
-    static const char *const cautions[][2] = {
+    static const char *const consequences[][2] = {
         {"it.boundary", "their IT figures do not include the same parts"},
         {"period.hours", "their totals are over different lengths of time"},
         {"period.timezone", "times are shown in UTC"},
         {"cost.currency", "costs have a difference only where the currency is the same"},
         {"provenance.version", "a difference may come from wattyear itself"},
     };
-    for (size_t i = 0; i < G_N_ELEMENTS(cautions); i++)
-        if (differs(runs, cautions[i][0]))
-            wy_result_warn(result, "the runs differ in %s, so %s", cautions[i][0], cautions[i][1]);
+    for (size_t i = 0; i < G_N_ELEMENTS(consequences); i++)
+        if (differs(runs, consequences[i][0]))
+            wy_result_warn(result, "the runs differ in %s, so %s", consequences[i][0], consequences[i][1]);
 }
 
 wy_result *wy_compare(const char *const *paths, GError **error)
@@ -264,21 +245,21 @@ wy_result *wy_compare(const char *const *paths, GError **error)
     g_autoptr(GString) command = g_string_new("wattyear compare");
     wy_frame *curves = wy_result_add_frame(result, "load_duration", true);
     for (; *paths; paths++) {
-        wy_result *run = load_without_series(*paths, error);
+        wy_result *run = wy_result_drop_series(wy_result_load(*paths, error)); /* or many runs would not fit */
         if (!run)
             return NULL;
         g_ptr_array_add(runs, run);
-        note_run(result, curves, run, runs->len, *paths);
+        add_run(result, curves, run, runs->len, *paths);
         g_autofree char *quoted = g_shell_quote(*paths);
         g_string_append_printf(command, " %s", quoted);
     }
     wy_result_set_text(result, "Comparison of runs", "provenance.name");
     wy_result_set_text(result, command->str, "provenance.command");
-    keep_common(result, runs);
+    copy_common_figures(result, runs);
     pass_on_warnings(result, runs);
-    warn_of_unlike(result, runs);
-    compare_texts(wy_result_add_frame(result, "compared_keys", false), "key", runs, note_keys);
-    compare_texts(wy_result_add_frame(result, "compared_inputs", false), "input", runs, note_inputs);
+    warn_if_not_comparable(result, runs);
+    compare_texts(wy_result_add_frame(result, "compared_keys", false), "key", runs, add_keys);
+    compare_texts(wy_result_add_frame(result, "compared_inputs", false), "input", runs, add_inputs);
     compare_figures(result, runs);
     return g_steal_pointer(&result);
 }

@@ -42,20 +42,17 @@ char *wy_phrases_fill(const wy_result *result, wy_phrases parts, const char *nam
 void wy_screen_phrases(wy_screen *screen, wy_style style, const wy_result *result, wy_phrases parts)
 {
     g_autofree char *text = wy_phrases_fill(result, parts, NULL);
-    wy_screen_say(screen, style, text);
+    wy_screen_print(screen, style, "%s", text);
 }
 
-void wy_screen_topic(wy_screen *screen, const char *label, const char *text)
+void wy_screen_topic(wy_screen *screen, const char *label, const wy_result *result, wy_phrases parts)
 {
-    if (!*text)
-        return;
-    wy_screen_row(screen);
-    wy_screen_left(screen, WY_PLAIN, label);
-    wy_screen_left(screen, WY_PLAIN, text);
+    g_autofree char *text = wy_phrases_fill(result, parts, NULL);
+    wy_screen_pair(screen, label, WY_PLAIN, text);
 }
 
-void wy_screen_grid(wy_screen *screen, const wy_result *result, const char *corner, const char *const *names,
-                    const char *const (*columns)[2], size_t count)
+void wy_screen_phrase_table(wy_screen *screen, const wy_result *result, const char *corner, const char *const *names,
+                            const char *const (*columns)[2], size_t count)
 {
     g_autoptr(GPtrArray) rows = g_ptr_array_new();
     g_autofree bool *has_column = g_new0(bool, count);

@@ -95,7 +95,7 @@ static bool is_blank(const GArray *row, guint from, guint to)
     return true;
 }
 
-static GArray *measure(const GPtrArray *rows)
+static GArray *column_widths(const GPtrArray *rows)
 {
     GArray *widths = g_array_new(FALSE, TRUE, sizeof(int));
     for (guint r = 0; r < rows->len; r++) {
@@ -111,7 +111,7 @@ static GArray *measure(const GPtrArray *rows)
 }
 
 /* Narrows the widest columns until the table fits, or until they would be hard to read. */
-static void squeeze(int *widths, guint count)
+static void narrow_columns(int *widths, guint count)
 {
     for (;;) {
         int total = -GUTTER, *widest = widths;
@@ -127,19 +127,19 @@ static void squeeze(int *widths, guint count)
 
 static void end_table(wy_screen *screen)
 {
-    g_autoptr(GArray) measures = measure(screen->rows);
-    if (!measures->len)
+    g_autoptr(GArray) measured = column_widths(screen->rows);
+    if (!measured->len)
         return;
-    int *widths = &g_array_index(measures, int, 0);
-    squeeze(widths, measures->len);
-    int lead = widths[0] ? widths[0] : -GUTTER;
+    int *widths = &g_array_index(measured, int, 0);
+    narrow_columns(widths, measured->len);
+    int repeated_width = widths[0] ? widths[0] : -GUTTER;
     guint from = 1;
-    for (; from < MIN(screen->repeated, measures->len) && lead + GUTTER + widths[from] <= WIDTH / 2; from++)
-        lead += GUTTER + widths[from];
+    for (; from < MIN(screen->repeated, measured->len) && repeated_width + GUTTER + widths[from] <= WIDTH / 2; from++)
+        repeated_width += GUTTER + widths[from];
     screen->repeated = from;
     do {
         guint to = from;
-        for (int total = lead; to < measures->len; to++) {
+        for (int total = repeated_width; to < measured->len; to++) {
             total += widths[to] ? widths[to] + GUTTER : 0;
             if (total > WIDTH)
                 break;
@@ -150,7 +150,7 @@ static void end_table(wy_screen *screen)
             if (from == screen->repeated || !is_blank(screen->rows->pdata[r], from, to))
                 put_row(screen, screen->rows->pdata[r], widths, from, to);
         from = to;
-    } while (from < measures->len);
+    } while (from < measured->len);
     screen->gap_due = false;
     screen->repeated = 1;
     g_ptr_array_set_size(screen->rows, 0);
@@ -188,8 +188,21 @@ void wy_screen_repeat(wy_screen *screen, unsigned columns)
     screen->repeated = columns;
 }
 
-void wy_screen_say(wy_screen *screen, wy_style style, const char *text)
+void wy_screen_pair(wy_screen *screen, const char *label, wy_style style, const char *text)
 {
+    if (!text || !*text)
+        return;
+    wy_screen_row(screen);
+    wy_screen_left(screen, WY_PLAIN, label);
+    wy_screen_left(screen, style, text);
+}
+
+void wy_screen_print(wy_screen *screen, wy_style style, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
     end_table(screen);
     if (!*text)
         return;

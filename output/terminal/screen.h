@@ -12,8 +12,8 @@ wy_screen *wy_screen_new(bool styled);
 /* Frees the screen and returns its text, which the caller frees. */
 char *wy_screen_finish(wy_screen *screen);
 
-/* A paragraph, wrapped at spaces. An empty one leaves nothing. */
-void wy_screen_say(wy_screen *screen, wy_style style, const char *text);
+/* Adds a paragraph, as printf would write it, wrapped at spaces. An empty one leaves nothing. */
+void wy_screen_print(wy_screen *screen, wy_style style, const char *format, ...) G_GNUC_PRINTF(3, 4);
 /* Puts an empty line before whatever comes next, unless that is the first. */
 void wy_screen_gap(wy_screen *screen);
 
@@ -22,5 +22,8 @@ void wy_screen_gap(wy_screen *screen);
 void wy_screen_row(wy_screen *screen);
 void wy_screen_left(wy_screen *screen, wy_style style, const char *text);
 void wy_screen_right(wy_screen *screen, wy_style style, const char *text);
-/* Has the table at hand repeat so many columns, as far as they fit in half the width. */
+/* Adds a row of two cells: `label`, and `text` in `style`. Adds nothing if `text` is NULL or empty. */
+void wy_screen_pair(wy_screen *screen, const char *label, wy_style style, const char *text);
+/* If the current table has to be split, repeats its first `columns` in each part, as far as they fit in half the width.
+ */
 void wy_screen_repeat(wy_screen *screen, unsigned columns);

@@ -1,5 +1,5 @@
-/* Results for people at a terminal: at most 80 columns wide, in bold and dim if `styled`, and free of control
- * characters from users' text. Warnings are left to the caller, who also frees the text. */
+/* Results as text for a terminal, with a file in views/ for each kind. The text is at most 80 columns wide, uses bold
+ * and dim if `styled`, and has no control characters from users' text. The caller frees it, and prints the warnings. */
 #pragma once
 
 #include "core/result.h"
@@ -7,12 +7,24 @@
 
 /* A run at a glance, each figure beside its nameplate value. What the result lacks is left out. */
 char *wy_terminal_run(const wy_result *result, bool styled);
+/* Every figure but the provenance, then every table that is not a curve. It suits any result. */
+char *wy_terminal_figures(const wy_result *result, bool styled);
 
-/* What wy_compare() found: the keys, inputs and figures that differ. */
+/* Each of these takes only the result of the command that it is named for. */
 char *wy_terminal_comparison(const wy_result *result, bool styled);
+char *wy_terminal_sweep(const wy_result *result, bool styled);
+char *wy_terminal_size(const wy_result *result, bool styled);
+char *wy_terminal_bill(const wy_result *result, bool styled);
+char *wy_terminal_statement(const wy_result *result, bool styled); /* bill --lines */
+char *wy_terminal_trace(const wy_result *result, bool styled);
+char *wy_terminal_meters_plan(const wy_result *result, bool styled);
+char *wy_terminal_meters_check(const wy_result *result, bool styled);
+char *wy_terminal_workbook(const wy_result *result, bool styled);
+
+/* A sweep of at most this many points shows them side by side, with many figures under each. */
+enum { WY_FEW_POINTS = 8 };
 
 /* Adds a table under its label, unless it is empty. `columns` ends with NULL, or is NULL for all. */
 void wy_terminal_table(wy_screen *screen, const wy_frame *frame, const char *const *columns, size_t most_rows);
-
-/* Every figure but the provenance, then every table that is not a curve. */
-char *wy_terminal_figures(const wy_result *result, bool styled);
+/* Adds a row each for the IT boundary, and the origin of the traces, facility and weather, if the result has them. */
+void wy_terminal_assumptions(wy_screen *screen, const wy_result *result);

@@ -6,7 +6,7 @@
 #include "output/decimal.h"
 #include "sim/studies/range.h"
 
-bool wy_size_limit_parse(const char *text, wy_size_limit *limit, GError **error)
+bool wy_figure_limit_parse(const char *text, wy_figure_limit *limit, GError **error)
 {
     size_t length = strcspn(text, "<>=");
     const char *sign = text + length;
@@ -25,14 +25,14 @@ bool wy_size_limit_parse(const char *text, wy_size_limit *limit, GError **error)
                    text, sign + 2);
 }
 
-char *wy_size_limit_text(const wy_size_limit *limit)
+char *wy_figure_limit_text(const wy_figure_limit *limit)
 {
     char bound[WY_DECIMAL_SIZE];
     *wy_decimal(bound, limit->bound) = '\0';
     return g_strconcat(limit->figure, limit->is_floor ? ">=" : "<=", bound, NULL);
 }
 
-bool wy_size_limit_applies(const wy_size_limit *limit, const wy_result *run, GError **error)
+bool wy_figure_limit_applies(const wy_figure_limit *limit, const wy_result *run, GError **error)
 {
     const wy_figure *figure = wy_result_figure(run, limit->figure);
     if (figure)
@@ -54,7 +54,7 @@ bool wy_size_limit_applies(const wy_size_limit *limit, const wy_result *run, GEr
                         : "`wattyear run --json` shows those that it has, and `wattyear reference figures` the others");
 }
 
-const char *wy_size_limit_boundary(const wy_size_limit *limit, const wy_result *run)
+const char *wy_figure_limit_boundary(const wy_figure_limit *limit, const wy_result *run)
 {
     const char *name = limit->figure, *unit = wy_result_figure(run, name)->term.unit;
     if (g_regex_match_simple("^(facility|cost|emissions)\\.", name, 0, 0) && wy_result_text(run, "facility.origin"))

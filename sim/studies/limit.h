@@ -9,21 +9,22 @@ typedef struct {
     char figure[200];
     bool is_floor; /* >= */
     double bound;  /* in the figure's unit */
-} wy_size_limit;
+} wy_figure_limit;
 
-bool wy_size_limit_parse(const char *text, wy_size_limit *limit, GError **error);
+/* Reads the value of a --limit, such as "it.peak_kw<=10000". */
+bool wy_figure_limit_parse(const char *text, wy_figure_limit *limit, GError **error);
 /* As it would be typed. The caller frees it. */
-char *wy_size_limit_text(const wy_size_limit *limit);
+char *wy_figure_limit_text(const wy_figure_limit *limit);
 
-/* By how much `figure` is on the wrong side; not above zero if the limit holds, and NAN if the figure is. */
-static inline double wy_size_limit_excess(const wy_size_limit *limit, double figure)
+/* Returns by how much `figure` misses the limit: zero or less if the limit holds, and NAN if `figure` is NAN. */
+static inline double wy_figure_limit_excess(const wy_figure_limit *limit, double figure)
 {
     return limit->is_floor ? limit->bound - figure : figure - limit->bound;
 }
 
-/* Fails unless a run has the limit's figure, as a number or as absent. */
-bool wy_size_limit_applies(const wy_size_limit *limit, const wy_result *run, GError **error);
+/* Fails if `run` has no figure of the limit's name, or if that figure is text. An absent figure passes. */
+bool wy_figure_limit_applies(const wy_figure_limit *limit, const wy_result *run, GError **error);
 
 /* Where in `run` the figure is measured: "facility" for the utility meter, or else an IT boundary. NULL if it is not a
  * figure of power or energy, nor one that follows from them. */
-const char *wy_size_limit_boundary(const wy_size_limit *limit, const wy_result *run);
+const char *wy_figure_limit_boundary(const wy_figure_limit *limit, const wy_result *run);

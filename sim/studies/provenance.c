@@ -1,16 +1,12 @@
 #include "sim/studies/provenance.h"
 
-const char *const wy_basis_figures[] = {"it.boundary", "traces.origin", "facility.origin", "weather.source", NULL};
+#include "sim/run/run.h"
 
-void wy_show_basis(wy_screen *screen, const wy_result *result)
+const char *const wy_assumption_figures[] = {"it.boundary", "traces.origin", "facility.origin", "weather.source", NULL};
+
+void wy_set_provenance(wy_result *result, const char *name, const char *command)
 {
-    static const char *const labels[] = {"IT boundary", "Traces", "Facility", "Weather"};
-    for (size_t i = 0; i < G_N_ELEMENTS(labels); i++) {
-        const char *text = wy_result_text(result, wy_basis_figures[i]);
-        if (!text)
-            continue;
-        wy_screen_row(screen);
-        wy_screen_left(screen, WY_PLAIN, labels[i]);
-        wy_screen_left(screen, WY_BOLD, text);
-    }
+    wy_result_declare(result, wy_site_terms);
+    wy_result_set_text(result, name, "provenance.name");
+    wy_result_set_text(result, command, "provenance.command");
 }

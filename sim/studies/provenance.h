@@ -1,11 +1,10 @@
-/* What figures rest on, which a sweep and a search say as a run does. */
+/* What the result of a study says of where it came from, as the result of a run does. */
 #pragma once
 
 #include "core/result.h"
-#include "output/terminal/screen.h"
 
-/* The figures that give the boundary, and tell what is modeled or hypothetical. The list ends with NULL. */
-extern const char *const wy_basis_figures[];
+/* The names of the figures that give the IT boundary, and say what is modeled or hypothetical. NULL ends the list. */
+extern const char *const wy_assumption_figures[];
 
-/* Adds a row for each of them that `result` has. */
-void wy_show_basis(wy_screen *screen, const wy_result *result);
+/* Sets `provenance.name`, and `provenance.command`: the command line that gives the result again. */
+void wy_set_provenance(wy_result *result, const char *name, const char *command);

@@ -83,3 +83,15 @@ double wy_range_number(const wy_range *range, int64_t index)
 {
     return (double)(range->first + index * range->step) / (range->is_duration ? WY_SECOND : pow(10, range->places));
 }
+
+const wy_yaml *wy_yaml_at_path(const wy_yaml *tree, const char *path)
+{
+    g_auto(GStrv) names = g_strsplit(path, ".", -1);
+    for (char **name = names; tree && *name; name++) {
+        guint64 index;
+        bool is_item = tree->kind == WY_LIST && g_ascii_string_to_unsigned(*name, 10, 0, G_MAXINT, &index, NULL) &&
+                       index < wy_yaml_count(tree);
+        tree = is_item ? wy_yaml_at(tree, index) : wy_yaml_get(tree, *name);
+    }
+    return tree;
+}

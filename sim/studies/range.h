@@ -1,7 +1,9 @@
-/* Evenly spaced values of a key, as a user would type them: 0.15, never 0.15000000000000002. */
+/* The values that a study gives to a key. Ranges of them read as a user would type them: 0.15, never
+ * 0.15000000000000002. */
 #pragma once
 
 #include "core/clock.h"
+#include "core/yaml/yaml.h"
 
 /* Value i is `first` + i x `step`, in ticks or else in units of 10^-`places`. */
 typedef struct {
@@ -22,3 +24,6 @@ double wy_range_number(const wy_range *range, int64_t index);
 
 /* Whether all of `text` is one finite number, which may have YAML's underscores: 10_000. */
 bool wy_plain_number(const char *text, double *value);
+
+/* The node at a dotted path, in which an item of a list goes by its index; or NULL. */
+const wy_yaml *wy_yaml_at_path(const wy_yaml *tree, const char *path);

@@ -1,4 +1,4 @@
-/* Whole runs side by side, each on a thread of its own. */
+/* Spreads whole runs over threads, one run on a thread at a time. */
 #pragma once
 
 #include "sim/run/run.h"
@@ -6,17 +6,17 @@
 typedef struct {
     int threads;
     wy_progress progress; /* is called on any of the threads, but on one at a time */
-} wy_team;
+} wy_workers;
 
-/* Does the work of one index, with the threads and the progress of `options`. */
+/* Does task number `index`, with the threads and the progress callback in `options`. */
 typedef bool wy_task(size_t index, const wy_run_options *options, void *data, GError **error);
 
 /* Starts the tasks from 0 to `count` - 1 in order, until one fails or the progress cancels. Of several failures it
  * reports that of the lowest index, so that the message does not depend on the threads. */
-bool wy_team_do(const wy_team *team, size_t count, wy_task *task, void *data, GError **error);
+bool wy_workers_run(const wy_workers *workers, size_t count, wy_task *task, void *data, GError **error);
 
-/* What `wattyear run` gives for `scenario` with --set seed=SEED. */
+/* Simulates `scenario` as `wattyear run` would with --set seed=SEED. */
 wy_result *wy_run_with_seed(const wy_scenario *scenario, int64_t seed, const wy_run_options *options, GError **error);
 
-/* Fails unless `seeds` seeds from the site's own are all valid. */
-bool wy_site_has_seeds(const wy_site *site, size_t seeds, GError **error);
+/* Fails if counting `seeds` seeds from the site's own would pass the highest valid seed. */
+bool wy_check_seeds(const wy_site *site, size_t seeds, GError **error);

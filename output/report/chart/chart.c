@@ -14,7 +14,7 @@ static void clear_layer(void *data)
     wy_layer *layer = data;
     g_free(layer->label);
     g_free(layer->range_label);
-    g_free(layer->look);
+    g_free(layer->css_class);
     g_array_unref(layer->points);
 }
 
@@ -51,7 +51,7 @@ static void stack(wy_chart *chart)
     }
 }
 
-static bool settle(wy_chart *chart)
+static bool choose_scales(wy_chart *chart)
 {
     bool has_data = chart->cells, has_dots = false;
     for (guint i = 0; i < chart->layers->len; i++) {
@@ -59,18 +59,18 @@ static bool settle(wy_chart *chart)
         has_dots |= layer->mark == WY_DOTS;
         for (guint p = 0; p < layer->points->len; p++) {
             wy_point point = g_array_index(layer->points, wy_point, p);
-            bool has_x = wy_scale_cover(&chart->x, point.x), has_y = wy_scale_cover(&chart->y, point.y);
+            bool has_x = wy_scale_include(&chart->x, point.x), has_y = wy_scale_include(&chart->y, point.y);
             has_data |= has_x && has_y;
-            wy_scale_cover(&chart->y, point.low);
-            wy_scale_cover(&chart->y, point.high);
+            wy_scale_include(&chart->y, point.low);
+            wy_scale_include(&chart->y, point.high);
         }
     }
     if (!has_data)
         return false;
     if (chart->from_zero)
-        wy_scale_cover(&chart->y, 0);
-    wy_scale_settle(&chart->x, has_dots);
-    wy_scale_settle(&chart->y, true);
+        wy_scale_include(&chart->y, 0);
+    wy_scale_choose_ticks(&chart->x, has_dots);
+    wy_scale_choose_ticks(&chart->y, true);
     return true;
 }
 
@@ -95,7 +95,7 @@ static void draw_bottom(const wy_scale *scale, bool has_grid, GString *svg)
     double needed_px = (widest_label_px(scale) + 4.0) * scale->ticks->len;
     for (guint i = 0; i < scale->ticks->len; i++) {
         const wy_scale_tick *tick = &g_array_index(scale->ticks, wy_scale_tick, i);
-        wy_label x = percent(wy_scale_place(scale, tick->value));
+        wy_label x = percent(wy_scale_position(scale, tick->value));
         double shown_from_px = i ? needed_px / (i & -i) : 0;
         if (shown_from_px > WY_WIDEST_PX)
             continue;
@@ -114,7 +114,7 @@ static void draw_left(const wy_chart *chart, const wy_scale *scale, GString *svg
     guint stride = 1 + scale->ticks->len * LINE_PX / (guint)(chart->height_px + LINE_PX);
     for (guint i = 0; i < scale->ticks->len; i += stride) {
         const wy_scale_tick *tick = &g_array_index(scale->ticks, wy_scale_tick, i);
-        double place = wy_scale_place(scale, tick->value - (chart->is_horizontal ? 0.5 : 0));
+        double place = wy_scale_position(scale, tick->value - (chart->is_horizontal ? 0.5 : 0));
         wy_label y = percent(is_named ? place : 1 - place);
         if (!is_named)
             wy_html(svg, "<line class=\"grid%s\" x2=\"100%%\" y1=\"%s\" y2=\"%s\"/>", tick->value == 0 ? " zero" : "",
@@ -132,9 +132,9 @@ static void write_legend(const wy_chart *chart, GString *legend)
     for (guint i = 0; i < MIN(chart->layers->len, MOST_IN_LEGEND); i++) {
         const wy_layer *layer = &g_array_index(chart->layers, wy_layer, i);
         if (*layer->label && (chart->layers->len > 1 || layer->range_label))
-            wy_html(legend, "<li><i class=\"%s %s\"></i>%s</li>", keys[layer->mark], layer->look, layer->label);
+            wy_html(legend, "<li><i class=\"%s %s\"></i>%s</li>", keys[layer->mark], layer->css_class, layer->label);
         if (layer->range_label)
-            wy_html(legend, "<li><i class=\"band %s\"></i>%s</li>", layer->look, layer->range_label);
+            wy_html(legend, "<li><i class=\"band %s\"></i>%s</li>", layer->css_class, layer->range_label);
     }
 }
 
@@ -151,7 +151,7 @@ char *wy_chart_html(wy_chart *chart)
 {
     if (chart->is_stacked)
         stack(chart);
-    if (!settle(chart))
+    if (!choose_scales(chart))
         return NULL;
     const wy_scale *bottom = chart->is_horizontal ? &chart->y : &chart->x,
                    *left = chart->is_horizontal ? &chart->x : &chart->y;

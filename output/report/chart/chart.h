@@ -14,7 +14,7 @@ typedef struct {
 typedef struct {
     wy_mark mark;
     char *label, *range_label; /* the second may be NULL */
-    char *look;                /* classes of data/report/style.css */
+    char *css_class;           /* classes of data/report/style.css */
     double step;               /* if not 0, each point holds from its x for so long */
     GArray *points;            /* of wy_point */
 } wy_layer;
@@ -38,7 +38,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(wy_chart, wy_chart_clear)
 /* The HTML, which the caller frees, or NULL if there is nothing to draw but levels. */
 char *wy_chart_html(wy_chart *chart);
 
-/* The parts that marks.c draws, once the scales are settled. */
+/* The parts that marks.c draws, once the scales have their ticks. */
 
 enum {
     WY_PLOT_SIZE = 10000, /* the side of the square that marks are drawn in */

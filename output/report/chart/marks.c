@@ -40,7 +40,7 @@ typedef struct {
 static bool put_place(pen *ink, char command, double x, double y)
 {
     const wy_chart *chart = ink->chart;
-    double along = wy_scale_place(&chart->x, x), up = wy_scale_place(&chart->y, y);
+    double along = wy_scale_position(&chart->x, x), up = wy_scale_position(&chart->y, y);
     if (isnan(along + up))
         return false;
     pen from = command == 'l' ? *ink : (pen){0};
@@ -68,8 +68,8 @@ static bool put_step(pen *ink, const wy_layer *layer, guint index, char command,
 
 static bool has_range(const wy_chart *chart, wy_point point)
 {
-    return isfinite(wy_scale_place(&chart->x, point.x) + wy_scale_place(&chart->y, point.low) +
-                    wy_scale_place(&chart->y, point.high));
+    return isfinite(wy_scale_position(&chart->x, point.x) + wy_scale_position(&chart->y, point.low) +
+                    wy_scale_position(&chart->y, point.high));
 }
 
 static void draw_line(pen *ink, const wy_layer *layer)
@@ -152,9 +152,9 @@ static void draw_level(pen *ink, wy_point at)
 static wy_point highest_in_pixel(const wy_chart *chart, const wy_layer *layer, guint *index)
 {
     wy_point highest = point_at(layer, *index);
-    double pixel = floor(WY_WIDEST_PX * wy_scale_place(&chart->x, highest.x));
+    double pixel = floor(WY_WIDEST_PX * wy_scale_position(&chart->x, highest.x));
     while (layer->points->len > WY_WIDEST_PX && layer->mark == WY_LINE && *index + 1 < layer->points->len &&
-           floor(WY_WIDEST_PX * wy_scale_place(&chart->x, point_at(layer, *index + 1).x)) == pixel) {
+           floor(WY_WIDEST_PX * wy_scale_position(&chart->x, point_at(layer, *index + 1).x)) == pixel) {
         wy_point next = point_at(layer, ++*index);
         highest = next.y > highest.y ? next : highest;
     }
@@ -191,7 +191,7 @@ void wy_chart_draw_layers(const wy_chart *chart, GString *svg)
         slots += g_array_index(chart->layers, wy_layer, i).mark == WY_BARS;
     for (guint i = 0; i < chart->layers->len; i++) {
         const wy_layer *layer = &g_array_index(chart->layers, wy_layer, i);
-        wy_html(svg, "<g class=\"%s\" data-label=\"%s\" data-points=\"[", layer->look, layer->label);
+        wy_html(svg, "<g class=\"%s\" data-label=\"%s\" data-points=\"[", layer->css_class, layer->label);
         put_points(&ink, layer);
         g_string_append(svg, "]\">");
         if (layer->mark == WY_LEVEL)

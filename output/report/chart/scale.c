@@ -43,7 +43,7 @@ static bool can_show(const wy_scale *scale, double value)
     return fabs(value) < 1e300 && (scale->kind != WY_LOG || value > 1e-300);
 }
 
-bool wy_scale_cover(wy_scale *scale, double value)
+bool wy_scale_include(wy_scale *scale, double value)
 {
     if (!can_show(scale, value))
         return false;
@@ -52,7 +52,7 @@ bool wy_scale_cover(wy_scale *scale, double value)
     return true;
 }
 
-double wy_scale_place(const wy_scale *scale, double value)
+double wy_scale_position(const wy_scale *scale, double value)
 {
     if (!can_show(scale, value))
         return NAN;
@@ -68,7 +68,7 @@ static void add_tick(wy_scale *scale, double value, char *label)
     g_array_append_val(scale->ticks, ((wy_scale_tick){value, label}));
 }
 
-static void settle_linear(wy_scale *scale, bool rounds)
+static void linear_ticks(wy_scale *scale, bool rounds)
 {
     /* Labels have four digits, so a narrower range would repeat them, and would only magnify noise. */
     double size = MAX(fabs(scale->least), fabs(scale->most)), lack = size / 100 - (scale->most - scale->least);
@@ -90,7 +90,7 @@ static void settle_linear(wy_scale *scale, bool rounds)
         add_tick(scale, i * step, g_strdup(wy_format_number(i * step).text));
 }
 
-static void settle_log(wy_scale *scale, bool rounds)
+static void log_ticks(wy_scale *scale, bool rounds)
 {
     scale->least = MAX(scale->least, scale->most / pow(10, MOST_DECADES));
     int first = (int)floor(log10(scale->least)), last = MAX((int)ceil(log10(scale->most)), first + 1);
@@ -133,7 +133,7 @@ static wy_tick tick_time(wy_tick step, int64_t index)
     return wy_days_since_epoch(1970 + (int)year, (int)(month - 12 * year) + 1, 1) * WY_DAY;
 }
 
-static void settle_time(wy_scale *scale)
+static void time_ticks(wy_scale *scale)
 {
 #define MONTH (WY_DAY * 146097 / 4800) /* on average */
     static const wy_tick steps[] = {1,
@@ -175,14 +175,14 @@ static void settle_time(wy_scale *scale)
     }
 }
 
-void wy_scale_settle(wy_scale *scale, bool rounds)
+void wy_scale_choose_ticks(wy_scale *scale, bool rounds)
 {
     if (scale->kind == WY_LINEAR) {
-        settle_linear(scale, rounds);
+        linear_ticks(scale, rounds);
     } else if (scale->kind == WY_LOG) {
-        settle_log(scale, rounds);
+        log_ticks(scale, rounds);
     } else if (scale->kind == WY_TIME) {
-        settle_time(scale);
+        time_ticks(scale);
     } else {
         scale->least = -0.5;
         scale->most = scale->names->len - 0.5;

@@ -18,19 +18,19 @@ typedef struct {
     const wy_zone *zone; /* of times */
     double least, most;
     GPtrArray *names; /* of categories */
-    GArray *ticks;    /* of wy_scale_tick, once it is settled */
+    GArray *ticks;    /* of wy_scale_tick, after wy_scale_choose_ticks() */
 } wy_scale;
 
-/* A linear scale that covers nothing yet. */
+/* A linear scale that includes no value yet. */
 wy_scale wy_scale_empty(void);
 void wy_scale_clear(wy_scale *scale);
 
 /* The number of the category, which is added if it is new. This makes it a scale of categories. */
 double wy_scale_category(wy_scale *scale, const char *name);
 /* Widens the scale to `value`. Returns false if it cannot be shown: NAN, or not above zero on a log scale. */
-bool wy_scale_cover(wy_scale *scale, double value);
+bool wy_scale_include(wy_scale *scale, double value);
 /* Chooses the ticks, after moving the ends out to round values if `rounds`. */
-void wy_scale_settle(wy_scale *scale, bool rounds);
+void wy_scale_choose_ticks(wy_scale *scale, bool rounds);
 
 /* From 0 at the least value to 1 at the most; NAN for what cannot be shown. */
-double wy_scale_place(const wy_scale *scale, double value);
+double wy_scale_position(const wy_scale *scale, double value);

@@ -1,9 +1,10 @@
-#include "cli/bill/terminal.h"
-
+/* A bill: its months or its tariffs side by side, and the lines of its statement. */
 #include <math.h>
 
+#include "core/result_parts.h"
 #include "output/format.h"
 #include "output/terminal/phrases.h"
+#include "output/terminal/terminal.h"
 
 enum { MOST_SHOWN_GAPS = 5 };
 
@@ -42,10 +43,7 @@ static const column line_columns[] = {
 static const column gap_columns[] = {
     {"start", "Gap from", '@'}, {"end", "To", '@'}, {"intervals", "Missing", '#'}, {0}};
 
-static const struct {
-    const char *label;
-    wy_phrases parts;
-} topics[] = {
+static const wy_topic topics[] = {
     {"Total", {"{=cost.total} {cost.currency}", "{=cost.per_mwh} a MWh", "{#cost.per_gpu_hour} a GPU-hour"}},
     {"Total", {"none: {?cost.total}"}},
     {"Tariff", {"{cost.tariff}", "demand over {cost.demand_window}"}},
@@ -55,14 +53,8 @@ static const struct {
     {"Zeros", {"{+load.zeros} of {#load.intervals} intervals read 0 kW"}},
 };
 
-static const char *text_at(const wy_frame *table, const char *name, size_t row)
-{
-    const wy_column *cells = wy_frame_column(table, name);
-    return cells ? cells->texts->pdata[row] : "";
-}
-
 /* Whether the column says anything: not if all its amounts are zero, or all its shares whole. */
-static bool tells(const wy_frame *table, const column *shown, size_t from, size_t to)
+static bool is_worth_showing(const wy_frame *table, const column *shown, size_t from, size_t to)
 {
     const wy_column *cells = wy_frame_column(table, shown->name);
     for (size_t row = from; row < to; row++)
@@ -93,7 +85,7 @@ static void show_rows(wy_screen *screen, const wy_frame *table, const column *co
     for (size_t line = from; line <= to && from < to; line++) {
         wy_screen_row(screen);
         for (const column *shown = columns; shown->name; shown++) {
-            if (!tells(table, shown, from, to))
+            if (!is_worth_showing(table, shown, from, to))
                 continue;
             const wy_column *cells = wy_frame_column(table, shown->name);
             g_autofree char *text =
@@ -106,17 +98,16 @@ static void show_rows(wy_screen *screen, const wy_frame *table, const column *co
 static void show_statement(wy_screen *screen, const wy_frame *lines, const wy_zone *zone)
 {
     for (size_t from = 0, to = 0; from < wy_frame_rows(lines); from = to) {
-        const char *tariff = text_at(lines, "tariff", from), *month = text_at(lines, "month", from);
-        while (to < wy_frame_rows(lines) && g_str_equal(text_at(lines, "tariff", to), tariff) &&
-               g_str_equal(text_at(lines, "month", to), month))
+        const char *tariff = wy_frame_text(lines, "tariff", from), *month = wy_frame_text(lines, "month", from);
+        while (to < wy_frame_rows(lines) && g_str_equal(wy_frame_text(lines, "tariff", to), tariff) &&
+               g_str_equal(wy_frame_text(lines, "month", to), month))
             to++;
-        g_autofree char *heading = g_strconcat(tariff, *tariff ? ", " : "", month, NULL);
-        wy_screen_say(screen, WY_BOLD, heading);
+        wy_screen_print(screen, WY_BOLD, "%s%s%s", tariff, *tariff ? ", " : "", month);
         show_rows(screen, lines, line_columns, from, to, zone);
         for (size_t row = from; row < to; row++) {
             g_autofree char *time = cell_text(wy_frame_column(lines, "peak_time"), '@', row, zone);
-            g_autofree char *remark = g_strdup_printf("%s: peak at %s", text_at(lines, "charge", row), time);
-            wy_screen_say(screen, WY_DIM, *time ? remark : "");
+            if (*time)
+                wy_screen_print(screen, WY_DIM, "%s: peak at %s", wy_frame_text(lines, "charge", row), time);
         }
         wy_screen_gap(screen);
     }
@@ -128,7 +119,7 @@ static void show_months(wy_screen *screen, const wy_result *result, const wy_fra
     show_rows(screen, months, month_columns, 0, rows, NULL);
     wy_screen_row(screen);
     for (const column *shown = month_columns; shown->name; shown++) {
-        if (!tells(months, shown, 0, rows))
+        if (!is_worth_showing(months, shown, 0, rows))
             continue;
         g_autofree char *name = g_strconcat("cost.", shown->name, NULL);
         g_autofree char *sum = wy_format_field(wy_result_figure(result, name), shown->form, NULL);
@@ -146,10 +137,10 @@ static void show_side_by_side(wy_screen *screen, const wy_result *result, const 
     size_t count = wy_frame_rows(tariffs), length = wy_frame_rows(months) / count;
     for (size_t line = 0; line <= length; line++) {
         wy_screen_row(screen);
-        wy_screen_left(screen, line ? WY_PLAIN : WY_DIM, line ? text_at(months, "month", line - 1) : "Month");
+        wy_screen_left(screen, line ? WY_PLAIN : WY_DIM, line ? wy_frame_text(months, "month", line - 1) : "Month");
         for (size_t i = 0; i < count; i++) {
             g_autofree char *text = line ? cell_text(wy_frame_column(months, "total"), '=', i * length + line - 1, NULL)
-                                         : g_strdup(text_at(tariffs, "tariff", i));
+                                         : g_strdup(wy_frame_text(tariffs, "tariff", i));
             wy_screen_right(screen, line ? WY_PLAIN : WY_DIM, text);
         }
     }
@@ -157,11 +148,11 @@ static void show_side_by_side(wy_screen *screen, const wy_result *result, const 
     show_rows(screen, tariffs, tariff_columns, 0, count, NULL);
     wy_screen_gap(screen);
     for (size_t i = 0; i < count; i++) {
-        const char *key = text_at(tariffs, "tariff", i);
+        const char *key = wy_frame_text(tariffs, "tariff", i);
         g_autofree char *name = g_strdup_printf("cost.by_tariff.%s.omits", key);
         const char *omits = wy_result_text(result, name);
-        g_autofree char *line = omits ? g_strdup_printf("The bill of %s leaves out %s.", key, omits) : g_strdup("");
-        wy_screen_say(screen, WY_PLAIN, line);
+        if (omits)
+            wy_screen_print(screen, WY_PLAIN, "The bill of %s leaves out %s.", key, omits);
     }
 }
 
@@ -180,15 +171,13 @@ static char *show(const wy_result *result, bool styled, bool has_lines)
     else
         show_months(screen, result, months);
     wy_screen_gap(screen);
-    for (size_t i = 0; i < G_N_ELEMENTS(topics); i++) {
-        g_autofree char *text = wy_phrases_fill(result, topics[i].parts, NULL);
-        wy_screen_topic(screen, topics[i].label, text);
-    }
+    for (size_t i = 0; i < G_N_ELEMENTS(topics); i++)
+        wy_screen_topic(screen, topics[i].label, result, topics[i].parts);
     wy_screen_gap(screen);
     const wy_frame *gaps = wy_result_frame(result, "load_gaps");
     show_rows(screen, gaps, gap_columns, 0, MIN(wy_frame_rows(gaps), MOST_SHOWN_GAPS), zone);
     if (wy_frame_rows(gaps) > MOST_SHOWN_GAPS)
-        wy_screen_say(screen, WY_DIM, "--json and --out list more gaps.");
+        wy_screen_print(screen, WY_DIM, "--json and --out list more gaps.");
     return wy_screen_finish(screen);
 }
 

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
+#include "core/result_parts.h"
 #include "output/format.h"
-#include "output/terminal/screen.h"
 
 /* Enough of a checksum to tell files apart. */
 enum { CHECKSUM_LETTERS = 12 };
@@ -85,23 +85,23 @@ char *wy_terminal_comparison(const wy_result *result, bool styled)
         wy_screen_left(screen, WY_PLAIN, folder->text);
     }
     const char *boundary = wy_result_text(result, "it.boundary");
-    g_autofree char *basis = boundary ? g_strdup_printf("IT figures are at the %s boundary.", boundary) : g_strdup("");
-    wy_screen_say(screen, WY_PLAIN, basis);
+    if (boundary)
+        wy_screen_print(screen, WY_PLAIN, "IT figures are at the %s boundary.", boundary);
     const wy_frame *keys = wy_result_frame(result, "compared_keys"),
                    *inputs = wy_result_frame(result, "compared_inputs");
     show_texts(screen, keys, runs, 0);
     show_texts(screen, inputs, runs, CHECKSUM_LETTERS);
     wy_screen_gap(screen);
     if (!wy_frame_rows(keys) && !wy_frame_rows(inputs))
-        wy_screen_say(screen, WY_PLAIN, "The scenarios and their inputs are the same.");
+        wy_screen_print(screen, WY_PLAIN, "The scenarios and their inputs are the same.");
 
     const wy_frame *figures = wy_result_frame(result, "compared_figures");
     g_autoptr(wy_zone) zone = wy_result_zone(result);
     if (wy_frame_rows(figures))
         show_heading(screen, figures, runs, true);
     else
-        wy_screen_say(screen, WY_PLAIN, "Every figure is the same.");
+        wy_screen_print(screen, WY_PLAIN, "Every figure is the same.");
     for (size_t row = 0; row < wy_frame_rows(figures); row++)
-        show_figure(screen, result, zone, runs, wy_frame_column(figures, "figure")->texts->pdata[row]);
+        show_figure(screen, result, zone, runs, wy_frame_text(figures, "figure", row));
     return wy_screen_finish(screen);
 }

@@ -1,7 +1,6 @@
 #include "output/terminal/terminal.h"
 
 #include "output/format.h"
-#include "output/terminal/screen.h"
 
 static void show_figure(wy_screen *screen, const wy_figure *figure)
 {
@@ -21,7 +20,7 @@ void wy_terminal_table(wy_screen *screen, const wy_frame *frame, const char *con
     if (!rows)
         return;
     wy_screen_gap(screen);
-    wy_screen_say(screen, WY_BOLD, frame->term.label);
+    wy_screen_print(screen, WY_BOLD, "%s", frame->term.label);
     for (size_t line = 0; line <= MIN(rows, most_rows); line++) {
         wy_screen_row(screen);
         for (guint i = 0; i < frame->columns->len; i++) {
@@ -37,10 +36,16 @@ void wy_terminal_table(wy_screen *screen, const wy_frame *frame, const char *con
                                 wy_format_value(g_array_index(column->numbers, double, line - 1), &column->term).text);
         }
     }
-    g_autofree char *rest =
-        rows > most_rows ? g_strdup_printf("%zu more rows show with --json.", rows - most_rows) : NULL;
-    if (rest)
-        wy_screen_say(screen, WY_DIM, rest);
+    if (rows > most_rows)
+        wy_screen_print(screen, WY_DIM, "%zu more rows show with --json.", rows - most_rows);
+}
+
+void wy_terminal_assumptions(wy_screen *screen, const wy_result *result)
+{
+    wy_screen_pair(screen, "IT boundary", WY_BOLD, wy_result_text(result, "it.boundary"));
+    wy_screen_pair(screen, "Traces", WY_BOLD, wy_result_text(result, "traces.origin"));
+    wy_screen_pair(screen, "Facility", WY_BOLD, wy_result_text(result, "facility.origin"));
+    wy_screen_pair(screen, "Weather", WY_BOLD, wy_result_text(result, "weather.source"));
 }
 
 char *wy_terminal_figures(const wy_result *result, bool styled)

@@ -1,7 +1,7 @@
-#include "cli/meters/meters.h"
-
+/* What a check of meters found. */
 #include "output/format.h"
 #include "output/terminal/phrases.h"
+#include "output/terminal/terminal.h"
 
 enum { MOST_ROWS = 10 };
 
@@ -21,10 +21,7 @@ static const char *const against_columns[][2] = {
     {"Peak error", "{/against.*.peak_error_share}"},
 };
 
-static const struct {
-    const char *label;
-    wy_phrases parts;
-} topics[] = {
+static const wy_topic topics[] = {
     {"PUE",
      {"{#facility.pue} ({facility.pue_is})", "uncertain by {#facility.pue_uncertainty}",
       "category {facility.pue_category}", "DCiE {%facility.dcie}", "none: {?facility.pue}"}},
@@ -50,7 +47,7 @@ static void show_meters(wy_screen *screen, const wy_result *result, const char *
         {"Estimated", "{#meters.*.intervals.estimated}"},
     };
     g_auto(GStrv) names = wy_names_between(result, "meters.", first);
-    wy_screen_grid(screen, result, corner, (const char *const *)names, columns, G_N_ELEMENTS(columns));
+    wy_screen_phrase_table(screen, result, corner, (const char *const *)names, columns, G_N_ELEMENTS(columns));
 }
 
 static void show_cell(wy_screen *screen, const wy_column *column, size_t row, const wy_zone *zone)
@@ -68,7 +65,7 @@ static void show_cell(wy_screen *screen, const wy_column *column, size_t row, co
 static void show_heading(wy_screen *screen, const wy_frame *frame, const char *title, const char *const *columns)
 {
     wy_screen_gap(screen);
-    wy_screen_say(screen, WY_BOLD, title);
+    wy_screen_print(screen, WY_BOLD, "%s", title);
     wy_screen_row(screen);
     for (; *columns; columns++) {
         const wy_column *column = wy_frame_column(frame, *columns);
@@ -87,7 +84,7 @@ static void show_spans(wy_screen *screen, const wy_result *result, const char *n
         if (events && g_str_equal(events->texts->pdata[row], "zero"))
             continue;
         if (shown == MOST_ROWS) {
-            wy_screen_say(screen, WY_DIM, "There are more, which --json and the report list.");
+            wy_screen_print(screen, WY_DIM, "There are more, which --json and the report list.");
             return;
         }
         if (!shown++)
@@ -107,7 +104,7 @@ static void show_verdict(wy_screen *screen, const wy_result *result, bool has_pa
                                                  "in each {check.window}."
                                                : "The check {check.result}. No meter has a parent to be set against."});
     for (guint i = 0; faults && i < faults->texts->len; i++)
-        wy_screen_topic(screen, "-", faults->texts->pdata[i]);
+        wy_screen_pair(screen, "-", WY_PLAIN, faults->texts->pdata[i]);
 }
 
 char *wy_terminal_meters_check(const wy_result *result, bool styled)
@@ -122,17 +119,15 @@ char *wy_terminal_meters_check(const wy_result *result, bool styled)
                (const char *[]){"meter", "event", "start", "end", "intervals", NULL});
 
     g_auto(GStrv) parents = wy_names_between(result, "balance.", ".result");
-    wy_screen_grid(screen, result, "Parent", (const char *const *)parents, balance_columns,
-                   G_N_ELEMENTS(balance_columns));
+    wy_screen_phrase_table(screen, result, "Parent", (const char *const *)parents, balance_columns,
+                           G_N_ELEMENTS(balance_columns));
     show_spans(screen, result, "failed_periods", "Periods that fail",
                (const char *[]){"parent", "start", "end", "unseen_share", NULL});
     wy_screen_gap(screen);
-    for (size_t i = 0; i < G_N_ELEMENTS(topics); i++) {
-        g_autofree char *text = wy_phrases_fill(result, topics[i].parts, NULL);
-        wy_screen_topic(screen, topics[i].label, text);
-    }
-    wy_screen_grid(screen, result, "Against the run", (const char *[]){"it", "facility", NULL}, against_columns,
-                   G_N_ELEMENTS(against_columns));
+    for (size_t i = 0; i < G_N_ELEMENTS(topics); i++)
+        wy_screen_topic(screen, topics[i].label, result, topics[i].parts);
+    wy_screen_phrase_table(screen, result, "Against the run", (const char *[]){"it", "facility", NULL}, against_columns,
+                           G_N_ELEMENTS(against_columns));
     show_verdict(screen, result, *parents);
     return wy_screen_finish(screen);
 }

@@ -33,10 +33,7 @@ static const char *const pool_columns[][2] = {
 };
 static wy_phrases rhythm = {"The strongest oscillation is at {spectrum.peak_hz}, every {spectrum.peak_period_s}."};
 
-static const struct {
-    const char *label;
-    wy_phrases parts;
-} topics[] = {
+static const wy_topic topics[] = {
     {"Utilization", {"{%utilization.mean} on average", "{%utilization.max} at most"}},
     {"Log",
      {"{#jobs.log.records} records", "{#jobs.log.used} used", "{jobs.log.format}", "{jobs.log.replay}",
@@ -134,14 +131,13 @@ static char *skipped_text(const wy_result *result)
 
 static void show_topics(wy_screen *screen, const wy_result *result)
 {
-    bool waits_are_cut = g_strcmp0(wy_result_text(result, "jobs.waits_are"), "a lower bound") == 0;
+    bool waits_are_lower_bound = g_strcmp0(wy_result_text(result, "jobs.waits_are"), "a lower bound") == 0;
     for (size_t i = 0; i < G_N_ELEMENTS(topics); i++) {
-        g_autofree char *text = wy_phrases_fill(result, topics[i].parts, NULL);
-        wy_screen_topic(screen, topics[i].label, text);
+        wy_screen_topic(screen, topics[i].label, result, topics[i].parts);
         g_autofree char *skipped = g_str_equal(topics[i].label, "Jobs") ? skipped_text(result) : g_strdup("");
-        wy_screen_topic(screen, "Skipped", skipped);
-        if (waits_are_cut && g_str_has_prefix(topics[i].label, "Wait"))
-            wy_screen_topic(screen, "", "The queue is still long, so waits are a lower bound.");
+        wy_screen_pair(screen, "Skipped", WY_PLAIN, skipped);
+        if (waits_are_lower_bound && g_str_has_prefix(topics[i].label, "Wait"))
+            wy_screen_pair(screen, "", WY_PLAIN, "The queue is still long, so waits are a lower bound.");
     }
 }
 
@@ -150,20 +146,19 @@ static void show_streams(wy_screen *screen, const wy_result *result)
     const wy_yaml *streams = wy_yaml_get(wy_yaml_get(result->scenario, "serving"), "streams");
     for (size_t i = 0; i < wy_yaml_count(streams); i++) {
         g_autofree char *text = wy_phrases_fill(result, stream, wy_yaml_at(streams, i)->key);
-        wy_screen_topic(screen, wy_yaml_at(streams, i)->key, text);
+        wy_screen_pair(screen, wy_yaml_at(streams, i)->key, WY_PLAIN, text);
     }
 }
 
-static void show_basis(wy_screen *screen, const wy_result *result)
+static void show_assumptions(wy_screen *screen, const wy_result *result)
 {
     const char *boundary = wy_result_text(result, "it.boundary"), *meaning = NULL;
     for (size_t i = 0; i < G_N_ELEMENTS(boundaries); i++)
         if (g_strcmp0(boundary, boundaries[i][0]) == 0)
             meaning = boundaries[i][1];
     g_autofree char *text = g_strjoin(": ", boundary, meaning, NULL);
-    wy_screen_topic(screen, "Boundary", text);
-    g_autofree char *traces = wy_phrases_fill(result, (wy_phrases){"{traces.origin}", "{+traces.count} in all"}, NULL);
-    wy_screen_topic(screen, "Traces", traces);
+    wy_screen_pair(screen, "Boundary", WY_PLAIN, text);
+    wy_screen_topic(screen, "Traces", result, (wy_phrases){"{traces.origin}", "{+traces.count} in all"});
 }
 
 char *wy_terminal_run(const wy_result *result, bool styled)
@@ -176,14 +171,15 @@ char *wy_terminal_run(const wy_result *result, bool styled)
     wy_screen_gap(screen);
     g_auto(GStrv) pools = wy_names_between(result, "it.by_pool.", ".energy_mwh");
     if (g_strv_length(pools) > 1)
-        wy_screen_grid(screen, result, "Pool", (const char *const *)pools, pool_columns, G_N_ELEMENTS(pool_columns));
-    wy_screen_grid(screen, result, "IT power over", windows, window_columns, G_N_ELEMENTS(window_columns));
+        wy_screen_phrase_table(screen, result, "Pool", (const char *const *)pools, pool_columns,
+                               G_N_ELEMENTS(pool_columns));
+    wy_screen_phrase_table(screen, result, "IT power over", windows, window_columns, G_N_ELEMENTS(window_columns));
     wy_screen_phrases(screen, WY_PLAIN, result, rhythm);
     wy_screen_gap(screen);
     show_topics(screen, result);
     wy_screen_gap(screen);
     show_streams(screen, result);
     wy_screen_gap(screen);
-    show_basis(screen, result);
+    show_assumptions(screen, result);
     return wy_screen_finish(screen);
 }

@@ -1,15 +1,9 @@
 /* The answer of a search at a terminal. */
 #include <math.h>
 
+#include "core/result_parts.h"
 #include "output/format.h"
-#include "output/terminal/screen.h"
-#include "sim/studies/provenance.h"
-#include "sim/studies/size/size.h"
-
-static const char *text_in(const wy_frame *table, const char *column, size_t row)
-{
-    return wy_frame_column(table, column)->texts->pdata[row];
-}
+#include "output/terminal/terminal.h"
 
 /* With more digits than elsewhere, as the two sides of an answer are close. */
 static void put_number(wy_screen *screen, double value)
@@ -31,12 +25,12 @@ static void show_limits(wy_screen *screen, const wy_result *result)
         wy_screen_right(screen, WY_DIM, heading);
     }
     for (size_t row = 0; row < wy_frame_rows(limits); row++) {
-        const char *limit = text_in(limits, "limit", row);
+        const char *limit = wy_frame_text(limits, "limit", row);
         wy_screen_row(screen);
         wy_screen_left(screen, WY_PLAIN, limit);
-        wy_screen_left(screen, WY_PLAIN, text_in(limits, "boundary", row));
+        wy_screen_left(screen, WY_PLAIN, wy_frame_text(limits, "boundary", row));
         for (size_t side = 0; side < side_count; side++)
-            put_number(screen, g_array_index(wy_frame_column(limits, sides[side])->numbers, double, row));
+            put_number(screen, wy_frame_number(limits, sides[side], row));
         wy_screen_left(screen, WY_BOLD, g_strcmp0(limit, wy_result_text(result, "size.binding_limit")) ? "" : "binds");
     }
 }
@@ -49,26 +43,17 @@ static void show_changes(wy_screen *screen, const wy_frame *changes)
     for (size_t i = 0; i < G_N_ELEMENTS(columns); i++)
         wy_screen_right(screen, WY_DIM, wy_frame_column(changes, columns[i])->term.label);
     for (size_t row = 0; row < wy_frame_rows(changes); row++) {
-        const wy_term term = {text_in(changes, "figure", row), text_in(changes, "unit", row)};
+        const wy_term term = {wy_frame_text(changes, "figure", row), wy_frame_text(changes, "unit", row)};
         wy_screen_row(screen);
-        wy_screen_left(screen, WY_PLAIN, text_in(changes, "label", row));
+        wy_screen_left(screen, WY_PLAIN, wy_frame_text(changes, "label", row));
         for (size_t i = 0; i < G_N_ELEMENTS(columns); i++) {
-            double number = g_array_index(wy_frame_column(changes, columns[i])->numbers, double, row);
+            double number = wy_frame_number(changes, columns[i], row);
             bool is_change = i + 1 == G_N_ELEMENTS(columns);
             g_autofree char *text =
                 g_strconcat(is_change && number > 0 ? "+" : "", wy_format_value(number, &term).text, NULL);
             wy_screen_right(screen, is_change ? WY_BOLD : WY_PLAIN, text);
         }
     }
-}
-
-static void show_row(wy_screen *screen, const char *label, const char *text)
-{
-    if (!text)
-        return;
-    wy_screen_row(screen);
-    wy_screen_left(screen, WY_PLAIN, label);
-    wy_screen_left(screen, WY_BOLD, text);
 }
 
 static void show_answer(wy_screen *screen, const wy_result *result)
@@ -78,16 +63,18 @@ static void show_answer(wy_screen *screen, const wy_result *result)
     if (wy_result_frame(result, "changes"))
         show_changes(screen, wy_result_frame(result, "changes"));
     wy_screen_gap(screen);
-    wy_screen_say(screen, WY_DIM, "At the answer");
+    wy_screen_print(screen, WY_DIM, "At the answer");
     for (guint i = 0; i < result->figures->len; i++) {
         const wy_figure *figure = result->figures->pdata[i];
         if (g_str_has_prefix(figure->term.name, "at_value."))
-            show_row(screen, figure->term.label, figure->text ? figure->text : wy_format_figure(figure).text);
+            wy_screen_pair(screen, figure->term.label, WY_BOLD,
+                           figure->text ? figure->text : wy_format_figure(figure).text);
     }
     const char *demand = wy_result_text(result, "size.demand");
-    wy_show_basis(screen, result);
+    wy_terminal_assumptions(screen, result);
     if (demand)
-        show_row(screen, "Jobs", g_str_equal(demand, "grow") ? "grow with the fleet" : "the same for every value");
+        wy_screen_pair(screen, "Jobs", WY_BOLD,
+                       g_str_equal(demand, "grow") ? "grow with the fleet" : "the same for every value");
 }
 
 static void show_trials(wy_screen *screen, const wy_frame *trials)
@@ -113,14 +100,13 @@ char *wy_terminal_size(const wy_result *result, bool styled)
 {
     const char *setting = wy_result_text(result, "size.setting");
     double seeds = wy_result_number(result, "size.seeds");
-    g_autofree char *question = g_strdup_printf(
-        "%s: the %s %s at which every limit holds on %.0f seed%s", wy_result_text(result, "provenance.name"),
-        g_str_equal(wy_result_text(result, "size.goal"), "max") ? "highest" : "lowest",
-        wy_result_text(result, "size.key"), seeds, seeds > 1 ? "s" : "");
     wy_screen *screen = wy_screen_new(styled);
-    wy_screen_say(screen, WY_PLAIN, question);
+    wy_screen_print(screen, WY_PLAIN, "%s: the %s %s at which every limit holds on %.0f seed%s",
+                    wy_result_text(result, "provenance.name"),
+                    g_str_equal(wy_result_text(result, "size.goal"), "max") ? "highest" : "lowest",
+                    wy_result_text(result, "size.key"), seeds, seeds > 1 ? "s" : "");
     wy_screen_gap(screen);
-    wy_screen_say(screen, WY_BOLD, setting ? setting : "There is no answer.");
+    wy_screen_print(screen, WY_BOLD, "%s", setting ? setting : "There is no answer.");
     wy_screen_gap(screen);
     if (setting)
         show_answer(screen, result);

@@ -2,10 +2,9 @@
 #include <math.h>
 
 #include "output/decimal.h"
+#include "output/folder/file_names.h"
 #include "output/format.h"
-#include "output/terminal/screen.h"
-#include "sim/studies/provenance.h"
-#include "sim/studies/sweep/points.h"
+#include "output/terminal/terminal.h"
 
 enum { MOST_ROWS = 60 };
 
@@ -37,12 +36,12 @@ static void put_estimate(wy_screen *screen, const wy_frame *table, const char *f
     const wy_column *means = statistic(table, figure, ".mean");
     double factor = wy_term_is_share(&means->term) ? 100 : 1,
            mean = factor * g_array_index(means->numbers, double, row);
-    double reach = factor * g_array_index(statistic(table, figure, ".ci95")->numbers, double, row);
-    double places = fmin(factor > 1 && mean >= 1 ? 1 : 3 - floor(log10(fabs(mean))), -floor(log10(reach)));
+    double half_width = factor * g_array_index(statistic(table, figure, ".ci95")->numbers, double, row);
+    double places = fmin(factor > 1 && mean >= 1 ? 1 : 3 - floor(log10(fabs(mean))), -floor(log10(half_width)));
     double per_digit = pow(10, CLAMP(places, 0, 12));
     g_autofree char *text =
-        g_strconcat(wy_format_number(round(mean * per_digit) / per_digit).text, reach > 0 ? " +-" : NULL,
-                    wy_format_number(ceil(reach * per_digit) / per_digit).text, NULL);
+        g_strconcat(wy_format_number(round(mean * per_digit) / per_digit).text, half_width > 0 ? " +-" : NULL,
+                    wy_format_number(ceil(half_width * per_digit) / per_digit).text, NULL);
     wy_screen_right(screen, WY_PLAIN, text);
 }
 
@@ -78,7 +77,7 @@ static void show_one_under_another(wy_screen *screen, const wy_frame *table, cha
             put_estimate(screen, table, *figure, row);
     }
     if (wy_frame_rows(table) > MOST_ROWS)
-        wy_screen_say(screen, WY_DIM, "The other points are in " WY_POINTS_FILE ".");
+        wy_screen_print(screen, WY_DIM, "The other points are in " WY_POINTS_FILE ".");
 }
 
 char *wy_terminal_sweep(const wy_result *result, bool styled)
@@ -87,18 +86,17 @@ char *wy_terminal_sweep(const wy_result *result, bool styled)
     g_auto(GStrv) keys = g_strsplit(wy_result_text(result, "sweep.keys"), " ", -1);
     g_auto(GStrv) figures = g_strsplit(wy_result_text(result, "sweep.shown"), " ", -1);
     double points = wy_result_number(result, "sweep.points"), seeds = wy_result_number(result, "sweep.seeds");
-    g_autofree char *title = g_strdup_printf("%s, %s point%s x %s seed%s", wy_result_text(result, "provenance.name"),
-                                             wy_format_number(points).text, points > 1 ? "s" : "",
-                                             wy_format_number(seeds).text, seeds > 1 ? "s" : "");
     wy_screen *screen = wy_screen_new(styled);
-    wy_screen_say(screen, WY_BOLD, title);
-    wy_screen_say(screen, WY_DIM, seeds > 1 ? "Means over the seeds, +- their 95 % confidence intervals" : "");
+    wy_screen_print(screen, WY_BOLD, "%s, %s point%s x %s seed%s", wy_result_text(result, "provenance.name"),
+                    wy_format_number(points).text, points > 1 ? "s" : "", wy_format_number(seeds).text,
+                    seeds > 1 ? "s" : "");
+    wy_screen_print(screen, WY_DIM, "%s", seeds > 1 ? "Means over the seeds, +- their 95 % confidence intervals" : "");
     wy_screen_gap(screen);
     if (points <= WY_FEW_POINTS)
         show_side_by_side(screen, table, keys, figures);
     else
         show_one_under_another(screen, table, keys, figures);
     wy_screen_gap(screen);
-    wy_show_basis(screen, result);
+    wy_terminal_assumptions(screen, result);
     return wy_screen_finish(screen);
 }

@@ -1,5 +1,4 @@
-#include "cli/trace/trace.h"
-
+/* The figures of a trace, with a plot of its power. */
 #include <string.h>
 
 #include "output/format.h"

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "core/result_parts.h"
 #include "output/format.h"
 #include "sim/studies/provenance.h"
 
@@ -13,14 +14,14 @@ typedef struct {
     wy_result *result;
 } report;
 
-static wy_label text_at(const report *self, size_t place)
+static wy_label text_at(const report *self, size_t position)
 {
-    return wy_range_text(&self->search->span.values, wy_search_trial(self->search, place)->index);
+    return wy_range_text(&self->search->candidates.values, wy_search_trial(self->search, position)->index);
 }
 
 static void set_value(const report *self, const wy_trial *trial, const char *name)
 {
-    const wy_range *values = &self->search->span.values;
+    const wy_range *values = &self->search->candidates.values;
     double number = wy_range_number(values, trial->index);
     if (values->places || values->is_duration)
         wy_result_set(self->result, number, "%s", name);
@@ -35,8 +36,8 @@ static char *worst_limit(const wy_search *search, const wy_trial *trial, const w
     size_t worst = 0;
     double most = -INFINITY;
     for (size_t i = 0; i < search->limit_count; i++) {
-        const wy_size_limit *limit = &search->limits[i];
-        double share = wy_size_limit_excess(limit, trial->figures[i]) / fmax(fabs(limit->bound), 1e-9);
+        const wy_figure_limit *limit = &search->limits[i];
+        double share = wy_figure_limit_excess(limit, trial->figures[i]) / fmax(fabs(limit->bound), 1e-9);
         if (isnan(share) || (share > 0 && before && !wy_trial_meets(search, before, i)))
             share = G_MINDOUBLE;
         if (share > most) {
@@ -44,23 +45,23 @@ static char *worst_limit(const wy_search *search, const wy_trial *trial, const w
             worst = i;
         }
     }
-    return wy_size_limit_text(&search->limits[worst]);
+    return wy_figure_limit_text(&search->limits[worst]);
 }
 
 static char *why_nothing_fits(const report *self)
 {
     const wy_search *search = self->search;
-    size_t last = search->trials->len - 1, turn = wy_search_first_too_far(search);
-    size_t low = search->seeks_most ? 0 : last, nearest = MIN(turn, last);
+    size_t last = search->trials->len - 1, too_far = wy_search_first_too_far(search);
+    size_t low = search->seeks_most ? 0 : last, nearest = MIN(too_far, last);
     GString *reason = g_string_new(NULL);
     g_string_printf(reason, "nothing fits among the values tried from %s to %s:", text_at(self, low).text,
                     text_at(self, last - low).text);
     const wy_trial *before = NULL;
-    for (size_t place = turn && turn <= last ? turn - 1 : nearest; place <= nearest; place++) {
-        g_autofree char *limit = worst_limit(search, wy_search_trial(search, place), before);
-        before = wy_search_trial(search, place);
-        g_string_append_printf(reason, " %s misses %s%s", text_at(self, place).text, limit,
-                               place < nearest ? ", and" : "");
+    for (size_t position = too_far && too_far <= last ? too_far - 1 : nearest; position <= nearest; position++) {
+        g_autofree char *limit = worst_limit(search, wy_search_trial(search, position), before);
+        before = wy_search_trial(search, position);
+        g_string_append_printf(reason, " %s misses %s%s", text_at(self, position).text, limit,
+                               position < nearest ? ", and" : "");
     }
     return g_string_free(g_string_append(reason, "; loosen a limit, or look elsewhere with --between"), FALSE);
 }
@@ -68,19 +69,19 @@ static char *why_nothing_fits(const report *self)
 /* The furthest value fits. That is an answer only if the user or the key set that end. */
 static bool report_open_end(const report *self)
 {
-    const wy_search_span *span = &self->search->span;
-    bool is_firm = span->start < 0 || !self->search->seeks_most ||
-                   (span->ends_at_keys_most && self->best->index == span->values.count - 1);
+    const wy_candidates *candidates = &self->search->candidates;
+    bool is_fixed_end = candidates->start < 0 || !self->search->seeks_most ||
+                        (candidates->ends_at_key_maximum && self->best->index == candidates->values.count - 1);
     g_autofree char *reason = g_strdup_printf(
         "no limit binds: all still hold at %s=%s, %s", self->spec->key,
-        wy_range_text(&span->values, self->best->index).text,
-        span->start < 0 ? "the end of --between; widen it to find where they fail"
-        : is_firm       ? "and the key goes no further"
-                        : "where the search gave up; add a limit that tightens as the key grows, or give --between");
-    wy_result_set_absent(self->result, reason, is_firm ? "size.binding_limit" : "value");
-    if (is_firm)
+        wy_range_text(&candidates->values, self->best->index).text,
+        candidates->start < 0 ? "the end of --between; widen it to find where they fail"
+        : is_fixed_end        ? "and the key goes no further"
+                       : "where the search gave up; add a limit that tightens as the key grows, or give --between");
+    wy_result_set_absent(self->result, reason, is_fixed_end ? "size.binding_limit" : "value");
+    if (is_fixed_end)
         wy_result_warn(self->result, "%s", reason);
-    return is_firm;
+    return is_fixed_end;
 }
 
 static bool report_value(const report *self)
@@ -93,8 +94,8 @@ static bool report_value(const report *self)
     if (!self->next && !report_open_end(self))
         return false;
     set_value(self, self->best, "value");
-    g_autofree char *setting =
-        g_strconcat(self->spec->key, "=", wy_range_text(&self->search->span.values, self->best->index).text, NULL);
+    g_autofree char *setting = g_strconcat(
+        self->spec->key, "=", wy_range_text(&self->search->candidates.values, self->best->index).text, NULL);
     wy_result_set_text(self->result, setting, "size.setting");
     if (!self->next)
         return true;
@@ -110,7 +111,7 @@ static bool report_value(const report *self)
     return true;
 }
 
-static void warn_of_wavering(const report *self, size_t limit)
+static void warn_of_turning_back(const report *self, size_t limit)
 {
     const wy_search *search = self->search;
     size_t furthest = search->trials->len - 1;
@@ -125,22 +126,23 @@ static void warn_of_wavering(const report *self, size_t limit)
                    search->limits[limit].figure, self->spec->key, advice);
 }
 
-static void warn_of_scatter(const report *self, size_t limit, double setback)
+static void warn_of_scatter(const report *self, size_t limit, double reversal)
 {
-    const wy_size_limit *bound = &self->search->limits[limit];
-    double room = -wy_size_limit_excess(bound, self->best->figures[limit]);
-    if (setback > 0 && (room < setback || (self->next && wy_size_limit_excess(bound, self->next->figures[limit]) > 0)))
+    const wy_figure_limit *bound = &self->search->limits[limit];
+    double room = -wy_figure_limit_excess(bound, self->best->figures[limit]);
+    if (reversal > 0 &&
+        (room < reversal || (self->next && wy_figure_limit_excess(bound, self->next->figures[limit]) > 0)))
         wy_result_warn(self->result,
                        "%s scatters by %s or more between values, and the answer meets its limit by %s; a seed that "
                        "was not run may miss it, so leave a margin, and raise --seeds",
-                       bound->figure, wy_format_number(setback).text, wy_format_number(room).text);
+                       bound->figure, wy_format_number(reversal).text, wy_format_number(room).text);
 }
 
 static void report_limit(const report *self, size_t index, wy_frame *table)
 {
-    const wy_size_limit *limit = &self->search->limits[index];
-    g_autofree char *text = wy_size_limit_text(limit);
-    const char *boundary = wy_size_limit_boundary(limit, self->sample);
+    const wy_figure_limit *limit = &self->search->limits[index];
+    g_autofree char *text = wy_figure_limit_text(limit);
+    const char *boundary = wy_figure_limit_boundary(limit, self->sample);
     const char *it = g_strcmp0(boundary, "facility") ? boundary : wy_result_text(self->sample, "it.boundary");
     if (it && !g_str_equal(it, "wall"))
         wy_result_warn(self->result,
@@ -148,11 +150,11 @@ static void report_limit(const report *self, size_t index, wy_frame *table)
                        "memory, fans, network and supply losses; give the pools boundary: wall and rest_w, and limit "
                        "facility.peak_kw",
                        text, it);
-    wy_course course = wy_search_course(self->search, index);
-    if (course.wavers)
-        warn_of_wavering(self, index);
+    wy_trend trend = wy_search_trend(self->search, index);
+    if (trend.turns_back)
+        warn_of_turning_back(self, index);
     if (self->best)
-        warn_of_scatter(self, index, course.setback);
+        warn_of_scatter(self, index, trend.reversal);
     if (self->next && !self->next->is_refused && isnan(self->next->figures[index]))
         wy_result_warn(self->result, "the next value has no %s, which counts as missing the limit", limit->figure);
     wy_frame_put_text(table, "limit", text);
@@ -162,19 +164,19 @@ static void report_limit(const report *self, size_t index, wy_frame *table)
     wy_frame_put(table, "bound", limit->bound);
     wy_frame_put(table, "at_value", self->best ? self->best->figures[index] : NAN);
     wy_frame_put(table, "at_next", self->next ? self->next->figures[index] : NAN);
-    wy_frame_put_text(table, "moves", course.wavers ? "both ways" : "one way");
+    wy_frame_put_text(table, "moves", trend.turns_back ? "both ways" : "one way");
 }
 
 static void report_trials(const report *self)
 {
     const wy_search *search = self->search;
     size_t count = search->trials->len;
-    wy_result_declare_copy(self->result, &(wy_term){"trials.value", search->span.values.is_duration ? "s" : "",
+    wy_result_declare_copy(self->result, &(wy_term){"trials.value", search->candidates.values.is_duration ? "s" : "",
                                                     self->spec->key, "The value."});
     wy_frame *table = wy_result_add_frame(self->result, "trials", false);
     for (size_t row = 0; row < count; row++) {
         const wy_trial *trial = wy_search_trial(search, search->seeks_most ? row : count - 1 - row);
-        wy_frame_put(table, "value", wy_range_number(&search->span.values, trial->index));
+        wy_frame_put(table, "value", wy_range_number(&search->candidates.values, trial->index));
         wy_frame_put_text(table, "fits", wy_trial_fits(search, trial) ? "yes" : "no");
     }
     for (size_t i = 0; i < search->limit_count; i++) {
@@ -196,16 +198,11 @@ static void report_question(const report *self)
     wy_result_set_text(result, spec->key, "size.key");
     wy_result_set_text(result, spec->seeks_most ? "max" : "min", "size.goal");
     wy_result_set_count(result, (int64_t)spec->seeds, "size.seeds");
-    wy_result_declare(result, wy_site_terms);
-    wy_result_set_text(result, spec->scenario->name, "provenance.name");
-    wy_result_set_text(result, spec->command, "provenance.command");
-    for (const char *const *name = wy_basis_figures; *name; name++)
-        if (wy_result_text(self->sample, *name)) {
-            wy_result_declare_copy(result, &wy_result_figure(self->sample, *name)->term);
-            wy_result_set_text(result, wy_result_text(self->sample, *name), "%s", *name);
-        }
-    for (guint i = 0; i < self->sample->sources->len; i++)
-        wy_result_add_source(result, g_array_index(self->sample->sources, wy_source, i));
+    wy_set_provenance(result, spec->scenario->name, spec->command);
+    for (const char *const *name = wy_assumption_figures; *name; name++)
+        if (wy_result_text(self->sample, *name))
+            wy_result_copy_figure(result, wy_result_figure(self->sample, *name));
+    wy_result_copy_sources(result, self->sample);
 }
 
 const wy_trial *wy_answer_report(const wy_size_spec *spec, const wy_search *search, const wy_result *sample,

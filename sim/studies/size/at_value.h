@@ -3,6 +3,6 @@
 
 #include "sim/scenario/scenario.h"
 
-/* Sets the `at_value` figures from the answer's `scenario` and the `runs` of its seeds, and passes on their warnings.
- */
-void wy_report_at_value(const GPtrArray *runs, const wy_scenario *scenario, wy_result *result);
+/* Sets the `at_value` figures from the answer's `scenario` and its `runs`, one for each seed, and passes on their
+ * warnings. `given` has the runs of the scenario as it was given, for the table `changes`, or is NULL. */
+void wy_report_at_value(const GPtrArray *runs, const GPtrArray *given, const wy_scenario *scenario, wy_result *result);

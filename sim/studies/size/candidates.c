@@ -4,7 +4,6 @@
 
 #include "core/names.h"
 #include "sim/scenario/settings.h"
-#include "sim/studies/sweep/grid.h"
 
 /* A search without stated ends goes up to so many times the scenario's value. */
 enum { WIDEST = 1024 };
@@ -57,7 +56,7 @@ static wy_range default_step(const wy_key *key, double size)
     return (wy_range){.step = llround(pow(10, MAX(power, 0))), .places = MAX(-power, 0)};
 }
 
-static bool read_between(const wy_key *key, const char *between, wy_search_span *span, GError **error)
+static bool read_between(const wy_key *key, const char *between, wy_candidates *candidates, GError **error)
 {
     g_auto(GStrv) parts = g_strsplit(between, ":", 3);
     double low = g_strv_length(parts) < 2 ? NAN : number_of(key, parts[0]);
@@ -67,12 +66,13 @@ static bool read_between(const wy_key *key, const char *between, wy_search_span 
                        between);
     wy_range fallback = default_step(key, high - low);
     g_autofree char *whole = g_strconcat(between, parts[2] ? NULL : ":", wy_range_text(&fallback, 1).text, NULL);
-    *span = (wy_search_span){.start = -1};
-    if (!wy_range_parse(whole, &span->values, error))
+    *candidates = (wy_candidates){.start = -1};
+    if (!wy_range_parse(whole, &candidates->values, error))
         return wy_fail_within(error, "--between %s: ", between);
-    if (key->type == WY_KEY_INTEGER && span->values.places)
+    if (key->type == WY_KEY_INTEGER && candidates->values.places)
         return wy_fail(error, "--between %s: the key counts; write whole numbers", between);
-    return span->values.count > 1 || wy_fail(error, "--between %s: one step passes HIGH; give a smaller STEP", between);
+    return candidates->values.count > 1 ||
+           wy_fail(error, "--between %s: one step passes HIGH; give a smaller STEP", between);
 }
 
 /* Fails for a pool that the fleet lacks, which setting its key would add. */
@@ -89,7 +89,7 @@ static bool has_pool(const char *path, const wy_yaml *scenario, GError **error)
     return wy_fail(error, "the fleet has no pool \"%s\"; %s", names[1], hint);
 }
 
-static bool spread_out(const wy_key *key, const wy_yaml *value, wy_search_span *span, GError **error)
+static bool around_own_value(const wy_key *key, const wy_yaml *value, wy_candidates *candidates, GError **error)
 {
     double own = value && value->text ? number_of(key, value->text) : NAN;
     if (!(own > 0 && own < 1e12) || key->min < 0)
@@ -97,16 +97,16 @@ static bool spread_out(const wy_key *key, const wy_yaml *value, wy_search_span *
                        "the scenario has no value of it to start from; check the name, or add --between LOW:HIGH");
     wy_range values = default_step(key, own);
     double per_index = pow(10, values.places) / (double)values.step;
-    bool ends_at_keys_most = key->max > 0 && key->max <= WIDEST * own;
-    values.count = (int64_t)floor((ends_at_keys_most ? key->max : WIDEST * own) * per_index + 1e-6) + 1;
+    bool ends_at_key_maximum = key->max > 0 && key->max <= WIDEST * own;
+    values.count = (int64_t)floor((ends_at_key_maximum ? key->max : WIDEST * own) * per_index + 1e-6) + 1;
     int64_t least = (int64_t)ceil(key->min * per_index - 1e-6);
-    *span =
-        (wy_search_span){values, least, CLAMP(llround(own * per_index), least, values.count - 1), ends_at_keys_most};
+    *candidates =
+        (wy_candidates){values, least, CLAMP(llround(own * per_index), least, values.count - 1), ends_at_key_maximum};
     return true;
 }
 
-bool wy_search_span_read(const char *key, const char *between, const wy_yaml *scenario, wy_search_span *span,
-                         GError **error)
+bool wy_candidates_read(const char *key, const char *between, const wy_yaml *scenario, wy_candidates *candidates,
+                        GError **error)
 {
     const wy_key *row = find_key(key, error);
     if (!row || !has_pool(key, scenario, error))
@@ -114,6 +114,6 @@ bool wy_search_span_read(const char *key, const char *between, const wy_yaml *sc
     if (g_str_equal(key, "seed"))
         return wy_fail(error, "the answer must hold on every seed; choose another key");
     if (between)
-        return read_between(row, between, span, error);
-    return spread_out(row, wy_yaml_at_path(scenario, key), span, error);
+        return read_between(row, between, candidates, error);
+    return around_own_value(row, wy_yaml_at_path(scenario, key), candidates, error);
 }

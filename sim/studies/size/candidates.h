@@ -1,7 +1,6 @@
 /* The values of a key among which a search chooses. */
 #pragma once
 
-#include "core/yaml/yaml.h"
 #include "sim/studies/range.h"
 
 typedef struct {
@@ -9,10 +8,10 @@ typedef struct {
     int64_t least;   /* the lowest index that the key allows */
     /* Without stated ends, the index of the scenario's own value, and the values are multiples of the step; else -1. */
     int64_t start;
-    bool ends_at_keys_most; /* or else the last value is only where the search gives up */
-} wy_search_span;
+    bool ends_at_key_maximum; /* or else the last value is only where the search gives up */
+} wy_candidates;
 
 /* `between` is LOW:HIGH or LOW:HIGH:STEP, or NULL to spread out from the key's value in the resolved `scenario`. The
  * default step is 1 for a count, a minute or a second for a duration, and otherwise keeps four digits. */
-bool wy_search_span_read(const char *key, const char *between, const wy_yaml *scenario, wy_search_span *span,
-                         GError **error);
+bool wy_candidates_read(const char *key, const char *between, const wy_yaml *scenario, wy_candidates *candidates,
+                        GError **error);

@@ -1,6 +1,6 @@
 #include "sim/studies/size/demand.h"
 
-#include "sim/studies/sweep/grid.h"
+#include "sim/studies/range.h"
 
 const char *const wy_demand_rule_names[] = {"fixed", "grow", NULL};
 
@@ -8,7 +8,7 @@ const char *const wy_demand_rule_names[] = {"fixed", "grow", NULL};
 static const struct {
     const char *key, *amount;
     wy_demand_rule own_rule;
-} ways[] = {
+} job_sources[] = {
     {"jobs.utilization", "jobs.utilization", WY_DEMAND_GROWS},
     {"jobs.per_day", "jobs.per_day", WY_DEMAND_FIXED},
     {"jobs.log", "jobs.log.arrival_scale", WY_DEMAND_UNSTATED},
@@ -17,67 +17,67 @@ static const struct {
 
 static bool sizes_demand(const char *key)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(ways); i++)
-        if (g_strcmp0(key, ways[i].amount) == 0)
+    for (size_t i = 0; i < G_N_ELEMENTS(job_sources); i++)
+        if (g_strcmp0(key, job_sources[i].amount) == 0)
             return true;
     return false;
 }
 
 /* A share of the fleet becomes the jobs a day that it gives on the scenario's own fleet. */
-static bool fix_generated(const wy_site *site, const wy_team *team, wy_demand_plan *plan, GError **error)
+static bool fix_generated(const wy_site *site, const wy_workers *workers, wy_demand_scaling *scaling, GError **error)
 {
-    g_autoptr(wy_result) run = wy_site_run(site, &(wy_run_options){team->threads, team->progress}, error);
-    plan->key = "jobs.per_day";
-    plan->amount = run ? wy_result_number(run, plan->key) : 0;
+    g_autoptr(wy_result) run = wy_site_run(site, &(wy_run_options){workers->threads, workers->progress}, error);
+    scaling->key = "jobs.per_day";
+    scaling->amount = run ? wy_result_number(run, scaling->key) : 0;
     return run;
 }
 
-bool wy_demand_plan_make(const wy_site *site, const char *key, wy_demand_rule rule, const wy_team *team,
-                         wy_demand_plan *plan, GError **error)
+bool wy_demand_scaling_choose(const wy_site *site, const char *key, wy_demand_rule rule, const wy_workers *workers,
+                              wy_demand_scaling *scaling, GError **error)
 {
     const wy_yaml *scenario = site->notes->scenario;
-    size_t way = 0;
-    while (way < G_N_ELEMENTS(ways) && !wy_yaml_at_path(scenario, ways[way].key))
-        way++;
-    *plan = (wy_demand_plan){WY_DEMAND_UNSTATED, .gpus = wy_result_number(site->notes, "fleet.gpus")};
-    if (way == G_N_ELEMENTS(ways) || sizes_demand(key))
+    size_t source = 0;
+    while (source < G_N_ELEMENTS(job_sources) && !wy_yaml_at_path(scenario, job_sources[source].key))
+        source++;
+    *scaling = (wy_demand_scaling){WY_DEMAND_UNSTATED, .gpus = wy_result_number(site->notes, "fleet.gpus")};
+    if (source == G_N_ELEMENTS(job_sources) || sizes_demand(key))
         return rule == WY_DEMAND_UNSTATED ||
                wy_fail(error, "--demand says what becomes of the jobs, but %s; leave it out",
                        sizes_demand(key) ? "their number is what is sized"
                                          : "the scenario has none (serving.rate_per_s fixes requests)");
 
-    plan->rule = rule == WY_DEMAND_UNSTATED ? ways[way].own_rule : rule;
-    if (plan->rule == WY_DEMAND_UNSTATED && !g_str_has_prefix(key, "fleet."))
+    scaling->rule = rule == WY_DEMAND_UNSTATED ? job_sources[source].own_rule : rule;
+    if (scaling->rule == WY_DEMAND_UNSTATED && !g_str_has_prefix(key, "fleet."))
         return true;
-    if (plan->rule == WY_DEMAND_UNSTATED)
+    if (scaling->rule == WY_DEMAND_UNSTATED)
         return wy_fail(error, "a job log has the same jobs on any fleet, so added nodes idle and always seem to fit; "
                               "add --demand grow to scale the log with the fleet, or --demand fixed to keep it");
-    if ((plan->rule == WY_DEMAND_GROWS) == (ways[way].own_rule == WY_DEMAND_GROWS))
+    if ((scaling->rule == WY_DEMAND_GROWS) == (job_sources[source].own_rule == WY_DEMAND_GROWS))
         return true;
-    if (plan->rule == WY_DEMAND_FIXED)
-        return fix_generated(site, team, plan, error);
-    plan->key = ways[way].amount;
-    const wy_yaml *amount = plan->key ? wy_yaml_at_path(scenario, plan->key) : NULL;
+    if (scaling->rule == WY_DEMAND_FIXED)
+        return fix_generated(site, workers, scaling, error);
+    scaling->key = job_sources[source].amount;
+    const wy_yaml *amount = scaling->key ? wy_yaml_at_path(scenario, scaling->key) : NULL;
     if (!amount)
         return wy_fail(error, "--demand grow cannot add to %s; use --demand fixed, or generate the jobs",
-                       ways[way].key);
-    plan->amount = g_ascii_strtod(amount->text, NULL);
+                       job_sources[source].key);
+    scaling->amount = g_ascii_strtod(amount->text, NULL);
     return true;
 }
 
-bool wy_demand_plan_apply(const wy_demand_plan *plan, wy_scenario *scenario, GError **error)
+bool wy_demand_scaling_apply(const wy_demand_scaling *scaling, wy_scenario *scenario, GError **error)
 {
-    if (!plan->key)
+    if (!scaling->key)
         return true;
-    double amount = plan->amount;
-    if (plan->rule == WY_DEMAND_GROWS) {
+    double amount = scaling->amount;
+    if (scaling->rule == WY_DEMAND_GROWS) {
         g_autoptr(wy_site) site = wy_site_new(scenario, 1, error);
         if (!site)
             return false;
-        amount *= wy_result_number(site->notes, "fleet.gpus") / plan->gpus;
+        amount *= wy_result_number(site->notes, "fleet.gpus") / scaling->gpus;
     }
     char text[G_ASCII_DTOSTR_BUF_SIZE];
-    return wy_scenario_set(scenario, plan->key, g_ascii_formatd(text, sizeof text, "%.9g", amount), error);
+    return wy_scenario_set(scenario, scaling->key, g_ascii_formatd(text, sizeof text, "%.9g", amount), error);
 }
 
 void wy_demand_warn(const wy_site *site, const char *key, bool seeks_most, wy_demand_rule rule, wy_result *result)

@@ -12,15 +12,15 @@ typedef struct {
     const char *key;     /* to set for each value, or NULL if the scenario follows the rule as it is */
     double amount;       /* of `key` at `gpus` */
     double gpus;
-} wy_demand_plan;
+} wy_demand_scaling;
 
-/* Plans to make the jobs of `site` follow `rule` while `key` is sized. An unstated rule is the scenario's own,
- * but a log has none. */
-bool wy_demand_plan_make(const wy_site *site, const char *key, wy_demand_rule rule, const wy_team *team,
-                         wy_demand_plan *plan, GError **error);
+/* Chooses how to make the jobs of `site` follow `rule` while `key` is sized. An unstated rule becomes the one that the
+ * scenario follows by itself; a job log follows none, so sizing its fleet then fails. */
+bool wy_demand_scaling_choose(const wy_site *site, const char *key, wy_demand_rule rule, const wy_workers *workers,
+                              wy_demand_scaling *scaling, GError **error);
 
 /* Sets the demand of a scenario whose sized key has been set. */
-bool wy_demand_plan_apply(const wy_demand_plan *plan, wy_scenario *scenario, GError **error);
+bool wy_demand_scaling_apply(const wy_demand_scaling *scaling, wy_scenario *scenario, GError **error);
 
 /* Warns of demand that follows the nodes where the user is likely to take it as fixed. `rule` is the one asked for. */
 void wy_demand_warn(const wy_site *site, const char *key, bool seeks_most, wy_demand_rule rule, wy_result *result);

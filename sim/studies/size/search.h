@@ -8,44 +8,46 @@
 #include "sim/studies/size/candidates.h"
 
 typedef struct {
-    int64_t index;                  /* among the span's values */
+    int64_t index;                  /* among the candidates */
     double figures[WY_MOST_LIMITS]; /* each limit's, on its worst seed; NAN if a seed lacks it, which fails the limit */
     bool is_costly;                 /* so that the search should not widen to higher values */
     bool is_refused;                /* by the scenario, so that it has no figures */
 } wy_trial;
 
 typedef struct {
-    wy_search_span span;
+    wy_candidates candidates;
     bool seeks_most;
-    const wy_size_limit *limits;
+    const wy_figure_limit *limits;
     size_t limit_count;
-    GArray *trials; /* of wy_trial, from the nearest to the furthest */
+    GArray *trials; /* of wy_trial, ascending if it seeks the most, and otherwise descending */
 } wy_search;
 
-static inline const wy_trial *wy_search_trial(const wy_search *search, size_t place)
+static inline const wy_trial *wy_search_trial(const wy_search *search, size_t position)
 {
-    return &g_array_index(search->trials, wy_trial, place);
+    return &g_array_index(search->trials, wy_trial, position);
 }
 
 /* The index to try next, or -1 when the search is over. `left` receives a guess at the trials still to come. */
 int64_t wy_search_next(const wy_search *search, double *left);
-/* Whether the first trials, which show which way each figure moves, are all done. */
-bool wy_search_has_surveyed(const wy_search *search);
+/* Whether the first trials, which probe which way each figure moves, are all done. */
+bool wy_search_has_probed(const wy_search *search);
+/* Inserts a copy of `trial`, keeping the trials in order. */
 void wy_search_add(wy_search *search, const wy_trial *trial);
 
+/* Whether the trial meets limit number `limit`, and whether it meets them all. */
 bool wy_trial_meets(const wy_search *search, const wy_trial *trial, size_t limit);
 bool wy_trial_fits(const wy_search *search, const wy_trial *trial);
 
-/* The place of the trial that ends the first stretch of those that fit, or -1. One that fits beyond a failure may do so
- * by luck, and nobody should order on it. */
+/* Returns the position of the answer: the last of the first unbroken series of trials that fit, or -1. A trial that
+ * fits beyond one that fails may do so by chance, so it does not count. */
 int wy_search_best(const wy_search *search);
-/* The place of the first trial that goes too far for some limit, or else the number of trials. */
+/* Returns the position of the first trial that goes too far for some limit, or else the number of trials. */
 size_t wy_search_first_too_far(const wy_search *search);
 
 /* How a limit's figure moves over the trials. */
 typedef struct {
-    double setback; /* the most by which it goes against its trend, in its own unit */
-    bool wavers;    /* the setback is a twentieth of its range, or the verdict on it changes twice */
-} wy_course;
+    double reversal; /* the most by which it goes against its trend, in its own unit */
+    bool turns_back; /* the reversal is over a twentieth of its range, or the limit flips twice */
+} wy_trend;
 
-wy_course wy_search_course(const wy_search *search, size_t limit);
+wy_trend wy_search_trend(const wy_search *search, size_t limit);

@@ -2,84 +2,80 @@
 
 #include <math.h>
 
+#include "core/result_parts.h"
 #include "sim/studies/size/answer.h"
 #include "sim/studies/size/at_value.h"
-#include "sim/studies/size/change.h"
 
 /* Runs with more jobs than this take many seconds, and only --between leads to larger ones. */
 #define COSTLY_JOBS 3e7
 
 typedef struct {
     const wy_size_spec *spec;
-    const wy_team *team;
+    const wy_workers *workers;
     int64_t first_seed;
-    wy_demand_plan demand;
+    wy_demand_scaling demand;
     wy_search search;
     double trials_left;
     wy_result *result;
-} sizer;
+} size_study;
 
 typedef struct {
     const wy_scenario *scenario;
     int64_t first_seed;
     GPtrArray *runs;
-} seeding;
+} seed_runs;
 
 static bool run_seed(size_t index, const wy_run_options *options, void *data, GError **error)
 {
-    const seeding *work = data;
-    g_autoptr(wy_result) run = wy_run_with_seed(work->scenario, work->first_seed + (int64_t)index, options, error);
-    if (!run)
-        return false;
-    wy_result *kept = work->runs->pdata[index] = wy_result_new(); /* without the series */
-    wy_result_absorb(kept, run);
-    kept->scenario = g_steal_pointer(&run->scenario);
-    return true;
+    const seed_runs *work = data;
+    wy_result *run = wy_run_with_seed(work->scenario, work->first_seed + (int64_t)index, options, error);
+    work->runs->pdata[index] = wy_result_drop_series(run);
+    return run;
 }
 
 static bool report(double done, void *data)
 {
-    const sizer *self = data;
-    const wy_progress *progress = &self->team->progress;
+    const size_study *self = data;
+    const wy_progress *progress = &self->workers->progress;
     double tried = self->search.trials->len;
     return !progress->report || progress->report((tried + done) / (tried + self->trials_left + 1), progress->data);
 }
 
 /* The results of every seed. The caller frees the list. */
-static GPtrArray *run_seeds(sizer *self, const wy_scenario *scenario, GError **error)
+static GPtrArray *run_seeds(size_study *self, const wy_scenario *scenario, GError **error)
 {
     g_autoptr(GPtrArray) runs = g_ptr_array_new_with_free_func((GDestroyNotify)wy_result_free);
     g_ptr_array_set_size(runs, (int)self->spec->seeds);
-    wy_team team = {self->team->threads, {report, self}};
-    bool has_run = wy_team_do(&team, runs->len, run_seed, &(seeding){scenario, self->first_seed, runs}, error);
+    wy_workers workers = {self->workers->threads, {report, self}};
+    bool has_run = wy_workers_run(&workers, runs->len, run_seed, &(seed_runs){scenario, self->first_seed, runs}, error);
     return has_run ? g_steal_pointer(&runs) : NULL;
 }
 
-static wy_scenario *scenario_at(const sizer *self, int64_t index, GError **error)
+static wy_scenario *scenario_at(const size_study *self, int64_t index, GError **error)
 {
     g_autoptr(wy_scenario) scenario = wy_scenario_copy(self->spec->scenario);
     bool is_set =
-        wy_scenario_set(scenario, self->spec->key, wy_range_text(&self->search.span.values, index).text, error) &&
-        wy_demand_plan_apply(&self->demand, scenario, error);
+        wy_scenario_set(scenario, self->spec->key, wy_range_text(&self->search.candidates.values, index).text, error) &&
+        wy_demand_scaling_apply(&self->demand, scenario, error);
     return is_set ? g_steal_pointer(&scenario) : NULL;
 }
 
-static double worst_figure(const wy_size_limit *limit, const GPtrArray *runs)
+static double worst_figure(const wy_figure_limit *limit, const GPtrArray *runs)
 {
     double worst = wy_result_number(runs->pdata[0], limit->figure);
     for (guint i = 1; i < runs->len && !isnan(worst); i++) {
         double figure = wy_result_number(runs->pdata[i], limit->figure);
-        if (!(wy_size_limit_excess(limit, figure) <= wy_size_limit_excess(limit, worst)))
+        if (!(wy_figure_limit_excess(limit, figure) <= wy_figure_limit_excess(limit, worst)))
             worst = figure;
     }
     return worst;
 }
 
 /* Adds a trial. `*sample` receives the first run of all. */
-static bool try_value(sizer *self, int64_t index, wy_result **sample, GError **error)
+static bool try_value(size_study *self, int64_t index, wy_result **sample, GError **error)
 {
     const wy_size_spec *spec = self->spec;
-    wy_label value = wy_range_text(&self->search.span.values, index);
+    wy_label value = wy_range_text(&self->search.candidates.values, index);
     g_autoptr(GError) cause = NULL;
     g_autoptr(wy_scenario) scenario = scenario_at(self, index, &cause);
     g_autoptr(GPtrArray) runs = scenario ? run_seeds(self, scenario, &cause) : NULL;
@@ -95,7 +91,7 @@ static bool try_value(sizer *self, int64_t index, wy_result **sample, GError **e
     wy_trial trial = {index, .is_refused = !runs,
                       .is_costly = runs && wy_result_number(runs->pdata[0], "jobs.submitted") > COSTLY_JOBS};
     for (size_t i = 0; i < spec->limit_count; i++) {
-        if (runs && !*sample && !wy_size_limit_applies(&spec->limits[i], runs->pdata[0], error))
+        if (runs && !*sample && !wy_figure_limit_applies(&spec->limits[i], runs->pdata[0], error))
             return false;
         trial.figures[i] = runs ? worst_figure(&spec->limits[i], runs) : NAN;
     }
@@ -110,8 +106,8 @@ static bool has_figures(const wy_search *search, const wy_result *sample, GError
 {
     for (size_t limit = 0; limit < search->limit_count; limit++) {
         bool is_known = false;
-        for (size_t place = 0; place < search->trials->len; place++)
-            is_known = is_known || !isnan(wy_search_trial(search, place)->figures[limit]);
+        for (size_t position = 0; position < search->trials->len; position++)
+            is_known = is_known || !isnan(wy_search_trial(search, position)->figures[limit]);
         const wy_figure *figure = wy_result_figure(sample, search->limits[limit].figure);
         if (!is_known)
             return wy_fail(error, "--limit %s: the runs lack this figure (%s); change the scenario, or limit another",
@@ -120,18 +116,18 @@ static bool has_figures(const wy_search *search, const wy_result *sample, GError
     return true;
 }
 
-static wy_result *search(sizer *self, GError **error)
+static wy_result *search(size_study *self, GError **error)
 {
     g_autoptr(wy_result) sample = NULL;
     for (int64_t index; (index = wy_search_next(&self->search, &self->trials_left)) >= 0;)
         if (!try_value(self, index, &sample, error) ||
-            (wy_search_has_surveyed(&self->search) && !has_figures(&self->search, sample, error)))
+            (wy_search_has_probed(&self->search) && !has_figures(&self->search, sample, error)))
             return NULL;
     return g_steal_pointer(&sample);
 }
 
 /* As run_seeds, but a scenario that cannot be run is no failure, and leaves `*runs` NULL. */
-static bool try_seeds(sizer *self, const wy_scenario *scenario, GPtrArray **runs, GError **error)
+static bool try_seeds(size_study *self, const wy_scenario *scenario, GPtrArray **runs, GError **error)
 {
     g_autoptr(GError) cause = NULL;
     *runs = run_seeds(self, scenario, &cause);
@@ -142,7 +138,7 @@ static bool try_seeds(sizer *self, const wy_scenario *scenario, GPtrArray **runs
 }
 
 /* Runs the answer once more at 0.1 s, or as it is if the scenario does not allow that, and the scenario as given. */
-static bool describe_answer(sizer *self, int64_t index, GError **error)
+static bool describe_answer(size_study *self, int64_t index, GError **error)
 {
     g_autoptr(wy_scenario) scenario = scenario_at(self, index, error);
     if (!scenario)
@@ -156,29 +152,27 @@ static bool describe_answer(sizer *self, int64_t index, GError **error)
     runs = runs ? runs : run_seeds(self, scenario, error);
     if (!runs)
         return false;
-    if (given)
-        wy_report_changes(given, runs, self->result);
-    wy_report_at_value(runs, scenario, self->result);
+    wy_report_at_value(runs, given, scenario, self->result);
     return true;
 }
 
-wy_result *wy_size(const wy_size_spec *spec, const wy_team *team, GError **error)
+wy_result *wy_size(const wy_size_spec *spec, const wy_workers *workers, GError **error)
 {
-    g_autoptr(wy_site) site = wy_site_new(spec->scenario, team->threads, error);
-    if (!site || !wy_site_has_seeds(site, spec->seeds, error))
+    g_autoptr(wy_site) site = wy_site_new(spec->scenario, workers->threads, error);
+    if (!site || !wy_check_seeds(site, spec->seeds, error))
         return NULL;
     g_autoptr(wy_result) result = wy_result_new();
     g_autoptr(GArray) trials = g_array_new(FALSE, FALSE, sizeof(wy_trial));
-    sizer self = {spec,
-                  team,
-                  site->settings->seed,
-                  .search = {{{0}}, spec->seeks_most, spec->limits, spec->limit_count, trials},
-                  .trials_left = 16,
-                  .result = result};
-    if (!wy_search_span_read(spec->key, spec->between, site->notes->scenario, &self.search.span, error))
+    size_study self = {spec,
+                       workers,
+                       site->settings->seed,
+                       .search = {{{0}}, spec->seeks_most, spec->limits, spec->limit_count, trials},
+                       .trials_left = 16,
+                       .result = result};
+    if (!wy_candidates_read(spec->key, spec->between, site->notes->scenario, &self.search.candidates, error))
         return wy_fail_within(error, "%s %s: ", spec->seeks_most ? "--max" : "--min", spec->key);
-    if (!wy_demand_plan_make(site, spec->key, spec->demand, &(wy_team){team->threads, {report, &self}}, &self.demand,
-                             error))
+    if (!wy_demand_scaling_choose(site, spec->key, spec->demand, &(wy_workers){workers->threads, {report, &self}},
+                                  &self.demand, error))
         return NULL;
     g_autoptr(wy_result) sample = search(&self, error);
     if (!sample)

@@ -1,5 +1,5 @@
 /* The names in the result of a search. */
-#include "sim/studies/size/size.h"
+#include "sim/studies/size/spec.h"
 
 const wy_term wy_size_terms[] = {
     {"value", "", "Answer",

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "core/result_parts.h"
 #include "sim/studies/provenance.h"
 
 enum { MOST_NAMED_RUNS = 20, MOST_WARNINGS = 30 };
@@ -21,7 +22,7 @@ static const char *kind_of(const char *text, GString *kind)
     return kind->str;
 }
 
-static void note_warning(wy_survey *survey, GArray *warnings, const char *text, size_t run)
+static void count_warning(wy_figure_list *list, GArray *warnings, const char *text, size_t run)
 {
     g_autoptr(GString) buffer = g_string_new(NULL);
     const char *kind = kind_of(text, buffer);
@@ -36,8 +37,8 @@ static void note_warning(wy_survey *survey, GArray *warnings, const char *text, 
     }
     if (warnings->len > MOST_WARNINGS)
         return;
-    warning first = {g_string_chunk_insert(survey->strings, kind), g_string_chunk_insert(survey->strings, text), run,
-                     run, 1};
+    warning first = {g_string_chunk_insert(list->strings, kind), g_string_chunk_insert(list->strings, text), run, run,
+                     1};
     g_array_append_val(warnings, first);
 }
 
@@ -56,40 +57,38 @@ static void pass_on_warnings(const GArray *warnings, const wy_plan *plan, wy_res
     }
 }
 
-static void note_figure(wy_survey *survey, const wy_figure *figure)
+static void add_figure(wy_figure_list *list, const wy_figure *figure)
 {
-    wy_surveyed *known = g_hash_table_lookup(survey->figures_by_name, figure->term.name);
+    wy_listed_figure *known = g_hash_table_lookup(list->figures_by_name, figure->term.name);
     if (!known) {
-        known = g_new(wy_surveyed, 1);
-        *known = (wy_surveyed){{g_string_chunk_insert(survey->strings, figure->term.name),
-                                g_string_chunk_insert(survey->strings, figure->term.unit),
-                                g_string_chunk_insert(survey->strings, figure->term.label), ""},
-                               survey->figures->len};
-        g_ptr_array_add(survey->figures, known);
-        g_hash_table_insert(survey->figures_by_name, (char *)known->term.name, known);
+        known = g_new(wy_listed_figure, 1);
+        *known = (wy_listed_figure){{g_string_chunk_insert(list->strings, figure->term.name),
+                                     g_string_chunk_insert(list->strings, figure->term.unit),
+                                     g_string_chunk_insert(list->strings, figure->term.label), ""},
+                                    list->figures->len};
+        g_ptr_array_add(list->figures, known);
+        g_hash_table_insert(list->figures_by_name, (char *)known->term.name, known);
     }
     known->is_number = known->is_number || !isnan(figure->number);
     if (figure->text && !known->text)
-        known->text = g_string_chunk_insert(survey->strings, figure->text);
+        known->text = g_string_chunk_insert(list->strings, figure->text);
     known->texts_differ = known->texts_differ || (figure->text && !g_str_equal(known->text, figure->text));
 }
 
-static void pass_on_basis(const wy_survey *survey, const char *name, wy_result *result)
+static void copy_assumption(const wy_figure_list *list, const char *name, wy_result *result)
 {
-    const wy_surveyed *figure = wy_survey_find(survey, name);
+    const wy_listed_figure *figure = wy_figure_list_find(list, name);
     if (figure && figure->texts_differ)
         wy_result_warn(result, "the points differ in %s; " WY_POINTS_FILE " gives it for each", name);
-    if (!figure || !figure->text || figure->texts_differ)
-        return;
-    wy_result_declare_copy(result, &figure->term);
-    wy_result_set_text(result, figure->text, "%s", name);
+    else if (figure && figure->text)
+        wy_result_copy_figure(result, &(wy_figure){figure->term, WY_TEXT, .text = figure->text});
 }
 
-wy_survey *wy_survey_new(const wy_run_store *store, wy_result *result, GError **error)
+wy_figure_list *wy_figure_list_new(const wy_run_store *store, wy_result *result, GError **error)
 {
-    g_autoptr(wy_survey) survey = g_new(wy_survey, 1);
-    *survey = (wy_survey){g_ptr_array_new_with_free_func(g_free), false, g_hash_table_new(g_str_hash, g_str_equal),
-                          g_string_chunk_new(4096)};
+    g_autoptr(wy_figure_list) list = g_new(wy_figure_list, 1);
+    *list = (wy_figure_list){g_ptr_array_new_with_free_func(g_free), false, g_hash_table_new(g_str_hash, g_str_equal),
+                             g_string_chunk_new(4096)};
     g_autoptr(GArray) warnings = g_array_new(FALSE, FALSE, sizeof(warning));
     g_autoptr(GString) names = g_string_new(NULL);
     size_t missing = 0, runs = wy_plan_runs(store->plan);
@@ -101,11 +100,11 @@ wy_survey *wy_survey_new(const wy_run_store *store, wy_result *result, GError **
                 g_string_append_printf(names, "\n  run %zu: %s", run + 1, name);
             continue;
         }
-        survey->has_failures = survey->has_failures || record->failure;
+        list->has_failures = list->has_failures || record->failure;
         for (guint i = 0; i < record->figures->len; i++)
-            note_figure(survey, &g_array_index(record->figures, wy_figure, i));
+            add_figure(list, &g_array_index(record->figures, wy_figure, i));
         for (guint i = 0; i < record->warnings->len; i++)
-            note_warning(survey, warnings, record->warnings->pdata[i], run);
+            count_warning(list, warnings, record->warnings->pdata[i], run);
     }
     if (missing > MOST_NAMED_RUNS)
         g_string_append_printf(names, "\n  and %zu more", missing - MOST_NAMED_RUNS);
@@ -115,34 +114,34 @@ wy_survey *wy_survey_new(const wy_run_store *store, wy_result *result, GError **
                               "which does only these:%s",
                               store->path, missing, runs, missing == 1 ? "is" : "are", names->str);
     pass_on_warnings(warnings, store->plan, result);
-    for (const char *const *name = wy_basis_figures; *name; name++)
-        pass_on_basis(survey, *name, result);
-    return g_steal_pointer(&survey);
+    for (const char *const *name = wy_assumption_figures; *name; name++)
+        copy_assumption(list, *name, result);
+    return g_steal_pointer(&list);
 }
 
-void wy_survey_free(wy_survey *survey)
+void wy_figure_list_free(wy_figure_list *list)
 {
-    if (!survey)
+    if (!list)
         return;
-    g_ptr_array_unref(survey->figures);
-    g_hash_table_unref(survey->figures_by_name);
-    g_string_chunk_free(survey->strings);
-    g_free(survey);
+    g_ptr_array_unref(list->figures);
+    g_hash_table_unref(list->figures_by_name);
+    g_string_chunk_free(list->strings);
+    g_free(list);
 }
 
-const wy_surveyed *wy_survey_find(const wy_survey *survey, const char *name)
+const wy_listed_figure *wy_figure_list_find(const wy_figure_list *list, const char *name)
 {
-    return g_hash_table_lookup(survey->figures_by_name, name);
+    return g_hash_table_lookup(list->figures_by_name, name);
 }
 
-wy_figure *wy_survey_align(const wy_survey *survey, const wy_record *record)
+wy_figure *wy_figure_list_align(const wy_figure_list *list, const wy_record *record)
 {
-    wy_figure *figures = g_new(wy_figure, survey->figures->len + 1);
-    for (guint i = 0; i < survey->figures->len; i++)
+    wy_figure *figures = g_new(wy_figure, list->figures->len + 1);
+    for (guint i = 0; i < list->figures->len; i++)
         figures[i] = (wy_figure){.kind = WY_ABSENT, .number = NAN};
     for (guint i = 0; i < record->figures->len; i++) {
         const wy_figure *figure = &g_array_index(record->figures, wy_figure, i);
-        const wy_surveyed *known = wy_survey_find(survey, figure->term.name);
+        const wy_listed_figure *known = wy_figure_list_find(list, figure->term.name);
         if (known)
             figures[known->index] = *figure;
     }

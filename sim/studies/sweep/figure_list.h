@@ -1,4 +1,4 @@
-/* What the runs of a sweep have between them: every figure that any of them gave, and their warnings. */
+/* The figures that any run of a sweep has, which become the columns of its tables. */
 #pragma once
 
 #include "sim/studies/sweep/folder/run_store.h"
@@ -9,24 +9,24 @@ typedef struct {
     bool is_number;   /* in some run */
     const char *text; /* of the first run that gives one, or NULL */
     bool texts_differ;
-} wy_surveyed;
+} wy_listed_figure;
 
 typedef struct {
-    GPtrArray *figures; /* of wy_surveyed, in the order in which the runs first give them */
+    GPtrArray *figures; /* of wy_listed_figure, in the order in which the runs first give them */
     bool has_failures;
 
     GHashTable *figures_by_name; /* the rest is private */
     GStringChunk *strings;
-} wy_survey;
+} wy_figure_list;
 
-/* Reads every record, and adds to `result` each kind of warning once, and those of wy_basis_figures on which
- * the runs agree. Fails by naming the missing runs. */
-wy_survey *wy_survey_new(const wy_run_store *store, wy_result *result, GError **error);
-void wy_survey_free(wy_survey *survey);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(wy_survey, wy_survey_free)
+/* Reads every run's record. It also adds to `result` each kind of warning once, and those of wy_assumption_figures on
+ * which all runs agree. If runs are missing it fails, and names them. */
+wy_figure_list *wy_figure_list_new(const wy_run_store *store, wy_result *result, GError **error);
+void wy_figure_list_free(wy_figure_list *list);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(wy_figure_list, wy_figure_list_free)
 
-/* NULL if no run has it. */
-const wy_surveyed *wy_survey_find(const wy_survey *survey, const char *name);
+/* Returns the figure of that name, or NULL if no run has it. */
+const wy_listed_figure *wy_figure_list_find(const wy_figure_list *list, const char *name);
 
 /* The figures of `record` in the survey's order, with absent ones for those that it lacks. The caller frees them. */
-wy_figure *wy_survey_align(const wy_survey *survey, const wy_record *record);
+wy_figure *wy_figure_list_align(const wy_figure_list *list, const wy_record *record);

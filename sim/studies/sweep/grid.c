@@ -4,14 +4,14 @@
 
 #include "sim/studies/range.h"
 
-wy_grid *wy_grid_new(void)
+wy_sweep_grid *wy_sweep_grid_new(void)
 {
-    wy_grid *grid = g_new0(wy_grid, 1);
+    wy_sweep_grid *grid = g_new0(wy_sweep_grid, 1);
     grid->points = 1;
     return grid;
 }
 
-void wy_grid_free(wy_grid *grid)
+void wy_sweep_grid_free(wy_sweep_grid *grid)
 {
     for (size_t i = 0; grid && i < grid->key_count; i++) {
         g_free(grid->keys[i]);
@@ -32,7 +32,7 @@ static bool is_at_or_under(const char *key, const char *parent)
     return g_str_has_prefix(key, parent) && strchr(".", key[strlen(parent)]);
 }
 
-bool wy_grid_add(wy_grid *grid, const char *key, GPtrArray *values, GError **error)
+bool wy_sweep_grid_add(wy_sweep_grid *grid, const char *key, GPtrArray *values, GError **error)
 {
     if (!g_regex_match_simple("^[A-Za-z0-9_-]+(\\.[A-Za-z0-9_-]+)*\\z", key, 0, 0))
         return wy_fail(error, "this is not a key; write a dotted path, such as jobs.utilization");
@@ -92,7 +92,7 @@ static bool add_values(GPtrArray *values, const char *text, GError **error)
     return true;
 }
 
-bool wy_grid_vary(wy_grid *grid, const char *argument, GError **error)
+bool wy_sweep_grid_vary(wy_sweep_grid *grid, const char *argument, GError **error)
 {
     g_auto(GStrv) parts = g_strsplit(argument, "=", 2);
     if (!g_utf8_validate(argument, -1, NULL))
@@ -107,43 +107,31 @@ bool wy_grid_vary(wy_grid *grid, const char *argument, GError **error)
         if (!add_values(values, g_strstrip(text), error))
             return wy_fail_within(error, "--vary %s: ", key);
         if (!*rest)
-            return wy_grid_add(grid, key, values, error) || wy_fail_within(error, "--vary %s: ", key);
+            return wy_sweep_grid_add(grid, key, values, error) || wy_fail_within(error, "--vary %s: ", key);
     }
 }
 
-const char *wy_grid_value(const wy_grid *grid, size_t point, size_t key)
+const char *wy_sweep_grid_value(const wy_sweep_grid *grid, size_t point, size_t key)
 {
     for (size_t later = key + 1; later < grid->key_count; later++)
         point /= grid->values[later]->len;
     return grid->values[key]->pdata[point % grid->values[key]->len];
 }
 
-char *wy_grid_point_name(const wy_grid *grid, size_t point)
+char *wy_sweep_grid_point_name(const wy_sweep_grid *grid, size_t point)
 {
     GString *name = g_string_new(grid->key_count ? "" : "the scenario");
     for (size_t i = 0; i < grid->key_count; i++)
-        g_string_append_printf(name, "%s%s=%s", i ? ", " : "", grid->keys[i], wy_grid_value(grid, point, i));
+        g_string_append_printf(name, "%s%s=%s", i ? ", " : "", grid->keys[i], wy_sweep_grid_value(grid, point, i));
     return g_string_free(name, FALSE);
 }
 
-const wy_yaml *wy_yaml_at_path(const wy_yaml *tree, const char *path)
-{
-    g_auto(GStrv) names = g_strsplit(path, ".", -1);
-    for (char **name = names; tree && *name; name++) {
-        guint64 index;
-        bool is_item = tree->kind == WY_LIST && g_ascii_string_to_unsigned(*name, 10, 0, G_MAXINT, &index, NULL) &&
-                       index < wy_yaml_count(tree);
-        tree = is_item ? wy_yaml_at(tree, index) : wy_yaml_get(tree, *name);
-    }
-    return tree;
-}
-
-wy_scenario *wy_grid_scenario(const wy_grid *grid, size_t point, const wy_scenario *base, GError **error)
+wy_scenario *wy_sweep_grid_scenario(const wy_sweep_grid *grid, size_t point, const wy_scenario *base, GError **error)
 {
     g_autoptr(wy_scenario) scenario = wy_scenario_copy(base);
     bool is_set[WY_MOST_VARIED];
     for (size_t i = 0; i < grid->key_count; i++) {
-        if (!wy_scenario_set(scenario, grid->keys[i], wy_grid_value(grid, point, i), error))
+        if (!wy_scenario_set(scenario, grid->keys[i], wy_sweep_grid_value(grid, point, i), error))
             return NULL;
         const wy_yaml *node = wy_yaml_at_path(scenario->tree, grid->keys[i]);
         is_set[i] = node && node->kind != WY_NULL;

@@ -3,6 +3,9 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "core/result_parts.h"
+#include "sim/studies/provenance.h"
+
 static void add_text(GChecksum *sum, const char *text)
 {
     g_checksum_update(sum, (const guchar *)text, (gssize)strlen(text) + 1);
@@ -44,7 +47,7 @@ static char *point_id(const wy_result *result)
     return g_strdup(g_checksum_get_string(sum));
 }
 
-bool wy_plan_covers(const wy_plan *plan, size_t point, const wy_result *result)
+bool wy_plan_inputs_match(const wy_plan *plan, size_t point, const wy_result *result)
 {
     g_autofree char *id = point_id(result);
     return g_str_equal(id, plan->point_ids[point]);
@@ -69,18 +72,16 @@ typedef struct {
     GMutex lock; /* of the plan's notes */
 } checker;
 
-static void note_point(checker *self, size_t point, wy_result *checked)
+static void add_sources(checker *self, size_t point, wy_result *checked)
 {
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->lock);
-    wy_result *notes = self->plan->notes;
-    for (guint i = 0; i < checked->sources->len; i++)
-        wy_result_add_source(notes, g_array_index(checked->sources, wy_source, i));
+    wy_result_copy_sources(self->plan->provenance, checked);
     if (!point)
-        notes->scenario = g_steal_pointer(&checked->scenario);
+        self->plan->provenance->scenario = g_steal_pointer(&checked->scenario);
 }
 
 /* Says which point a failure is of. Its values came with --vary, although they are put in as --set does it. */
-static bool blame_point(const wy_grid *grid, size_t point, GError **error)
+static bool fail_at_point(const wy_sweep_grid *grid, size_t point, GError **error)
 {
     GString *message = g_string_new((*error)->message);
     for (size_t i = 0; i < grid->key_count; i++) {
@@ -89,7 +90,7 @@ static bool blame_point(const wy_grid *grid, size_t point, GError **error)
     }
     g_free((*error)->message);
     (*error)->message = g_string_free(message, FALSE);
-    g_autofree char *name = wy_grid_point_name(grid, point);
+    g_autofree char *name = wy_sweep_grid_point_name(grid, point);
     return grid->key_count && wy_fail_within(error, "at %s: ", name);
 }
 
@@ -97,15 +98,14 @@ static bool check_point(size_t point, const wy_run_options *options, void *data,
 {
     checker *self = data;
     wy_plan *plan = self->plan;
-    g_autoptr(wy_scenario) scenario = wy_grid_scenario(plan->grid, point, self->base, error);
+    g_autoptr(wy_scenario) scenario = wy_sweep_grid_scenario(plan->grid, point, self->base, error);
     g_autoptr(wy_site) site = scenario ? wy_site_new(scenario, options->threads, error) : NULL;
-    g_autoptr(wy_result) checked =
-        site && wy_site_has_seeds(site, plan->seeds, error) ? wy_site_check(site, error) : NULL;
+    g_autoptr(wy_result) checked = site && wy_check_seeds(site, plan->seeds, error) ? wy_site_check(site, error) : NULL;
     if (!checked)
-        return blame_point(plan->grid, point, error);
+        return fail_at_point(plan->grid, point, error);
     plan->first_seeds[point] = site->settings->seed;
     plan->point_ids[point] = point_id(checked);
-    note_point(self, point, checked);
+    add_sources(self, point, checked);
     return true;
 }
 
@@ -116,8 +116,8 @@ static int by_role_and_path(const void *a, const void *b)
     return order ? order : strcmp(one->source, other->source);
 }
 
-wy_plan *wy_plan_new(const wy_scenario *base, wy_grid *grid, size_t seeds, const char *command, const wy_team *team,
-                     GError **error)
+wy_plan *wy_plan_new(const wy_scenario *base, wy_sweep_grid *grid, size_t seeds, const char *command,
+                     const wy_workers *workers, GError **error)
 {
     g_autoptr(wy_plan) plan = g_new(wy_plan, 1);
     *plan = (wy_plan){grid, seeds, g_new(int64_t, grid->points), NULL, wy_result_new(), g_new0(char *, grid->points)};
@@ -126,16 +126,14 @@ wy_plan *wy_plan_new(const wy_scenario *base, wy_grid *grid, size_t seeds, const
                        grid->points, seeds, wy_plan_runs(plan), WY_MOST_RUNS);
     checker checking = {plan, base};
     g_mutex_init(&checking.lock);
-    bool is_sound = wy_team_do(team, grid->points, check_point, &checking, error);
+    bool is_valid = wy_workers_run(workers, grid->points, check_point, &checking, error);
     g_mutex_clear(&checking.lock);
-    if (!is_sound)
+    if (!is_valid)
         return NULL;
 
     plan->id = sweep_id(plan);
-    g_array_sort(plan->notes->sources, by_role_and_path); /* the threads gave them in any order */
-    wy_result_declare(plan->notes, wy_site_terms);
-    wy_result_set_text(plan->notes, base->name, "provenance.name");
-    wy_result_set_text(plan->notes, command, "provenance.command");
+    g_array_sort(plan->provenance->sources, by_role_and_path); /* the threads gave them in any order */
+    wy_set_provenance(plan->provenance, base->name, command);
     return g_steal_pointer(&plan);
 }
 
@@ -146,16 +144,16 @@ void wy_plan_free(wy_plan *plan)
     for (size_t i = 0; plan->point_ids && i < plan->grid->points; i++)
         g_free(plan->point_ids[i]);
     g_free(plan->point_ids);
-    wy_result_free(plan->notes);
+    wy_result_free(plan->provenance);
     g_free(plan->id);
     g_free(plan->first_seeds);
-    wy_grid_free(plan->grid);
+    wy_sweep_grid_free(plan->grid);
     g_free(plan);
 }
 
 char *wy_plan_run_name(const wy_plan *plan, size_t run)
 {
-    g_autofree char *point = wy_grid_point_name(plan->grid, run / plan->seeds);
+    g_autofree char *point = wy_sweep_grid_point_name(plan->grid, run / plan->seeds);
     return g_strdup_printf("%s, seed %" PRId64, point, wy_plan_seed(plan, run));
 }
 
@@ -178,14 +176,14 @@ static const wy_source *changed_input(const wy_result *earlier, const wy_result 
 
 char *wy_plan_difference(const wy_plan *earlier, const wy_plan *plan)
 {
-    const char *version = wy_result_text(earlier->notes, "provenance.version");
+    const char *version = wy_result_text(earlier->provenance, "provenance.version");
     if (!g_str_equal(version, WY_VERSION))
         return g_strdup_printf("wattyear %s began it, and this is " WY_VERSION, version);
-    const wy_source *input = changed_input(earlier->notes, plan->notes);
+    const wy_source *input = changed_input(earlier->provenance, plan->provenance);
     if (input)
         return g_strdup_printf("%s (%s) has changed since it began", input->source, input->name);
     if (earlier->seeds != plan->seeds)
         return g_strdup_printf("it has --seeds %zu", earlier->seeds);
     return g_strdup_printf("its scenario or its points differ, as it began with `%s`",
-                           wy_result_text(earlier->notes, "provenance.command"));
+                           wy_result_text(earlier->provenance, "provenance.command"));
 }

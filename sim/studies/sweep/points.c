@@ -1,6 +1,7 @@
 #include "sim/studies/sweep/points.h"
 
 #include "core/names.h"
+#include "output/terminal/terminal.h"
 #include "sim/studies/range.h"
 
 /* The columns of the published tables, and the chief figure of each other part. Those that no run has drop out. */
@@ -34,15 +35,15 @@ static const char *const usual[] = {
 };
 
 /* What is shown of many points, which have a row each. */
-static const char *const chief[] = {
+static const char *const headline[] = {
     "it.peak_kw", "it.capacity_factor", "jobs.p95_wait_h", "serving.unserved_per_s", "facility.peak_kw", "cost.total",
     NULL};
 
-static void warn_of_unknown(const wy_survey *survey, const char *name, wy_result *result)
+static void warn_of_unknown(const wy_figure_list *list, const char *name, wy_result *result)
 {
     g_autoptr(GPtrArray) known = g_ptr_array_new();
-    for (guint i = 0; i < survey->figures->len; i++) {
-        const wy_surveyed *figure = survey->figures->pdata[i];
+    for (guint i = 0; i < list->figures->len; i++) {
+        const wy_listed_figure *figure = list->figures->pdata[i];
         if (figure->is_number)
             g_ptr_array_add(known, (char *)figure->term.name);
     }
@@ -51,54 +52,56 @@ static void warn_of_unknown(const wy_survey *survey, const char *name, wy_result
     wy_result_warn(result, "--show %s: no run has such a number; %s", name, hint);
 }
 
-static bool choose(const wy_survey *survey, const char *name, GPtrArray *chosen)
+static bool choose(const wy_figure_list *list, const char *name, GPtrArray *chosen)
 {
-    const wy_surveyed *figure = wy_survey_find(survey, name);
+    const wy_listed_figure *figure = wy_figure_list_find(list, name);
     if (figure && figure->is_number && !g_ptr_array_find(chosen, figure, NULL))
-        g_ptr_array_add(chosen, (wy_surveyed *)figure);
+        g_ptr_array_add(chosen, (wy_listed_figure *)figure);
     return figure && figure->is_number;
 }
 
-GPtrArray *wy_points_choose(const wy_survey *survey, const wy_grid *grid, char *const *wanted, wy_result *result)
+GPtrArray *wy_points_choose(const wy_figure_list *list, const wy_sweep_grid *grid, char *const *wanted,
+                            wy_result *result)
 {
     GPtrArray *chosen = g_ptr_array_new();
     for (; wanted && *wanted; wanted++)
-        if (!choose(survey, *wanted, chosen))
-            warn_of_unknown(survey, *wanted, result);
+        if (!choose(list, *wanted, chosen))
+            warn_of_unknown(list, *wanted, result);
     bool is_many = !chosen->len && grid->points > WY_FEW_POINTS;
-    for (const char *const *name = chief; is_many && *name; name++)
-        choose(survey, *name, chosen);
+    for (const char *const *name = headline; is_many && *name; name++)
+        choose(list, *name, chosen);
     guint shown_count = chosen->len;
     for (const char *const *name = usual; *name; name++)
-        choose(survey, *name, chosen);
+        choose(list, *name, chosen);
 
     g_autoptr(GString) keys = g_string_new(NULL);
     g_autoptr(GString) shown = g_string_new(NULL);
     for (size_t i = 0; i < grid->key_count; i++)
         g_string_append_printf(keys, "%s%s", i ? " " : "", grid->keys[i]);
     for (guint i = 0; i < (shown_count ? shown_count : chosen->len); i++)
-        g_string_append_printf(shown, "%s%s", i ? " " : "", ((wy_surveyed *)chosen->pdata[i])->term.name);
+        g_string_append_printf(shown, "%s%s", i ? " " : "", ((wy_listed_figure *)chosen->pdata[i])->term.name);
     wy_result_set_text(result, keys->str, "sweep.keys");
     wy_result_set_text(result, shown->str, "sweep.shown");
     return chosen;
 }
 
-static void declare_column(wy_result *result, const char *name, const char *suffix, wy_term term)
+/* Declares the term as PREFIX.NAME. */
+static void declare_in(const char *prefix, wy_term term, wy_result *result)
 {
-    g_autofree char *full_name = g_strconcat("points.", name, suffix, NULL);
-    term.name = full_name;
+    g_autofree char *name = g_strjoin(".", prefix, term.name, NULL);
+    term.name = name;
     wy_result_declare_copy(result, &term);
 }
 
-static void put_key(wy_frame *table, const wy_grid *grid, size_t key)
+static void put_key(wy_frame *table, const wy_sweep_grid *grid, size_t key)
 {
     double number;
     bool is_number = true;
     for (guint i = 0; i < grid->values[key]->len; i++)
         is_number = is_number && wy_plain_number(grid->values[key]->pdata[i], &number);
-    declare_column(table->owner, grid->keys[key], "", (wy_term){NULL, "", grid->keys[key], "A varied key."});
+    declare_in("points", (wy_term){grid->keys[key], "", grid->keys[key], "A varied key."}, table->owner);
     for (size_t point = 0; point < grid->points; point++) {
-        const char *text = wy_grid_value(grid, point, key);
+        const char *text = wy_sweep_grid_value(grid, point, key);
         if (is_number && wy_plain_number(text, &number))
             wy_frame_put(table, grid->keys[key], number);
         else
@@ -106,7 +109,7 @@ static void put_key(wy_frame *table, const wy_grid *grid, size_t key)
     }
 }
 
-wy_frame *wy_points_begin(const wy_grid *grid, const GPtrArray *chosen, wy_result *result)
+wy_frame *wy_points_begin(const wy_sweep_grid *grid, const GPtrArray *chosen, wy_result *result)
 {
     wy_frame *table = wy_result_add_frame(result, "points", false);
     for (size_t key = 0; key < grid->key_count; key++)
@@ -114,9 +117,10 @@ wy_frame *wy_points_begin(const wy_grid *grid, const GPtrArray *chosen, wy_resul
     for (guint i = 0; i < chosen->len; i++) {
         const wy_term *term = chosen->pdata[i];
         g_autofree char *label = g_strconcat(term->label, ", 95 % interval", NULL);
-        declare_column(result, term->name, ".mean", (wy_term){NULL, term->unit, term->label, "The mean of the seeds."});
-        declare_column(result, term->name, ".ci95",
-                       (wy_term){NULL, term->unit, label, "Half the width of the mean's confidence interval."});
+        g_autofree char *prefix = g_strconcat("points.", term->name, NULL);
+        declare_in(prefix, (wy_term){"mean", term->unit, term->label, "The mean of the seeds."}, result);
+        declare_in(prefix, (wy_term){"ci95", term->unit, label, "Half the width of the mean's confidence interval."},
+                   result);
     }
     return table;
 }
@@ -124,10 +128,86 @@ wy_frame *wy_points_begin(const wy_grid *grid, const GPtrArray *chosen, wy_resul
 void wy_points_add(wy_frame *table, const GPtrArray *chosen, const wy_seed_mean *estimates)
 {
     for (guint i = 0; i < chosen->len; i++) {
-        const wy_surveyed *figure = chosen->pdata[i];
+        const wy_listed_figure *figure = chosen->pdata[i];
         g_autofree char *mean = g_strconcat(figure->term.name, ".mean", NULL);
         g_autofree char *ci95 = g_strconcat(figure->term.name, ".ci95", NULL);
         wy_frame_put(table, mean, wy_seed_mean_value(&estimates[figure->index]));
         wy_frame_put(table, ci95, wy_seed_mean_ci95(&estimates[figure->index]));
+    }
+}
+
+/* As many as a chart has colours. */
+enum { MOST_LINES = 8 };
+
+static int by_value(const void *a, const void *b, void *numbers)
+{
+    double one = g_array_index((GArray *)numbers, double, *(const size_t *)a);
+    double other = g_array_index((GArray *)numbers, double, *(const size_t *)b);
+    return (one > other) - (one < other);
+}
+
+/* The values that `point` has for the keys other than `key`. */
+static char *line_name(const wy_sweep_grid *grid, size_t point, size_t key)
+{
+    GString *name = g_string_new(NULL);
+    for (size_t i = 0; i < grid->key_count; i++)
+        if (i != key && grid->values[i]->len > 1)
+            g_string_append_printf(name, "%s%s=%s", name->len ? ", " : "", grid->keys[i],
+                                   wy_sweep_grid_value(grid, point, i));
+    return g_string_free(name, FALSE);
+}
+
+static wy_frame *add_curve(const char *key, const wy_frame *points)
+{
+    wy_result *result = points->owner;
+    g_autofree char *name = g_strconcat("against.", key, NULL);
+    declare_in("against", (wy_term){key, "", key, "The points as lines along this key."}, result);
+    declare_in(name, (wy_term){"line", "", "Line", "The values of the other keys."}, result);
+    for (guint i = 0; i < points->columns->len; i++)
+        declare_in(name, ((const wy_column *)points->columns->pdata[i])->term, result);
+    return wy_result_add_frame(result, name, true);
+}
+
+static void copy_row(wy_frame *curve, const wy_frame *points, size_t row)
+{
+    for (guint i = 0; i < points->columns->len; i++) {
+        const wy_column *column = points->columns->pdata[i];
+        if (column->texts)
+            wy_frame_put_text(curve, column->term.name, column->texts->pdata[row]);
+        else
+            wy_frame_put(curve, column->term.name, g_array_index(column->numbers, double, row));
+    }
+}
+
+/* Along a line, the points are `stride` apart. */
+static void add_lines(const wy_sweep_grid *grid, size_t key, size_t stride, const wy_frame *points)
+{
+    wy_frame *curve = add_curve(grid->keys[key], points);
+    GArray *numbers = wy_frame_column(points, grid->keys[key])->numbers;
+    size_t length = grid->values[key]->len;
+    for (size_t first = 0, lines = 0; first < grid->points && lines < MOST_LINES; first++) {
+        if (wy_sweep_grid_value(grid, first, key) != grid->values[key]->pdata[0])
+            continue;
+        lines++;
+        g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(size_t));
+        for (size_t row = first; rows->len < length; row += stride)
+            g_array_append_val(rows, row);
+        if (numbers)
+            g_array_sort_with_data(rows, by_value, numbers);
+        g_autofree char *name = line_name(grid, first, key);
+        for (size_t i = 0; i < length; i++) {
+            wy_frame_put_text(curve, "line", name);
+            copy_row(curve, points, g_array_index(rows, size_t, i));
+        }
+    }
+}
+
+void wy_add_sweep_curves(const wy_sweep_grid *grid, const wy_frame *points)
+{
+    size_t stride = grid->points;
+    for (size_t key = 0; key < grid->key_count; key++) {
+        stride /= grid->values[key]->len;
+        if (grid->values[key]->len > 1)
+            add_lines(grid, key, stride, points);
     }
 }

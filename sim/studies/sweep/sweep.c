@@ -43,35 +43,35 @@ static bool do_run(size_t index, const wy_run_options *options, void *data, GErr
     const wy_plan *plan = sweep->plan;
     size_t run = g_array_index(work->runs, size_t, index), point = run / plan->seeds;
     g_autoptr(GError) cause = NULL;
-    g_autoptr(wy_scenario) scenario = wy_grid_scenario(plan->grid, point, sweep->base, &cause);
+    g_autoptr(wy_scenario) scenario = wy_sweep_grid_scenario(plan->grid, point, sweep->base, &cause);
     g_autoptr(wy_result) result =
         scenario ? wy_run_with_seed(scenario, wy_plan_seed(plan, run), options, &cause) : NULL;
-    if (result && !wy_plan_covers(plan, point, result)) {
+    if (result && !wy_plan_inputs_match(plan, point, result)) {
         g_autofree char *name = wy_plan_run_name(plan, run);
         return wy_fail(error, "at %s: an input file has changed since the sweep began; put it back to carry on", name);
     }
     /* A file of the user's that is in the way stops one run, but a full disk would stop them all. */
     bool ends_sweep = g_error_matches(cause, WY_ERROR, WY_CANCELLED);
-    if (result && sweep->keeps_series && !wy_run_store_keep_series(sweep->store, run, result, &cause))
+    if (result && sweep->keeps_series && !wy_run_store_save_series(sweep->store, run, result, &cause))
         ends_sweep = cause->code == WY_FAILED;
     if (ends_sweep) {
         g_propagate_error(error, g_steal_pointer(&cause));
         return false;
     }
-    return wy_run_store_keep(sweep->store, run, cause ? NULL : result, cause ? cause->message : NULL, error);
+    return wy_run_store_save(sweep->store, run, cause ? NULL : result, cause ? cause->message : NULL, error);
 }
 
-bool wy_sweep_run(const wy_sweep *sweep, const GArray *runs, const wy_team *team, GError **error)
+bool wy_sweep_run(const wy_sweep *sweep, const GArray *runs, const wy_workers *workers, GError **error)
 {
-    return wy_team_do(team, runs->len, do_run, &(batch){sweep, runs}, error);
+    return wy_workers_run(workers, runs->len, do_run, &(batch){sweep, runs}, error);
 }
 
 wy_result *wy_sweep_status(const wy_run_store *store, wy_shard shard)
 {
     const wy_plan *plan = store->plan;
     wy_result *result = wy_result_new();
-    wy_result_absorb(result, plan->notes);
-    result->scenario = wy_yaml_copy(plan->notes->scenario);
+    wy_result_absorb(result, plan->provenance);
+    result->scenario = wy_yaml_copy(plan->provenance->scenario);
     int64_t runs = 0, finished = 0, failed = 0;
     for (size_t run = shard.index; run < wy_plan_runs(plan); run += shard.count, runs++) {
         g_autoptr(wy_record) record = wy_run_store_record(store, run);

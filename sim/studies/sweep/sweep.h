@@ -22,7 +22,7 @@ GArray *wy_sweep_pending(const wy_sweep *sweep, wy_shard shard);
 
 /* Does `runs`, and keeps each as it ends. A run that fails is kept as such, and the others go on. The sweep itself
  * fails if it is cancelled, if the folder takes no more, or if an input has changed since it was checked. */
-bool wy_sweep_run(const wy_sweep *sweep, const GArray *runs, const wy_team *team, GError **error);
+bool wy_sweep_run(const wy_sweep *sweep, const GArray *runs, const wy_workers *workers, GError **error);
 
 /* The provenance, with the counts of the shard's runs, and a warning for each of the first that failed. */
 wy_result *wy_sweep_status(const wy_run_store *store, wy_shard shard);

@@ -2,32 +2,31 @@
 
 #include "output/store.h"
 #include "sim/studies/provenance.h"
-#include "sim/studies/sweep/curves.h"
 #include "sim/studies/sweep/points.h"
 #include "sim/studies/sweep/sweep.h"
 
 typedef struct {
     const wy_run_store *store;
     const wy_plan *plan;
-    const wy_survey *survey;
+    const wy_figure_list *list;
     wy_csv *runs, *points;
 } tables;
 
-static const wy_surveyed *figure_at(const tables *self, guint index)
+static const wy_listed_figure *figure_at(const tables *self, guint index)
 {
-    return self->survey->figures->pdata[index];
+    return self->list->figures->pdata[index];
 }
 
 /* Writes the varied keys, or their values at `*point`. In runs.csv a varied seed has its column already. */
 static void put_keys(const tables *self, wy_csv *csv, const size_t *point)
 {
-    const wy_grid *grid = self->plan->grid;
+    const wy_sweep_grid *grid = self->plan->grid;
     for (size_t i = 0; i < grid->key_count; i++)
         if (csv != self->runs || !g_str_equal(grid->keys[i], "seed"))
-            wy_csv_text(csv, point ? wy_grid_value(grid, *point, i) : grid->keys[i]);
+            wy_csv_text(csv, point ? wy_sweep_grid_value(grid, *point, i) : grid->keys[i]);
 }
 
-static bool is_varied(const wy_grid *grid, const char *name)
+static bool is_varied(const wy_sweep_grid *grid, const char *name)
 {
     for (size_t i = 0; i < grid->key_count; i++)
         if (g_str_equal(grid->keys[i], name))
@@ -36,9 +35,9 @@ static bool is_varied(const wy_grid *grid, const char *name)
 }
 
 /* Whether summary.csv has a column for this text, which is the same for all of a point's seeds. */
-static bool is_basis(const wy_surveyed *figure)
+static bool is_assumption(const wy_listed_figure *figure)
 {
-    return figure->text && g_strv_contains(wy_basis_figures, figure->term.name);
+    return figure->text && g_strv_contains(wy_assumption_figures, figure->term.name);
 }
 
 static void put_headings(const tables *self)
@@ -49,19 +48,19 @@ static void put_headings(const tables *self)
     put_keys(self, self->points, NULL);
     wy_csv_text(self->runs, "seed");
     wy_csv_text(self->points, "seeds");
-    for (guint i = 0; i < self->survey->figures->len; i++) {
+    for (guint i = 0; i < self->list->figures->len; i++) {
         const char *name = figure_at(self, i)->term.name;
         /* jobs.per_day, for one, is both a key and a figure. */
         g_autofree char *heading = g_strconcat(is_varied(self->plan->grid, name) ? "result." : "", name, NULL);
         wy_csv_text(self->runs, heading);
-        if (is_basis(figure_at(self, i)))
+        if (is_assumption(figure_at(self, i)))
             wy_csv_text(self->points, heading);
         for (size_t j = 0; figure_at(self, i)->is_number && j < G_N_ELEMENTS(statistics); j++) {
             g_autofree char *statistic = g_strjoin(".", name, statistics[j], NULL);
             wy_csv_text(self->points, statistic);
         }
     }
-    if (self->survey->has_failures)
+    if (self->list->has_failures)
         wy_csv_text(self->runs, "error");
     wy_csv_end_row(self->runs);
     wy_csv_end_row(self->points);
@@ -71,46 +70,46 @@ static void put_run(const tables *self, size_t run, const wy_figure *figures, co
 {
     put_keys(self, self->runs, &(size_t){run / self->plan->seeds});
     wy_csv_integer(self->runs, wy_plan_seed(self->plan, run));
-    for (guint i = 0; i < self->survey->figures->len; i++)
+    for (guint i = 0; i < self->list->figures->len; i++)
         if (figures[i].kind == WY_TEXT)
             wy_csv_text(self->runs, figures[i].text);
         else
             wy_csv_number(self->runs, figures[i].number);
-    if (self->survey->has_failures)
+    if (self->list->has_failures)
         wy_csv_text(self->runs, failure);
     wy_csv_end_row(self->runs);
 }
 
 static void put_estimate(wy_csv *csv, const wy_seed_mean *estimate)
 {
-    double mean = wy_seed_mean_value(estimate), reach = wy_seed_mean_ci95(estimate);
+    double mean = wy_seed_mean_value(estimate), half_width = wy_seed_mean_ci95(estimate);
     wy_csv_number(csv, mean);
-    wy_csv_number(csv, mean - reach);
-    wy_csv_number(csv, mean + reach);
+    wy_csv_number(csv, mean - half_width);
+    wy_csv_number(csv, mean + half_width);
 }
 
 /* Writes the rows of one point, and leaves the estimate of each figure in `means`. */
 static bool put_point(const tables *self, size_t point, wy_seed_mean *means, GError **error)
 {
-    guint count = self->survey->figures->len;
+    guint count = self->list->figures->len;
     g_autofree wy_seed_mean *differences = g_new0(wy_seed_mean, count + 1);
     g_autoptr(GStringChunk) strings = g_string_chunk_new(256);
     g_autofree const char **texts = g_new0(const char *, count + 1);
     int64_t finished = 0;
     for (size_t seed = 0, run = point * self->plan->seeds; seed < self->plan->seeds; seed++, run++) {
         g_autoptr(wy_record) record = wy_run_store_record(self->store, run);
-        g_autoptr(wy_record) pair = wy_run_store_record(self->store, seed);
-        if (!record || !pair)
+        g_autoptr(wy_record) baseline = wy_run_store_record(self->store, seed);
+        if (!record || !baseline)
             return wy_fail_system(error, "%s: a run was removed while the tables were made; merge again",
                                   self->store->path);
-        g_autofree wy_figure *figures = wy_survey_align(self->survey, record);
-        g_autofree wy_figure *first = wy_survey_align(self->survey, pair);
+        g_autofree wy_figure *figures = wy_figure_list_align(self->list, record);
+        g_autofree wy_figure *first = wy_figure_list_align(self->list, baseline);
         put_run(self, run, figures, record->failure);
         finished += !record->failure;
         for (guint i = 0; i < count; i++) {
             wy_seed_mean_add(&means[i], figures[i].number);
             wy_seed_mean_add(&differences[i], figures[i].number - first[i].number);
-            if (figures[i].text && is_basis(figure_at(self, i)))
+            if (figures[i].text && is_assumption(figure_at(self, i)))
                 texts[i] = g_string_chunk_insert_const(strings, figures[i].text);
         }
     }
@@ -122,7 +121,7 @@ static bool put_point(const tables *self, size_t point, wy_seed_mean *means, GEr
             put_estimate(self->points, &means[i]);
             wy_csv_integer(self->points, (int64_t)means[i].count);
             put_estimate(self->points, &differences[i]);
-        } else if (is_basis(figure_at(self, i))) {
+        } else if (is_assumption(figure_at(self, i))) {
             wy_csv_text(self->points, texts[i]);
         }
     wy_csv_end_row(self->points);
@@ -131,12 +130,12 @@ static bool put_point(const tables *self, size_t point, wy_seed_mean *means, GEr
 
 static bool write_tables(const tables *self, char *const *shown, wy_result *result, GError **error)
 {
-    const wy_grid *grid = self->plan->grid;
-    g_autoptr(GPtrArray) chosen = wy_points_choose(self->survey, grid, shown, result);
+    const wy_sweep_grid *grid = self->plan->grid;
+    g_autoptr(GPtrArray) chosen = wy_points_choose(self->list, grid, shown, result);
     wy_frame *table = wy_points_begin(grid, chosen, result);
     put_headings(self);
     for (size_t point = 0; point < grid->points; point++) {
-        g_autofree wy_seed_mean *means = g_new0(wy_seed_mean, self->survey->figures->len + 1);
+        g_autofree wy_seed_mean *means = g_new0(wy_seed_mean, self->list->figures->len + 1);
         if (!put_point(self, point, means, error))
             return false;
         wy_points_add(table, chosen, means);
@@ -148,13 +147,13 @@ static bool write_tables(const tables *self, char *const *shown, wy_result *resu
 wy_result *wy_sweep_merge(const wy_run_store *store, char *const *shown, GError **error)
 {
     g_autoptr(wy_result) result = wy_sweep_status(store, (wy_shard){0, 1});
-    g_autoptr(wy_survey) survey = wy_survey_new(store, result, error);
+    g_autoptr(wy_figure_list) list = wy_figure_list_new(store, result, error);
     g_autoptr(wy_folder) folder =
-        survey && wy_run_store_takes_tables(store, error) ? wy_folder_amend(store->path, error) : NULL;
+        list && wy_run_store_check_table_names(store, error) ? wy_folder_amend(store->path, error) : NULL;
     g_autoptr(wy_csv) runs = folder ? wy_csv_open(wy_folder_file(folder, WY_RUNS_FILE), error) : NULL;
     g_autoptr(wy_csv) points = runs ? wy_csv_open(wy_folder_file(folder, WY_POINTS_FILE), error) : NULL;
-    if (!points || !write_tables(&(tables){store, store->plan, survey, runs, points}, shown, result, error) ||
-        !wy_result_store(result, folder, error) || !wy_folder_commit(folder, error))
+    if (!points || !write_tables(&(tables){store, store->plan, list, runs, points}, shown, result, error) ||
+        !wy_result_commit(result, folder, error))
         return NULL;
     return g_steal_pointer(&result);
 }

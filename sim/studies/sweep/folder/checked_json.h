@@ -4,10 +4,12 @@
 #include <jansson.h>
 #include <stdbool.h>
 
-enum { WY_MOST_SEALED_BYTES = 64 << 20 };
+enum { WY_MOST_CHECKED_JSON_BYTES = 64 << 20 };
 
-/* Takes `object`, as wy_json_dump() does. The caller frees the text. */
-char *wy_sealed_text(json_t *object, size_t indent);
+/* Writes `object` as wy_json_dump() does, releasing it, with the checksum as its last key. The caller frees the text.
+ */
+char *wy_checked_json_text(json_t *object, size_t indent);
 
-/* The JSON in a file, sealed or not, or NULL if there is none within the limit. `is_intact` may be NULL. */
-json_t *wy_sealed_load(const char *path, bool *is_intact);
+/* Parses a JSON file, with or without a checksum; NULL if it is unreadable, malformed or too large. `is_intact`, unless
+ * NULL, receives whether it ends with the right checksum. */
+json_t *wy_checked_json_load(const char *path, bool *is_intact);

@@ -5,19 +5,17 @@
 
 #include "core/format_number.h"
 #include "output/json.h"
+#include "sim/studies/provenance.h"
 #include "sim/studies/sweep/folder/checked_json.h"
 
 #define FORMAT_KEY "wattyear_sweep_format"
 
-static json_t *grid_json(const wy_grid *grid)
+static json_t *grid_json(const wy_sweep_grid *grid)
 {
     json_t *list = json_array();
-    for (size_t key = 0; key < grid->key_count; key++) {
-        json_t *values = json_array();
-        for (guint i = 0; i < grid->values[key]->len; i++)
-            json_array_append_new(values, json_string(grid->values[key]->pdata[i]));
-        json_array_append_new(list, json_pack("{ss so}", "key", grid->keys[key], "values", values));
-    }
+    for (size_t key = 0; key < grid->key_count; key++)
+        json_array_append_new(list,
+                              json_pack("{ss so}", "key", grid->keys[key], "values", wy_json_texts(grid->values[key])));
     return list;
 }
 
@@ -26,18 +24,19 @@ char *wy_plan_text(const wy_plan *plan)
     json_t *first_seeds = json_array();
     for (size_t i = 0; i < plan->grid->points; i++)
         json_array_append_new(first_seeds, json_integer(plan->first_seeds[i]));
-    g_autofree char *scenario = wy_yaml_text(plan->notes->scenario);
-    return wy_sealed_text(json_pack("{si ss ss ss ss si so so so ss}", FORMAT_KEY, WY_SWEEP_FORMAT, "id", plan->id,
-                                    "version", WY_VERSION, "name", wy_result_text(plan->notes, "provenance.name"),
-                                    "command", wy_result_text(plan->notes, "provenance.command"), "seeds",
-                                    (int)plan->seeds, "vary", grid_json(plan->grid), "first_seeds", first_seeds,
-                                    "inputs", wy_json_sources(plan->notes), "scenario", scenario),
-                          1);
+    g_autofree char *scenario = wy_yaml_text(plan->provenance->scenario);
+    return wy_checked_json_text(json_pack("{si ss ss ss ss si so so so ss}", FORMAT_KEY, WY_SWEEP_FORMAT, "id",
+                                          plan->id, "version", WY_VERSION, "name",
+                                          wy_result_text(plan->provenance, "provenance.name"), "command",
+                                          wy_result_text(plan->provenance, "provenance.command"), "seeds",
+                                          (int)plan->seeds, "vary", grid_json(plan->grid), "first_seeds", first_seeds,
+                                          "inputs", wy_json_sources(plan->provenance), "scenario", scenario),
+                                1);
 }
 
 /* Each of these returns false if its part makes no sense. */
 
-static bool read_grid(wy_grid *grid, const json_t *list)
+static bool read_grid(wy_sweep_grid *grid, const json_t *list)
 {
     for (size_t i = 0; i < json_array_size(list); i++) {
         const char *key;
@@ -47,7 +46,7 @@ static bool read_grid(wy_grid *grid, const json_t *list)
         g_autoptr(GPtrArray) values = g_ptr_array_new_with_free_func(g_free);
         for (size_t j = 0; json_is_string(json_array_get(texts, j)); j++)
             g_ptr_array_add(values, g_strdup(json_string_value(json_array_get(texts, j))));
-        if (values->len != json_array_size(texts) || !wy_grid_add(grid, key, values, NULL))
+        if (values->len != json_array_size(texts) || !wy_sweep_grid_add(grid, key, values, NULL))
             return false;
     }
     return true;
@@ -75,13 +74,11 @@ static bool read_plan(wy_plan *plan, json_t *root, const char *path)
                     "scenario", &scenario))
         return false;
     plan->id = g_strdup(id);
-    wy_result_declare(plan->notes, wy_site_terms);
-    wy_result_set_text(plan->notes, version, "provenance.version");
-    wy_result_set_text(plan->notes, name, "provenance.name");
-    wy_result_set_text(plan->notes, command, "provenance.command");
-    plan->notes->scenario = wy_yaml_parse(scenario, path, NULL, false, NULL);
-    return plan->notes->scenario && wy_json_read_sources(inputs, plan->notes) && read_grid(plan->grid, vary) &&
-           read_seeds(plan, seeds, first_seeds);
+    wy_set_provenance(plan->provenance, name, command);
+    wy_result_set_text(plan->provenance, version, "provenance.version");
+    plan->provenance->scenario = wy_yaml_parse(scenario, path, NULL, false, NULL);
+    return plan->provenance->scenario && wy_json_read_sources(inputs, plan->provenance) &&
+           read_grid(plan->grid, vary) && read_seeds(plan, seeds, first_seeds);
 }
 
 wy_plan *wy_plan_read(const char *path, GError **error)
@@ -89,12 +86,12 @@ wy_plan *wy_plan_read(const char *path, GError **error)
     if (access(path, R_OK))
         return wy_fail(error, "%s: cannot open it (%s); check its permissions", path, g_strerror(errno));
     bool is_intact;
-    json_auto_t *root = wy_sealed_load(path, &is_intact);
+    json_auto_t *root = wy_checked_json_load(path, &is_intact);
     double format = json_number_value(json_object_get(root, FORMAT_KEY));
     if (!wy_format_is_known("sweep", format, WY_SWEEP_FORMAT, error))
         return wy_fail_within(error, "%s: ", path);
     g_autoptr(wy_plan) plan = g_new(wy_plan, 1);
-    *plan = (wy_plan){.grid = wy_grid_new(), .notes = wy_result_new()};
+    *plan = (wy_plan){.grid = wy_sweep_grid_new(), .provenance = wy_result_new()};
     if (!is_intact || format < 1 || !read_plan(plan, root, path))
         return wy_fail(error,
                        "%s: wattyear did not write this file, or it is damaged, so not even --force replaces it; "

@@ -3,35 +3,25 @@
 #include <math.h>
 #include <string.h>
 
+#include "output/json.h"
 #include "sim/studies/sweep/folder/checked_json.h"
 
 #define SWEEP_KEY "wattyear_sweep"
 
-static json_t *value_json(const wy_figure *figure)
-{
-    if (figure->kind == WY_NUMBER)
-        return json_real(figure->number);
-    if (figure->kind == WY_COUNT)
-        return json_integer((json_int_t)figure->number);
-    return figure->kind == WY_TEXT ? json_string(figure->text) : json_null();
-}
-
 char *wy_record_text(const wy_plan *plan, size_t run, const wy_result *result, const char *failure)
 {
-    json_t *figures = json_array(), *warnings = json_array();
+    json_t *figures = json_array(), *warnings = result ? wy_json_texts(result->warnings) : json_array();
     for (guint i = 0; result && i < result->figures->len; i++) {
         const wy_figure *figure = result->figures->pdata[i];
         const wy_term *term = &figure->term;
         if (!g_str_has_prefix(term->name, "provenance."))
             json_array_append_new(figures,
-                                  json_pack("[soss]", term->name, value_json(figure), term->unit, term->label));
+                                  json_pack("[soss]", term->name, wy_json_value(figure), term->unit, term->label));
     }
-    for (guint i = 0; result && i < result->warnings->len; i++)
-        json_array_append_new(warnings, json_string(result->warnings->pdata[i]));
     g_autofree char *cause = result ? NULL : g_utf8_make_valid(failure, -1);
-    return wy_sealed_text(json_pack("{ss sI ss* so so}", SWEEP_KEY, plan->id, "run", (json_int_t)run, "failure", cause,
-                                    "warnings", warnings, "figures", figures),
-                          0);
+    return wy_checked_json_text(json_pack("{ss sI ss* so so}", SWEEP_KEY, plan->id, "run", (json_int_t)run, "failure",
+                                          cause, "warnings", warnings, "figures", figures),
+                                0);
 }
 
 static bool read_figure(json_t *entry, GArray *figures)
@@ -56,7 +46,7 @@ wy_record *wy_record_read(const char *path, const wy_plan *plan, size_t run)
     bool is_intact;
     g_autoptr(wy_record) record = g_new(wy_record, 1);
     *record = (wy_record){g_array_new(FALSE, FALSE, sizeof(wy_figure)), g_ptr_array_new(), NULL,
-                          wy_sealed_load(path, &is_intact)};
+                          wy_checked_json_load(path, &is_intact)};
     const char *id;
     json_int_t number;
     json_t *figures, *warnings;
@@ -83,9 +73,9 @@ void wy_record_free(wy_record *record)
     g_free(record);
 }
 
-bool wy_record_is_foreign(const char *path, const wy_plan *plan)
+bool wy_record_is_of_other_sweep(const char *path, const wy_plan *plan)
 {
-    json_auto_t *root = wy_sealed_load(path, NULL);
+    json_auto_t *root = wy_checked_json_load(path, NULL);
     const char *id = json_string_value(json_object_get(root, SWEEP_KEY));
     return id && !g_str_equal(id, plan->id);
 }

@@ -19,4 +19,4 @@ void wy_record_free(wy_record *record);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(wy_record, wy_record_free)
 
 /* Whether the file is a record of some sweep other than `plan`. */
-bool wy_record_is_foreign(const char *path, const wy_plan *plan);
+bool wy_record_is_of_other_sweep(const char *path, const wy_plan *plan);

@@ -13,12 +13,6 @@
 #include "sim/studies/sweep/folder/checked_json.h"
 #include "sim/studies/sweep/folder/plan_file.h"
 
-static bool holds(const char *folder, const char *name)
-{
-    g_autofree char *path = g_build_filename(folder, name, NULL);
-    return wy_exists(path);
-}
-
 static char *run_path(const wy_run_store *store, size_t run, const char *suffix)
 {
     return g_strdup_printf("%s/" WY_RUNS_FOLDER "/point-%zu-seed-%" PRId64 "%s", store->path,
@@ -45,7 +39,7 @@ static bool remove_runs(const wy_run_store *store, const wy_plan *plan, GError *
         g_autofree char *record = run_path(store, run, ".json"), *folder = run_path(store, run, "");
         g_autofree char *manifest = g_build_filename(folder, WY_MANIFEST_FILE, NULL);
         bool has_record = access(record, F_OK) == 0;
-        if (has_record && !wy_record_is_foreign(record, plan))
+        if (has_record && !wy_record_is_of_other_sweep(record, plan))
             continue;
         if (!remove_result(folder, error))
             return false;
@@ -84,9 +78,9 @@ static bool start_staging(wy_run_store *store, GError **error)
 /* Gives the staged file `name` the name `path`. Unless it `replaces`, a file that has got there first stays. */
 static bool publish(const wy_run_store *store, const char *name, const char *path, bool replaces, GError **error)
 {
-    bool is_shown = replaces ? renameat(store->staging->fd, name, AT_FDCWD, path) == 0
-                             : wy_staging_show(store->staging, name, path) || errno == EEXIST;
-    return is_shown || wy_fail_to_write(error, path, errno);
+    bool is_published = replaces ? renameat(store->staging->fd, name, AT_FDCWD, path) == 0
+                                 : wy_staging_publish(store->staging, name, path) || errno == EEXIST;
+    return is_published || wy_fail_to_write(error, path, errno);
 }
 
 static bool expect_tables(const wy_folder *folder, GError **error)
@@ -122,11 +116,11 @@ static char *make_new_folder(const char *name_hint, GError **error)
 wy_run_store *wy_run_store_join(const char *path, const wy_plan *plan, bool force, GError **error)
 {
     g_autoptr(wy_run_store) store = g_new0(wy_run_store, 1);
-    store->path = path ? g_strdup(path) : make_new_folder(wy_result_text(plan->notes, "provenance.name"), error);
+    store->path = path ? g_strdup(path) : make_new_folder(wy_result_text(plan->provenance, "provenance.name"), error);
     if (!store->path)
         return NULL;
     /* A sweep makes its plan before its runs, so looking in the other order never mistakes another shard's work. */
-    bool has_runs = holds(store->path, WY_RUNS_FOLDER), has_plan = holds(store->path, WY_PLAN_FILE);
+    bool has_runs = wy_exists(store->path, WY_RUNS_FOLDER), has_plan = wy_exists(store->path, WY_PLAN_FILE);
     g_autofree char *runs = g_build_filename(store->path, WY_RUNS_FOLDER, NULL);
     if (has_runs && !has_plan)
         return wy_fail(error,
@@ -146,7 +140,7 @@ wy_run_store *wy_run_store_join(const char *path, const wy_plan *plan, bool forc
 
 wy_run_store *wy_run_store_open(const char *path, GError **error)
 {
-    if (!holds(path, WY_PLAN_FILE))
+    if (!wy_exists(path, WY_PLAN_FILE))
         return wy_fail(error, "%s: there is no " WY_PLAN_FILE " here; name the folder that the sweep had as --out",
                        path);
     g_autoptr(wy_run_store) store = g_new0(wy_run_store, 1);
@@ -174,10 +168,10 @@ bool wy_run_store_has(const wy_run_store *store, size_t run, bool with_series)
 {
     g_autoptr(wy_record) record = wy_run_store_record(store, run);
     g_autofree char *folder = run_path(store, run, "");
-    return record && !record->failure && (!with_series || holds(folder, WY_SUMMARY_FILE));
+    return record && !record->failure && (!with_series || wy_exists(folder, WY_SUMMARY_FILE));
 }
 
-bool wy_run_store_keep(const wy_run_store *store, size_t run, const wy_result *result, const char *failure,
+bool wy_run_store_save(const wy_run_store *store, size_t run, const wy_result *result, const char *failure,
                        GError **error)
 {
     g_autofree char *path = run_path(store, run, ".json"), *text = wy_record_text(store->plan, run, result, failure);
@@ -187,20 +181,20 @@ bool wy_run_store_keep(const wy_run_store *store, size_t run, const wy_result *r
     return publish(store, name, path, true, error);
 }
 
-bool wy_run_store_keep_series(const wy_run_store *store, size_t run, const wy_result *result, GError **error)
+bool wy_run_store_save_series(const wy_run_store *store, size_t run, const wy_result *result, GError **error)
 {
     g_autofree char *path = run_path(store, run, "");
     g_autoptr(wy_folder) folder = wy_folder_open(path, NULL, true, error);
-    return folder && wy_result_store(result, folder, error) && wy_folder_commit(folder, error);
+    return folder && wy_result_commit(result, folder, error);
 }
 
-bool wy_run_store_takes_tables(const wy_run_store *store, GError **error)
+bool wy_run_store_check_table_names(const wy_run_store *store, GError **error)
 {
     g_autoptr(wy_folder) folder = wy_folder_amend(store->path, error);
     if (!expect_tables(folder, error))
         return false;
     g_autofree char *path = g_build_filename(store->path, WY_SUMMARY_FILE, NULL);
-    json_auto_t *summary = wy_sealed_load(path, NULL);
+    json_auto_t *summary = wy_checked_json_load(path, NULL);
     return !summary || json_object_get(summary, "sweep") ||
            wy_fail(error, "%s: another command has put its result beside the sweep's runs; move that result away",
                    path);

@@ -1,16 +1,16 @@
 /* The folder of a sweep, which any number of processes on any number of machines may fill at once.
  *
- * No step waits for a lock. Each file is written aside and gets its name whole, the first plan to get its name is the
- * folder's, and two processes that do the same run write the same bytes. docs/sweeps.md describes the layout. */
+ * No step waits for a lock. Each file is written under a temporary name and then renamed. The first plan to arrive
+ * becomes the folder's, and two processes that do the same run write the same bytes. docs/sweeps.md describes the
+ * layout. */
 #pragma once
 
+#include "output/folder/file_names.h"
 #include "output/folder/staging.h"
 #include "sim/studies/sweep/folder/record.h"
 
 #define WY_PLAN_FILE "sweep.json"
 #define WY_RUNS_FOLDER "runs"
-#define WY_RUNS_FILE "runs.csv"
-#define WY_POINTS_FILE "summary.csv"
 
 typedef struct {
     char *path;
@@ -26,15 +26,16 @@ wy_run_store *wy_run_store_open(const char *path, GError **error);
 void wy_run_store_free(wy_run_store *store);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(wy_run_store, wy_run_store_free)
 
-/* NULL if the run is still to be done. */
+/* Reads a run's record, which the caller frees; NULL if the run is still to be done. */
 wy_record *wy_run_store_record(const wy_run_store *store, size_t run);
 /* Whether the run has finished, and if `with_series`, has its own result folder too. */
 bool wy_run_store_has(const wy_run_store *store, size_t run, bool with_series);
 
-/* These keep a run's record, as wy_record_text() takes it, and its whole result. Threads may call them at once. */
-bool wy_run_store_keep(const wy_run_store *store, size_t run, const wy_result *result, const char *failure,
+/* These save a run's record (of `result`, or if that is NULL, of `failure`), and its whole result with the series.
+ * Several threads may call them at once. */
+bool wy_run_store_save(const wy_run_store *store, size_t run, const wy_result *result, const char *failure,
                        GError **error);
-bool wy_run_store_keep_series(const wy_run_store *store, size_t run, const wy_result *result, GError **error);
+bool wy_run_store_save_series(const wy_run_store *store, size_t run, const wy_result *result, GError **error);
 
 /* Fails if the tables would replace a file of the user's, or a result that is not a sweep's. */
-bool wy_run_store_takes_tables(const wy_run_store *store, GError **error);
+bool wy_run_store_check_table_names(const wy_run_store *store, GError **error);

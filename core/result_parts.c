@@ -1,0 +1,46 @@
+#include "core/result_parts.h"
+
+#include <math.h>
+
+const char *wy_frame_text(const wy_frame *frame, const char *column, size_t row)
+{
+    const wy_column *cells = wy_frame_column(frame, column);
+    return cells && cells->texts ? cells->texts->pdata[row] : "";
+}
+
+double wy_frame_number(const wy_frame *frame, const char *column, size_t row)
+{
+    const wy_column *cells = wy_frame_column(frame, column);
+    return cells && cells->numbers ? g_array_index(cells->numbers, double, row) : NAN;
+}
+
+void wy_result_copy_figure(wy_result *result, const wy_figure *figure)
+{
+    const char *name = figure->term.name;
+    wy_result_declare_copy(result, &figure->term);
+    if (figure->kind == WY_NUMBER)
+        wy_result_set(result, figure->number, "%s", name);
+    else if (figure->kind == WY_COUNT)
+        wy_result_set_count(result, (int64_t)figure->number, "%s", name);
+    else
+        (figure->kind == WY_TEXT ? wy_result_set_text : wy_result_set_absent)(result, figure->text, "%s", name);
+}
+
+void wy_result_copy_warnings(wy_result *result, const wy_result *other, const char *prefix)
+{
+    for (guint i = 0; i < other->warnings->len; i++)
+        wy_result_warn(result, "%s%s", prefix, (const char *)other->warnings->pdata[i]);
+}
+
+void wy_result_copy_sources(wy_result *result, const wy_result *other)
+{
+    for (guint i = 0; i < other->sources->len; i++)
+        wy_result_add_source(result, g_array_index(other->sources, wy_source, i));
+}
+
+wy_result *wy_result_drop_series(wy_result *result)
+{
+    if (result)
+        g_ptr_array_set_size(result->series, 0);
+    return result;
+}

@@ -2,6 +2,9 @@
 
 #include <string.h>
 
+#include "core/error.h"
+#include "core/names.h"
+
 const char *wy_builtin_text(const char *folder, const char *name, const char *suffix)
 {
     g_autofree char *path = g_strconcat(folder, "/", name, suffix, NULL);
@@ -23,4 +26,17 @@ GStrv wy_builtin_names(const char *folder, const char *suffix)
     }
     g_ptr_array_add(names, NULL);
     return (GStrv)g_ptr_array_free(names, FALSE);
+}
+
+char *wy_builtin_hint(const char *folder, const char *name)
+{
+    g_auto(GStrv) known = wy_builtin_names(folder, ".yaml");
+    return wy_name_hint(name, (const char *const *)known);
+}
+
+const char *wy_builtin_yaml(const char *folder, const char *kind, const char *name, GError **error)
+{
+    const char *text = wy_builtin_text(folder, name, ".yaml");
+    g_autofree char *hint = text ? NULL : wy_builtin_hint(folder, name);
+    return text ? text : wy_fail(error, "no %s is called \"%s\"; %s", kind, name, hint);
 }

@@ -16,3 +16,9 @@ const char *wy_builtin_text(const char *folder, const char *name, const char *su
 
 /* The names, less `suffix`, of the files in `folder` that end with it. The caller frees the list. */
 GStrv wy_builtin_names(const char *folder, const char *suffix);
+
+/* The advice for a `name` that is no YAML file of `folder`, as wy_name_hint gives it. The caller frees it. */
+char *wy_builtin_hint(const char *folder, const char *name);
+
+/* The text of data/FOLDER/NAME.yaml. If there is none, it fails with "no KIND is called NAME" and that advice. */
+const char *wy_builtin_yaml(const char *folder, const char *kind, const char *name, GError **error);

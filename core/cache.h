@@ -7,9 +7,9 @@ typedef struct wy_cache wy_cache;
 
 enum { WY_CACHE_BYTES = 256 << 20 };
 
-/* Whenever it loads an input, it drops the longest unused of those that no site holds, down to `most_bytes`. */
+/* Whenever it loads an input, it drops those that no site holds, longest unused first, down to `most_bytes`. */
 wy_cache *wy_cache_new(size_t most_bytes);
-/* It must outlive its refs. */
+/* Call it only once all its refs are freed. */
 void wy_cache_free(wy_cache *cache);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(wy_cache, wy_cache_free)
 
@@ -32,5 +32,6 @@ typedef struct {
 const void *wy_cache_get(wy_cache_refs *refs, const wy_loader *loader, const void *data, GError **error,
                          const char *key, ...) G_GNUC_PRINTF(5, 6);
 
-/* A bound section as a part of such a key, without the NULL-terminated keys `unread`. The caller frees it. */
+/* The text of a bound section, for use in such a key. It leaves out `unread`, a NULL-terminated list of the keys that
+ * the loader ignores. The caller frees it. */
 char *wy_section_text(const wy_yaml *section, const char *const *unread);

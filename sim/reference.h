@@ -3,8 +3,7 @@
 
 #include "core/result.h"
 
-/* A result with the table `keys`, which has a row for each scenario key, or `figures`, with one for each term of a run.
- */
+/* Each returns a result with one table: `keys`, with a row for each scenario key, or `figures`, for each term. */
 wy_result *wy_key_reference(void);
 wy_result *wy_figure_reference(void);
 

@@ -11,8 +11,8 @@ void wy_report_facility(const wy_facility_load *load, wy_result *result);
 /* Sets those of its figures that tell of a sized plant's parts: overhead, cooling, water, ratings and limits. */
 void wy_report_plant_parts(const wy_plant *plant, const wy_plant_totals *totals, wy_result *result);
 
-/* Adds the one-minute `facility_kw` and the plant's weather as series, copied at the step of the result's axis. */
-bool wy_report_plant_series(const wy_plant *plant, const double *facility_kw, wy_result *result, GError **error);
+/* Adds a plant's power and weather as series, at the step of the result's axis. It may move `kw` out of the load. */
+bool wy_report_plant_series(wy_facility_load *load, wy_result *result, GError **error);
 
 /* Audits share these two with a run. The caller has declared wy_facility_terms. */
 

@@ -11,21 +11,18 @@ const wy_term wy_plant_series_terms[] = {
     {0},
 };
 
-static bool add(wy_result *result, const char *name, double *values)
-{
-    if (values)
-        wy_result_add_series(result, name, values);
-    return values;
-}
-
-static double *spread(const double *minutes, const wy_result *result, GError **error)
+/* For a step below a minute. */
+static bool add_repeated(wy_result *result, const char *name, const double *minutes, GError **error)
 {
     size_t count = wy_result_steps(result), each = (size_t)(WY_MINUTE / result->axis.step);
     double *values = wy_series_new(count, error);
-    for (size_t i = 0; values && i < count; minutes++)
+    if (!values)
+        return false;
+    for (size_t i = 0; i < count; minutes++)
         for (size_t end = MIN(i + each, count); i < end; i++)
             values[i] = *minutes;
-    return values;
+    wy_result_add_series(result, name, values);
+    return true;
 }
 
 static bool add_weather(const wy_weather *weather, bool is_wet, wy_result *result, GError **error)
@@ -40,17 +37,14 @@ static bool add_weather(const wy_weather *weather, bool is_wet, wy_result *resul
            wy_series_store(result, is_wet ? "wet_bulb_c" : "dry_bulb_c", &minutes, WY_MINUTE, WY_MEAN, error);
 }
 
-bool wy_report_plant_series(const wy_plant *plant, const double *facility_kw, wy_result *result, GError **error)
+bool wy_report_plant_series(wy_facility_load *load, wy_result *result, GError **error)
 {
     wy_result_declare(result, wy_plant_series_terms);
-    wy_tick step = result->axis.step, length = result->axis.length;
-    bool is_folded = step > WY_MINUTE;
-    if (!add(result, "facility_kw",
-             is_folded ? wy_series_downsample(facility_kw, WY_MINUTE, step, length, WY_MEAN, error)
-                       : spread(facility_kw, result, error)) ||
-        (is_folded && !add(result, "facility_max_kw",
-                           wy_series_downsample(facility_kw, WY_MINUTE, step, length, WY_MAXIMUM, error))))
-        return false;
-    return !plant->has_cooling || step < WY_MINUTE ||
-           (add_weather(plant->weather, false, result, error) && add_weather(plant->weather, true, result, error));
+    if (result->axis.step < WY_MINUTE)
+        return add_repeated(result, "facility_kw", load->kw, error);
+    const wy_weather *weather = load->plant.weather;
+    return wy_series_store(result, "facility_kw", &load->kw, WY_MINUTE, WY_MEAN, error) &&
+           (result->axis.step == WY_MINUTE ||
+            wy_series_store(result, "facility_max_kw", &load->kw, WY_MINUTE, WY_MAXIMUM, error)) &&
+           (!weather || (add_weather(weather, false, result, error) && add_weather(weather, true, result, error)));
 }

@@ -11,7 +11,7 @@ typedef struct {
     GString *id;
 } wy_jobs_csv;
 
-/* Writes the header. `rows` must outlive the listener. */
+/* Writes the header, and returns the scheduler's listener that writes the rows. `rows` must outlive it. */
 wy_outcome_listener wy_jobs_csv_begin(wy_jobs_csv *rows, wy_csv *csv, const wy_site *site, const wy_job_source *jobs);
 void wy_jobs_csv_clear(wy_jobs_csv *rows);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(wy_jobs_csv, wy_jobs_csv_clear)

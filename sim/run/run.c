@@ -106,12 +106,12 @@ static wy_facility_load *run_facility(const wy_site *site, const wy_it_load *it,
     return facility;
 }
 
-/* The series come last, because the result takes the load's arrays instead of copying them. */
-static bool report_series(const wy_site *site, wy_load *load, const wy_facility_load *facility, wy_result *result,
+/* The series come last, because the result takes the loads' arrays instead of copying them. */
+static bool report_series(const wy_site *site, wy_load *load, wy_facility_load *facility, wy_result *result,
                           GError **error)
 {
     return wy_report_series(load, result, error) &&
-           (!wy_has_plant(&site->facility) || wy_report_plant_series(&facility->plant, facility->kw, result, error)) &&
+           (!wy_has_plant(&site->facility) || wy_report_plant_series(facility, result, error)) &&
            (!site->serving || wy_report_serving_series(site->serving, &site->fleet, site->demand, result, error));
 }
 

@@ -96,12 +96,9 @@ const wy_term wy_pool_terms[] = {
 
 static bool expand_pool(wy_yaml *pool, const wy_yaml *name, wy_result *notes, GError **error)
 {
-    const char *text = wy_builtin_text("hardware", name->text, ".yaml");
-    if (!text) {
-        g_auto(GStrv) known = wy_builtin_names("hardware", ".yaml");
-        g_autofree char *hint = wy_name_hint(name->text, (const char *const *)known);
-        return wy_fail_at(error, name, "no hardware is called \"%s\"; %s", name->text, hint);
-    }
+    const char *text = wy_builtin_yaml("hardware", "hardware", name->text, error);
+    if (!text)
+        return wy_fail_under(error, name);
     g_autoptr(wy_yaml) cited = wy_yaml_parse(text, name->text, NULL, true, error);
     if (!cited)
         return false;

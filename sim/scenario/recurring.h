@@ -16,8 +16,8 @@ extern const char *const wy_day_names[];
         WY_KEY(owner, days, CHOICE), "Only on these days.", WY_LIST_OF, .choices = wy_day_names \
     }
 
-/* A bit for each of a bound list of months, from bit 1; all of them if it is unset. */
+/* A bound list of months as a set, in which bit 1 is January. An unset list gives all twelve. */
 unsigned wy_months_set(wy_items months);
 
-/* Reads those keys of a bound section. One that is unset leaves out nothing. */
+/* Reads all four keys of a bound section. One that is unset sets no condition. */
 bool wy_hours_set_read(const wy_yaml *section, wy_items months, wy_items days, wy_hours_set *hours, GError **error);

@@ -9,19 +9,9 @@
 #include "sim/scenario/pools.h"
 #include "sim/scenario/settings.h"
 
-static char *builtin_hint(const char *name)
-{
-    g_auto(GStrv) names = wy_builtin_names("scenarios", ".yaml");
-    return wy_name_hint(name, (const char *const *)names);
-}
-
 const char *wy_scenario_builtin(const char *name, GError **error)
 {
-    const char *text = wy_builtin_text("scenarios", name, ".yaml");
-    if (text)
-        return text;
-    g_autofree char *hint = builtin_hint(name);
-    return wy_fail(error, "no built-in scenario is called \"%s\"; %s", name, hint);
+    return wy_builtin_yaml("scenarios", "built-in scenario", name, error);
 }
 
 void wy_append_word(GString *words, const char *word)
@@ -45,7 +35,7 @@ static wy_yaml *read_file(wy_scenario *scenario, const char *path, GError **erro
     if (wy_name_is_valid(path) && !g_file_test(path, G_FILE_TEST_EXISTS)) {
         g_autofree char *file = g_strconcat(path, ".yaml", NULL);
         g_autofree char *hint = g_file_test(file, G_FILE_TEST_EXISTS) ? wy_name_hint(file, (const char *[]){file, NULL})
-                                                                      : builtin_hint(path);
+                                                                      : wy_builtin_hint("scenarios", path);
         return wy_fail(error, "\"%s\" is neither a file nor a built-in scenario; %s", path, hint);
     }
     g_autofree char *sha256 = NULL;
@@ -127,7 +117,7 @@ bool wy_scenario_set(wy_scenario *scenario, const char *key, const char *value, 
     if (g_str_equal(key, "base"))
         return wy_fail_at(error, node,
                           "a base is named in a file; to start from a built-in, give its name as the scenario");
-    if (!wy_tariff_reach(scenario->tree, key, error) ||
+    if (!wy_tariff_copy_list(scenario->tree, key, error) ||
         !wy_keys_set(&wy_settings_section, scenario->tree, key, node, error) ||
         !wy_facility_expand(scenario->tree, error))
         return false;

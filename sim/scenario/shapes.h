@@ -1,4 +1,4 @@
-/* The `week` and `season` keys, which shape a demand. */
+/* The `week` and `season` keys, by which arrivals follow the hour of the week and the day of the year. */
 #pragma once
 
 #include "sim/scenario/site.h"
@@ -8,6 +8,6 @@ typedef struct wy_shape_keys wy_shape_keys;
 
 extern const wy_section wy_week_section, wy_season_section;
 
-/* Either may be NULL, for a flat one. `owner` is the path of their section, such as "jobs". */
+/* Sets `shape` from both keys; one that is NULL is flat. `owner` is the path of their section, such as "jobs". */
 bool wy_site_read_shape(const wy_site *site, const char *owner, const wy_shape_keys *week, const wy_shape_keys *season,
                         wy_shape *shape, GError **error);

@@ -41,33 +41,37 @@ const wy_trace *wy_cached_profile(wy_cache_refs *refs, const wy_profiles *profil
     return wy_cache_get(refs, &trace_loader, &(request){profiles, NULL, index}, error, "profile %zu", index);
 }
 
+static void free_library(void *data)
+{
+    wy_library_file *file = data;
+    wy_library_free(file->library);
+    g_free(file->path);
+    g_free(file->sha256);
+    g_free(file);
+}
+
 static void *load_library(const void *path, size_t *bytes, GError **error)
 {
     *bytes = INDEX_BYTES;
-    return wy_library_open(path, error);
+    wy_library_file *file = g_new(wy_library_file, 1);
+    *file = (wy_library_file){wy_library_open(path, error), g_strdup(path)};
+    file->sha256 = file->library ? wy_file_sha256(path, error) : NULL;
+    if (!file->sha256)
+        g_clear_pointer(&file, free_library);
+    return file;
 }
 
-static void *load_checksum(const void *path, size_t *bytes, GError **error)
-{
-    *bytes = INDEX_BYTES;
-    return wy_file_sha256(path, error);
-}
-
-const wy_library *wy_cached_library(wy_cache_refs *refs, const char *path, const char **sha256, GError **error)
+const wy_library_file *wy_cached_library(wy_cache_refs *refs, const char *path, GError **error)
 {
     /* Its traces are read later, one by one, so a file that has been replaced meanwhile must get a new checksum. */
     struct stat info = {0};
     stat(path, &info);
-    g_autofree char *key = g_strdup_printf("%s %jd.%ld", path, (intmax_t)info.st_ctim.tv_sec, info.st_ctim.tv_nsec);
-    const wy_library *library =
-        wy_cache_get(refs, &(wy_loader){load_library, (GDestroyNotify)wy_library_free}, path, error, "library %s", key);
-    *sha256 = library ? wy_cache_get(refs, &(wy_loader){load_checksum, g_free}, path, error, "checksum %s", key) : NULL;
-    return *sha256 ? library : NULL;
+    return wy_cache_get(refs, &(wy_loader){load_library, free_library}, path, error, "library %s %jd.%ld", path,
+                        (intmax_t)info.st_ctim.tv_sec, info.st_ctim.tv_nsec);
 }
 
-const wy_trace *wy_cached_library_trace(wy_cache_refs *refs, const wy_library *library, const char *path,
-                                        const char *sha256, size_t index, GError **error)
+const wy_trace *wy_cached_library_trace(wy_cache_refs *refs, const wy_library_file *file, size_t index, GError **error)
 {
-    return wy_cache_get(refs, &trace_loader, &(request){NULL, library, index}, error, "library trace %s %zu %s", sha256,
-                        index, path);
+    return wy_cache_get(refs, &trace_loader, &(request){NULL, file->library, index}, error, "library trace %s %zu %s",
+                        file->sha256, index, file->path);
 }

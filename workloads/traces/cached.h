@@ -4,10 +4,15 @@
 #include "core/cache.h"
 #include "workloads/traces/names.h"
 
+/* The list of the built-in profiles, and the trace of one of them. */
 const wy_profiles *wy_cached_profiles(wy_cache_refs *refs, GError **error);
 const wy_trace *wy_cached_profile(wy_cache_refs *refs, const wy_profiles *profiles, size_t index, GError **error);
 
-/* Sets `*sha256` to the file's checksum, which its traces then go by. */
-const wy_library *wy_cached_library(wy_cache_refs *refs, const char *path, const char **sha256, GError **error);
-const wy_trace *wy_cached_library_trace(wy_cache_refs *refs, const wy_library *library, const char *path,
-                                        const char *sha256, size_t index, GError **error);
+typedef struct {
+    wy_library *library;
+    char *path, *sha256;
+} wy_library_file;
+
+/* An open library, and one of its traces. */
+const wy_library_file *wy_cached_library(wy_cache_refs *refs, const char *path, GError **error);
+const wy_trace *wy_cached_library_trace(wy_cache_refs *refs, const wy_library_file *file, size_t index, GError **error);

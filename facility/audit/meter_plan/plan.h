@@ -23,7 +23,7 @@ typedef enum {
     WY_LOAD_ROLE,
 } wy_meter_role;
 
-/* As files spell them, NULL-terminated. The units go by kind. */
+/* The names of those enums as files spell them, and the unit of each kind. Each list is NULL-terminated. */
 extern const char *const wy_meter_level_names[], *const wy_meter_kind_names[], *const wy_meter_role_names[],
                                                                                    *const wy_meter_units[];
 
@@ -43,19 +43,21 @@ typedef struct {
     wy_reading loss; /* the share of its reading that its children do not see; 0 if they see all */
 } wy_planned_meter;
 
-/* Of wy_planned_meter, parents first, for the parts that a sized plant has. */
+/* Returns the meters for the parts that a sized plant has: an array of wy_planned_meter, parents first, to unref. */
 GArray *wy_meter_plan(const wy_plant *plant);
 
 /* The name of its column in meters.csv: the id and the unit, such as utility_kw. */
 wy_label wy_meter_column(const wy_planned_meter *meter);
 
+/* What the meter shows when the plant's reading has that value. */
 static inline double wy_meter_shows(const wy_planned_meter *meter, double reading)
 {
     return meter->gain * reading + meter->offset;
 }
 
-/* The table `meters`, with each one's range over the period, and the figures `formulas.*`. */
+/* Sets the table `meters`, with each one's range over the period, and the figures `formulas.*`. */
 void wy_report_meter_plan(const wy_plant *plant, const wy_plant_totals *totals, wy_result *result);
 
-/* The meter tree of a result that has that table, as the text of a YAML file. The caller frees it. */
+/* The text of a YAML file for `wattyear meters check`, from a finished result that has that table. The caller frees it.
+ */
 char *wy_meter_tree_text(const wy_result *result);

@@ -8,7 +8,7 @@
 typedef struct {
     size_t first, end;
     wy_tick from, to;
-} stretch;
+} month_range;
 
 /* A month with next to no IT energy has no PUE and no mean rate, and then the whole period makes one row. */
 static bool goes_by_month(const wy_export *out, size_t months)
@@ -21,19 +21,19 @@ static bool goes_by_month(const wy_export *out, size_t months)
     return true;
 }
 
-static void write_stretches(const wy_export *out, void (*write_row)(const wy_export *, stretch))
+static void write_by_month(const wy_export *out, void (*write_row)(const wy_export *, month_range))
 {
     size_t months = wy_frame_rows(wy_result_frame(out->result, "monthly")),
            step = goes_by_month(out, months) ? 1 : months;
-    for (stretch own = {0}; own.end < months;) {
-        own = (stretch){own.end, own.end + step, own.to, own.to};
+    for (month_range own = {0}; own.end < months;) {
+        own = (month_range){own.end, own.end + step, own.to, own.to};
         for (size_t row = own.first; row < own.end; row++)
             own.to += llround(wy_export_cell(out, "monthly", "hours", row) * WY_HOUR);
         write_row(out, own);
     }
 }
 
-static double sum(const wy_export *out, const char *table, const char *column, stretch own)
+static double sum(const wy_export *out, const char *table, const char *column, month_range own)
 {
     double total = 0;
     for (size_t row = own.first; row < own.end; row++)
@@ -41,7 +41,7 @@ static double sum(const wy_export *out, const char *table, const char *column, s
     return total;
 }
 
-static void put_pue(const wy_export *out, stretch own)
+static void put_pue(const wy_export *out, month_range own)
 {
     double total_mwh = sum(out, "facility_monthly", "energy_mwh", own),
            it_mwh = sum(out, "facility_monthly", "it_mwh", own);
@@ -57,10 +57,10 @@ static void put_pue(const wy_export *out, stretch own)
 void wy_export_pue(const wy_export *out)
 {
     if (wy_result_number(out->result, "it.energy_mwh") > 0 && !isnan(wy_result_number(out->result, "facility.pue")))
-        write_stretches(out, put_pue);
+        write_by_month(out, put_pue);
 }
 
-static double billed(const wy_export *out, const char *column, stretch own)
+static double billed(const wy_export *out, const char *column, month_range own)
 {
     return sum(out, "cost_monthly", column, own);
 }
@@ -71,7 +71,7 @@ static void put_charge(const wy_export *out, double amount)
     wy_csv_number(out->csv, amount >= 0 ? amount : NAN);
 }
 
-static void put_rates(const wy_export *out, stretch own)
+static void put_rates(const wy_export *out, month_range own)
 {
     double tax = billed(out, "tax", own), taxed = 1 + tax / (billed(out, "total", own) - tax), demand_kw = NAN;
     taxed = isfinite(taxed) ? taxed : 1;
@@ -91,5 +91,5 @@ static void put_rates(const wy_export *out, stretch own)
 void wy_export_tariff(const wy_export *out)
 {
     if (wy_result_number(out->result, "cost.billed_mwh") > 0 && !isnan(wy_result_number(out->result, "cost.energy")))
-        write_stretches(out, put_rates);
+        write_by_month(out, put_rates);
 }

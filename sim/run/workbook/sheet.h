@@ -12,8 +12,9 @@ typedef struct {
 
 /* Writes a cell for each text between the commas. */
 void wy_export_texts(const wy_export *out, const char *commas);
+/* Writes a cell with the UTC time of a tick of the period. */
 void wy_export_time(const wy_export *out, wy_tick tick);
-/* Ends a row with the columns of its evidence. */
+/* Ends a row with the cells source_url, source_date, label and owner. */
 void wy_export_end_row(const wy_export *out);
 /* A number of one of the run's tables. */
 double wy_export_cell(const wy_export *out, const char *table, const char *column, size_t row);

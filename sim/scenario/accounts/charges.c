@@ -139,7 +139,7 @@ bool wy_charges_from_keys(wy_items stated, const char *kind, GPtrArray *charges,
     return true;
 }
 
-void wy_charges_doubt_unit(wy_tariff *tariff)
+void wy_warn_of_high_rates(wy_tariff *tariff)
 {
     double dearest = 0;
     for (guint i = 0; i < tariff->energy->len; i++) {

@@ -53,7 +53,7 @@ bool wy_tariff_expand(wy_yaml *scenario, wy_result *notes, GError **error)
     return true;
 }
 
-bool wy_tariff_reach(wy_yaml *scenario, const char *key, GError **error)
+bool wy_tariff_copy_list(wy_yaml *scenario, const char *key, GError **error)
 {
     g_auto(GStrv) names = g_strsplit(key, ".", 3);
     wy_yaml *tariff = wy_yaml_get(scenario, "tariff");

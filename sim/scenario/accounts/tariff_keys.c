@@ -259,7 +259,7 @@ static bool check_charges(const wy_tariff_keys *stated, wy_tariff *tariff, GErro
     if (stated->ratchet && !tariff->demand->len && !wy_tariff_has_kw_tiers(tariff))
         wy_tariff_note(tariff, "its ratchet binds nothing, as it has no demand charge");
     if (stated->energy.node || stated->prices || stated->adjustments.node)
-        wy_charges_doubt_unit(tariff);
+        wy_warn_of_high_rates(tariff);
     if ((stated->file && !stated->energy.node) || tariff->energy->len || stated->prices)
         return true;
     if (!tariff->demand->len && !stated->fixed)

@@ -4,18 +4,12 @@
 
 #include "sim/scenario/facility/plant_keys.h"
 
-typedef struct {
-    const wy_yaml *node;
-    wy_draw_keys draw;
-    double min_speed;
-} mover_keys;
-
 /* Each of the three loops has some of these. */
 typedef struct {
     const wy_yaml *node;
     wy_equipment_keys equipment;
     double supply_c, range_k;
-    const mover_keys *fans, *pumps;
+    const wy_power_keys *fans, *pumps;
     wy_rejection_type type;
     double approach_k, evaporation_per_k, concentration_ratio;
 } loop_keys;
@@ -46,11 +40,11 @@ typedef struct wy_cooling_keys {
 #define KELVIN .unit = "K", .min = 0.1, .max = 40
 #define CELSIUS .unit = "C", .min = 1, .max = 70
 
-static const wy_section mover_section = {
-    sizeof(mover_keys),
+static const wy_section fan_or_pump_section = {
+    sizeof(wy_power_keys),
     (const wy_key[]){
-        WY_DRAW_KEYS(mover_keys, "What they all draw at full speed.", "The same as a share of the part's rating."),
-        {WY_KEY(mover_keys, min_speed, FRACTION), "They never run slower; 1 for constant speed.", .max = 1,
+        WY_POWER_KEYS("What they all draw at full speed.", "The same as a share of the part's rating."),
+        {WY_KEY(wy_power_keys, min_speed, FRACTION), "They never run slower; 1 for constant speed.", .max = 1,
          .fallback = "0"},
         {0},
     },
@@ -60,9 +54,9 @@ static const wy_section mover_section = {
 #define LOOP_KEYS(rating_help) \
     WY_RATING_KEYS(loop_keys, rating_help), \
     {WY_KEY(loop_keys, range_k, NUMBER), "How much warmer the water returns.", KELVIN, .required = true}, \
-    {WY_KEY(loop_keys, pumps, SECTION), "The loop's pumps.", .section = &mover_section, .required = true}
+    {WY_KEY(loop_keys, pumps, SECTION), "The loop's pumps.", .section = &fan_or_pump_section, .required = true}
 #define SUPPLY_KEY(help) {WY_KEY(loop_keys, supply_c, NUMBER), help, CELSIUS, .required = true}
-#define FANS_KEY {WY_KEY(loop_keys, fans, SECTION), "Its fans.", .section = &mover_section, .required = true}
+#define FANS_KEY {WY_KEY(loop_keys, fans, SECTION), "Its fans.", .section = &fan_or_pump_section, .required = true}
 /* clang-format on */
 
 static const wy_key air_keys[] = {LOOP_KEYS("The heat that the air handlers can take, without spares."),
@@ -141,11 +135,11 @@ static const wy_key keys[] = {
 
 const wy_section wy_cooling_section = {sizeof(cooling_keys), keys};
 
-static bool read_mover(const mover_keys *stated, wy_fan_or_pump *mover, GError **error)
+static bool read_fan_or_pump(const wy_power_keys *stated, wy_fan_or_pump *machine, GError **error)
 {
     if (!stated)
         return true;
-    *mover = (wy_fan_or_pump){stated->draw.power_kw, stated->draw.power_share, stated->min_speed};
+    *machine = (wy_fan_or_pump){stated->power_kw, stated->power_share, stated->min_speed};
     return wy_plant_keys_either(stated->node, "power_kw", "power_share", error);
 }
 
@@ -154,7 +148,7 @@ static bool read_loop(const loop_keys *stated, wy_loop *loop, GError **error)
     loop->supply_c = stated->supply_c;
     loop->range_k = stated->range_k;
     return wy_equipment_from_keys(stated->node, &stated->equipment, &loop->equipment, error) &&
-           read_mover(stated->fans, &loop->fans, error) && read_mover(stated->pumps, &loop->pumps, error);
+           read_fan_or_pump(stated->fans, &loop->fans, error) && read_fan_or_pump(stated->pumps, &loop->pumps, error);
 }
 
 static bool read_curve(wy_items stated, size_t least, size_t most, double *curve, GError **error)

@@ -3,7 +3,6 @@
 #include <math.h>
 
 #include "core/builtin.h"
-#include "core/names.h"
 #include "facility/plant/figures.h"
 #include "sim/scenario/facility/outdoors.h"
 #include "sim/scenario/facility/plant_keys.h"
@@ -40,12 +39,9 @@ bool wy_facility_expand(wy_yaml *scenario, GError **error)
         return false;
     if (!name || name->kind != WY_SCALAR)
         return true;
-    const char *text = wy_builtin_text("plants", name->text, ".yaml");
-    if (!text) {
-        g_auto(GStrv) known = wy_builtin_names("plants", ".yaml");
-        g_autofree char *hint = wy_name_hint(name->text, (const char *const *)known);
-        return wy_fail_at(error, name, "no built-in plant is called \"%s\"; %s", name->text, hint);
-    }
+    const char *text = wy_builtin_yaml("plants", "built-in plant", name->text, error);
+    if (!text)
+        return wy_fail_under(error, name);
     g_autofree char *source = g_strconcat("built-in plant ", name->text, NULL);
     wy_yaml *whole = wy_yaml_parse(text, source, NULL, true, error);
     if (!whole)

@@ -13,11 +13,6 @@ typedef struct wy_stage_keys {
     wy_items efficiency;
 } stage_keys;
 
-typedef struct {
-    const wy_yaml *node;
-    wy_draw_keys draw;
-} fixed_keys;
-
 #define POINT_FORM "write each point as {load: 0.5, value: 0.96}"
 
 const char *const wy_redundancy_names[] = {"N", "N+1", "2N", NULL};
@@ -43,9 +38,8 @@ static const wy_section stage_section = {
                         }};
 
 static const wy_section fixed_section = {
-    sizeof(fixed_keys),
-    (const wy_key[]){WY_DRAW_KEYS(fixed_keys, "What it draws at all times.", "The same as a share of design_it_kw."),
-                     {0}},
+    sizeof(wy_power_keys),
+    (const wy_key[]){WY_POWER_KEYS("What it draws at all times.", "The same as a share of design_it_kw."), {0}},
     "power_kw"};
 
 const wy_section wy_plant_section = {
@@ -121,11 +115,11 @@ bool wy_plant_from_keys(const wy_plant_keys *keys, wy_plant *plant, GError **err
     plant->design_it_kw = keys->design_it_kw;
     plant->has_cooling = keys->cooling;
     for (size_t i = 0; i < keys->fixed.count; i++) {
-        const fixed_keys *load = wy_item(keys->fixed, const fixed_keys *, i);
+        const wy_power_keys *load = wy_item(keys->fixed, const wy_power_keys *, i);
         if (!wy_plant_keys_either(load->node, "power_kw", "power_share", error))
             return false;
-        plant->fixed_kw += fmax(load->draw.power_kw, 0); /* fmax passes over the one that is unset */
-        plant->fixed_share += fmax(load->draw.power_share, 0);
+        plant->fixed_kw += fmax(load->power_kw, 0); /* fmax passes over the one that is unset */
+        plant->fixed_share += fmax(load->power_share, 0);
     }
     return read_stage(keys->pdu, &plant->pdu, error) && read_stage(keys->ups, &plant->ups, error) &&
            read_stage(keys->transformer, &plant->transformer, error) &&

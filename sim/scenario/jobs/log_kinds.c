@@ -108,28 +108,28 @@ static bool is_wanted(wy_log_kinds *self, const char *partition)
 }
 
 /* The key has two letters for each rule, then a colon and the name of the trace. */
-static void match_rules(wy_log_kinds *self, const wy_log_job_names *words)
+static void match_rules(wy_log_kinds *self, const wy_log_job_names *names)
 {
     g_string_truncate(self->key, 0);
     for (guint i = 0; i < self->matchers->len; i++) {
         const matcher *rule = &g_array_index(self->matchers, matcher, i);
-        if (!matches(rule->partitions, words->partition) || !matches(rule->names, words->name))
+        if (!matches(rule->partitions, names->partition) || !matches(rule->names, names->name))
             continue;
         g_string_append_c(g_string_append_c(self->key, (char)('a' + i / 16)), (char)('a' + i % 16));
         if (!rule->has_size)
             break;
     }
-    g_string_append(g_string_append_c(self->key, ':'), words->trace);
+    g_string_append(g_string_append_c(self->key, ':'), names->trace);
 }
 
-static bool add_kind(wy_log_kinds *self, const wy_log_job_names *words, GError **error)
+static bool add_kind(wy_log_kinds *self, const wy_log_job_names *names, GError **error)
 {
-    if (self->kinds->len == WY_MOST_LOG_KINDS || strlen(words->trace) > LONGEST_TRACE_NAME)
+    if (self->kinds->len == WY_MOST_LOG_KINDS || strlen(names->trace) > LONGEST_TRACE_NAME)
         return wy_fail(error,
                        "a log has at most %d combinations of trace and rules, and names of up to %d characters; check "
                        "its column \"trace\"",
                        WY_MOST_LOG_KINDS, LONGEST_TRACE_NAME);
-    wy_log_kind kind = {*words->trace ? g_strdup(words->trace) : NULL, words->line,
+    wy_log_kind kind = {*names->trace ? g_strdup(names->trace) : NULL, names->line,
                         g_array_new(FALSE, FALSE, sizeof(int))};
     bool is_open = true;
     for (const char *letters = self->key->str; *letters != ':'; letters += 2) {
@@ -144,19 +144,19 @@ static bool add_kind(wy_log_kinds *self, const wy_log_job_names *words, GError *
     return true;
 }
 
-bool wy_log_kinds_classify(void *data, const wy_log_job_names *words, int *kind, GError **error)
+bool wy_log_kinds_classify(void *data, const wy_log_job_names *names, int *kind, GError **error)
 {
     wy_log_kinds *self = data;
     *kind = WY_UNWANTED_KIND;
-    if (!is_wanted(self, words->partition))
+    if (!is_wanted(self, names->partition))
         return true;
     /* Most logs have one kind, and millions of rows. */
     *kind = 0;
-    if (!self->matchers->len && !*words->trace && self->kinds->len && !wy_log_kinds_at(self, 0)->trace)
+    if (!self->matchers->len && !*names->trace && self->kinds->len && !wy_log_kinds_at(self, 0)->trace)
         return true;
-    match_rules(self, words);
+    match_rules(self, names);
     guint found = GPOINTER_TO_UINT(g_hash_table_lookup(self->by_key, self->key->str));
-    if (!found && !add_kind(self, words, error))
+    if (!found && !add_kind(self, names, error))
         return false;
     *kind = (int)(found ? found : self->kinds->len) - 1;
     return true;
@@ -177,7 +177,7 @@ static int by_text(const void *a, const void *b)
     return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
-void wy_log_kinds_note(const wy_log_kinds *kinds, wy_result *notes)
+void wy_log_kinds_warn(const wy_log_kinds *kinds, wy_result *notes)
 {
     guint count;
     g_autofree const char **seen = (const char **)g_hash_table_get_keys_as_array(kinds->seen, &count);

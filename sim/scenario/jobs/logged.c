@@ -96,7 +96,7 @@ static logged *read_log(const wy_site *site, const wy_log_keys *stated, GError *
 static bool fail_without_jobs(const char *file, const logged *self, const wy_yaml *place, GError **error)
 {
     g_autoptr(wy_result) notes = wy_result_new();
-    wy_log_kinds_note(self->kinds, notes);
+    wy_log_kinds_warn(self->kinds, notes);
     g_autoptr(GString) reasons = g_string_new(NULL);
     for (size_t i = 0; i < WY_SKIP_REASONS; i++)
         if (self->log->skipped[i])
@@ -214,7 +214,7 @@ wy_demand *wy_logged_demand(wy_site *site, const wy_job_keys *jobs, GError **err
     if (!self->choices || !wy_report_log(stated, &self->playback, self->choices, &used, site->notes, error) ||
         !check_job_count(stated->node, &self->playback, used, error))
         return NULL;
-    wy_log_kinds_note(self->kinds, site->notes);
+    wy_log_kinds_warn(self->kinds, site->notes);
     wy_log_choices_warn(self->choices);
     return &self->demand;
 }

@@ -52,10 +52,9 @@ static bool generate(wy_site *site, uint64_t chosen, GError **error)
     if (!read_shares(site, chosen, error) ||
         !wy_site_read_shape(site, "serving", stated->week, stated->season, &shape, error))
         return false;
-    double *rates = wy_rates_of_shape(&shape, &site->period, error);
+    double *rates = wy_site_keep(site, wy_rates_of_shape(&shape, &site->period, error), g_free);
     if (!rates)
         return false;
-    g_ptr_array_add(site->owned, rates);
     if (stated->burstiness)
         wy_rates_add_bursts(rates, (size_t)wy_steps(site->period.length, WY_MINUTE), stated->burst_size,
                             stated->burst_memory, site->settings->seed);

@@ -1,4 +1,4 @@
-/* The keys of `serving`, and the steps that turn them into streams. */
+/* The keys of `serving`, and the steps that turn them into streams. Private to this folder. */
 #pragma once
 
 #include "sim/scenario/shapes.h"
@@ -34,17 +34,17 @@ static inline const wy_stream_keys *wy_stream_keys_at(const wy_site *site, size_
     return wy_item(site->settings->serving->streams, const wy_stream_keys *, index);
 }
 
-/* Gives every stream its pool and its nodes, and closes those pools. */
+/* Gives every stream its pool and its nodes, and closes those pools to jobs. */
 bool wy_site_share_nodes(wy_site *site, GError **error);
 
 /* Sets the curve of a stream that has its pool, and the size of its instances. */
 bool wy_site_read_curve(wy_site *site, size_t index, GError **error);
 
-/* Sets the demand and scale of every stream, and the spans. */
+/* Sets the demand and scale of every stream, and cuts the period into the spans in which none changes. */
 bool wy_site_read_requests(wy_site *site, GError **error);
 
 /* Sets the demand and scale of a stream that has a log. */
 bool wy_site_read_request_log(wy_site *site, size_t index, GError **error);
 
-/* Makes the traces of the rates at which a stream runs. */
+/* Adds to the site a trace of one instance for each point of the stream's curve that it ever runs at. */
 bool wy_site_add_instance_traces(wy_site *site, size_t index, GError **error);

@@ -1,0 +1,62 @@
+/* wattyear: simulates the power and energy of a GPU data centre.
+ *
+ * The library keeps no state, never prints and never exits. Threads may use different handles side by side.
+ * A function that can fail returns NULL or false and, unless `error` is NULL, stores there an error that the caller
+ * frees. Every free function accepts NULL. Strings and arrays that a handle returns live as long as it does. */
+#ifndef WATTYEAR_H
+#define WATTYEAR_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define WATTYEAR_API __attribute__((visibility("default")))
+
+typedef struct wattyear_scenario wattyear_scenario;
+typedef struct wattyear_result wattyear_result;
+typedef struct wattyear_error wattyear_error;
+
+typedef enum { WATTYEAR_FAILED = 1, WATTYEAR_BAD_INPUT = 2, WATTYEAR_CANCELLED = 3 } wattyear_status;
+
+WATTYEAR_API const char *wattyear_version(void);
+
+/* The place, the cause and the way out. */
+WATTYEAR_API const char *wattyear_error_message(const wattyear_error *error);
+WATTYEAR_API wattyear_status wattyear_error_status(const wattyear_error *error);
+WATTYEAR_API void wattyear_error_free(wattyear_error *error);
+
+/* Loads a built-in scenario, such as "colocation", or a YAML file. Its keys are checked when it is run. */
+WATTYEAR_API wattyear_scenario *wattyear_scenario_load(const char *name_or_path, wattyear_error **error);
+/* As --set does: `key` is a dotted path, and `value` is YAML. */
+WATTYEAR_API bool wattyear_scenario_set(wattyear_scenario *scenario, const char *key, const char *value,
+                                        wattyear_error **error);
+WATTYEAR_API void wattyear_scenario_free(wattyear_scenario *scenario);
+
+/* Hears how much of a run is done, from 0 to 1, on the thread that called it. Returning false cancels the run. */
+typedef bool wattyear_progress(double done, void *data);
+
+/* `threads` may be 0 for as many as OpenMP offers, and `progress` may be NULL. */
+WATTYEAR_API wattyear_result *wattyear_run(const wattyear_scenario *scenario, int threads, wattyear_progress *progress,
+                                           void *data, wattyear_error **error);
+
+/* The figure at a dotted name of summary.json, such as "it.peak_kw"; NaN if it is unknown, absent or text. */
+WATTYEAR_API double wattyear_result_figure(const wattyear_result *result, const char *name);
+/* The same for one that is text, such as "it.boundary" or "period.start"; otherwise NULL. */
+WATTYEAR_API const char *wattyear_result_text(const wattyear_result *result, const char *name);
+/* A series such as "it_kw", with one value for each of `*count` steps; NULL and 0 if there is none of that name. */
+WATTYEAR_API const double *wattyear_result_series(const wattyear_result *result, const char *name, size_t *count);
+/* The warnings, from index 0; NULL after the last. */
+WATTYEAR_API const char *wattyear_result_warning(const wattyear_result *result, size_t index);
+/* Writes the files that `wattyear run --out FOLDER` does. An earlier result there is replaced only if `force`. */
+WATTYEAR_API bool wattyear_result_write(const wattyear_result *result, const char *folder, bool force,
+                                        wattyear_error **error);
+WATTYEAR_API void wattyear_result_free(wattyear_result *result);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

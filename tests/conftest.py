@@ -1,8 +1,10 @@
 """Fixtures for the tests that drive the program. WATTYEAR names it; the default is build/wattyear."""
 
+import gc
 import itertools
 import os
 import signal
+import tempfile
 from functools import partial
 from pathlib import Path
 
@@ -12,6 +14,21 @@ from support.program import PROGRAM, execute, simulate_into
 
 # A shell's background jobs ignore SIGINT, and the programs that the tests interrupt would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+def pytest_collection():
+    gc.disable()  # importing and collecting make many objects and little garbage
+
+
+def pytest_collection_finish():
+    gc.freeze()
+    gc.enable()
+
+
+@pytest.fixture
+def tmp_path(tmp_path_factory):
+    """A new folder. pytest's own fixture lists all earlier ones to number it, which takes quadratic time."""
+    return Path(tempfile.mkdtemp(dir=tmp_path_factory.getbasetemp()))
 
 
 @pytest.fixture

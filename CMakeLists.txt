@@ -5,6 +5,7 @@ project(wattyear VERSION 0.1.0 LANGUAGES C
 option(WATTYEAR_WERROR "Treat warnings as errors" OFF)
 option(WATTYEAR_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
 option(WATTYEAR_TESTS "Build the tests" OFF)
+option(WATTYEAR_PRECOMPILE "Precompile GLib's header, which is quicker, but hides the build from clang-tidy" OFF)
 option(WATTYEAR_FUZZ "With Clang, the sanitizers and the tests: also build the fuzzer" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -29,7 +30,7 @@ if(WATTYEAR_WERROR)
   add_compile_options(-Werror)
 endif()
 if(WATTYEAR_SANITIZE)
-  add_compile_options(-O1 -g1 -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
+  add_compile_options(-Og -g1 -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
                       -fno-omit-frame-pointer)
   add_link_options(-fsanitize=address,undefined)
 endif()
@@ -59,6 +60,11 @@ target_link_libraries(wattyear_parts PUBLIC ${dependencies})
 
 add_executable(wattyear ${program_sources})
 target_link_libraries(wattyear PRIVATE wattyear_parts)
+
+if(WATTYEAR_PRECOMPILE)
+  target_precompile_headers(wattyear_parts PRIVATE <glib.h> <math.h>)
+  target_precompile_headers(wattyear PRIVATE <glib.h> <math.h>)
+endif()
 
 # The same objects, showing only what sim/wattyear.h declares. That header only grows, so the soname stays.
 add_library(libwattyear SHARED $<TARGET_OBJECTS:wattyear_parts>)

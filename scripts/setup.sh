@@ -55,7 +55,8 @@ apt_get() {
 install_with_apt() {
     can_use_apt || return
     say "Installing Debian packages: $*"
-    apt_get update || true # one unreachable source need not stop the rest
+    [[ ${apt_is_updated-} ]] || apt_get update || true # one unreachable source need not stop the rest
+    export apt_is_updated=yes
     apt_get install -y --no-install-recommends "$@"
 }
 
@@ -128,7 +129,7 @@ compile() (
     flock 9 2>/dev/null || true # scripts that start together take turns, on file systems that have locks
     if (($# > 1)) || [[ ! -f $build/cmake_install.cmake ]]; then
         have ninja && export CMAKE_GENERATOR=${CMAKE_GENERATOR:-Ninja}
-        cmake -S "$root" -B "$build" "${@:2}" </dev/null &>"$build/build.log" || give_up
+        cmake -S "$root" -B "$build" -DWATTYEAR_PRECOMPILE=ON "${@:2}" </dev/null &>"$build/build.log" || give_up
     fi
     cmake --build "$build" --target "$1" --parallel "$(cores)" </dev/null 2>&1 | tee "$build/build.log" |
         sed -un '0,/Building C/s/.*Building C.*/Building wattyear.../p' >&2 || give_up

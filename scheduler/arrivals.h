@@ -7,11 +7,11 @@
 enum { WY_ARRIVAL_BATCH = 128 };
 
 typedef struct {
-    const wy_job *head; /* after the last job, one that is submitted at WY_NEVER */
+    const wy_job *head; /* the next job; once there is none, its `submit` is WY_NEVER */
     const wy_job *end;
 
     wy_job_source *source; /* NULL for no jobs */
-    gsl_rng *limits; /* gives a job without a limit its run time times a factor; NULL where limits do not matter */
+    gsl_rng *limits;       /* draws the factor on the run time that makes a missing limit; NULL to leave it missing */
     double least_factor, most_factor;
     int64_t drawn_limits; /* of jobs in the period */
     wy_job batch[WY_ARRIVAL_BATCH];

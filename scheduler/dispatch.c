@@ -23,9 +23,9 @@ static int64_t gpus_in(const wy_dispatch *dispatch, const wy_job *job, int pool)
 static int64_t milliwatts_in(const wy_dispatch *dispatch, const wy_job *job, int pool, int64_t gpus)
 {
     const wy_hardware *hardware = &dispatch->fleet->pools[pool].hardware;
-    const wy_pool_trace *replay =
+    const wy_pool_trace *pool_trace =
         &dispatch->fleet->pool_traces[wy_pool_trace_index(dispatch->fleet, (size_t)job->trace, (size_t)pool)];
-    double node_w = (dispatch->power_rule == WY_BY_PEAK ? replay->peak_w : replay->mean_w) - hardware->idle_w;
+    double node_w = (dispatch->power_rule == WY_BY_PEAK ? pool_trace->peak_w : pool_trace->mean_w) - hardware->idle_w;
     double milliwatts = ceil(1000 * node_w * (double)gpus / hardware->gpus - 1e-6);
     return (int64_t)CLAMP(milliwatts, 0, WY_MOST_MILLIWATTS);
 }
@@ -57,7 +57,7 @@ static void record_unstarted(wy_dispatch *dispatch, const wy_job *job, wy_job_st
 {
     int pool = first_pool(pools_of(dispatch, job));
     wy_outcome outcome = outcome_of(dispatch, job, state, pool, gpus_in(dispatch, job, pool));
-    wy_job_stats_record(dispatch->ledger, &outcome);
+    wy_job_stats_record(dispatch->stats, &outcome);
 }
 
 void wy_dispatch_leave_waiting(wy_dispatch *dispatch, const wy_job *job)
@@ -65,34 +65,34 @@ void wy_dispatch_leave_waiting(wy_dispatch *dispatch, const wy_job *job)
     record_unstarted(dispatch, job, WY_WAITING);
 }
 
-static inline void place(wy_dispatch *dispatch, const wy_job *job, const wy_allocation *hold)
+static inline void start_job(wy_dispatch *dispatch, const wy_job *job, const wy_allocation *allocation)
 {
     wy_tick end = dispatch->now + job->runtime;
-    wy_outcome outcome =
-        outcome_of(dispatch, job, end <= dispatch->period_length ? WY_FINISHED : WY_RUNNING, hold->pool, hold->gpus);
-    wy_placement placement = {dispatch->now, end, outcome.nodes, 0, (uint16_t)job->trace, (uint16_t)hold->pool};
+    wy_outcome outcome = outcome_of(dispatch, job, end <= dispatch->period_length ? WY_FINISHED : WY_RUNNING,
+                                    allocation->pool, allocation->gpus);
+    wy_placement placement = {dispatch->now, end, outcome.nodes, 0, (uint16_t)job->trace, (uint16_t)allocation->pool};
     if (job->starts_steady)
         placement.offset =
             (int32_t)dispatch->fleet->pool_traces[wy_pool_trace_index(dispatch->fleet, placement.trace, placement.pool)]
                 .trace->loop_from;
 
-    wy_timeline_hold(&dispatch->gpus[hold->pool], hold->until, hold->gpus);
+    wy_timeline_hold(&dispatch->gpus[allocation->pool], allocation->until, allocation->gpus);
     if (dispatch->has_budget)
-        wy_timeline_hold(&dispatch->power, hold->until, hold->milliwatts);
-    if (!wy_events_push(dispatch->events, end, hold) || !wy_placements_add(dispatch->placements, placement))
+        wy_timeline_hold(&dispatch->power, allocation->until, allocation->milliwatts);
+    if (!wy_events_push(dispatch->events, end, allocation) || !wy_placements_add(dispatch->placements, placement))
         dispatch->is_out_of_memory = true;
-    wy_job_stats_record(dispatch->ledger, &outcome);
+    wy_job_stats_record(dispatch->stats, &outcome);
 }
 
 /* The first tick from `from` on at which both resources allow the job, or WY_NEVER. */
-static wy_tick first_fit(const wy_dispatch *dispatch, const wy_allocation *need, wy_tick from, bool is_empty)
+static wy_tick first_fit(const wy_dispatch *dispatch, const wy_allocation *need, wy_tick from, bool ignores_jobs)
 {
     wy_tick length = need->until - dispatch->now;
     while (from <= dispatch->period_length + WY_REJECT_HORIZON) {
-        wy_tick start = wy_timeline_first_fit(&dispatch->gpus[need->pool], from, length, need->gpus, is_empty);
+        wy_tick start = wy_timeline_first_fit(&dispatch->gpus[need->pool], from, length, need->gpus, ignores_jobs);
         if (start == WY_NEVER || !dispatch->has_budget)
             return start;
-        from = wy_timeline_first_fit(&dispatch->power, start, length, need->milliwatts, is_empty);
+        from = wy_timeline_first_fit(&dispatch->power, start, length, need->milliwatts, ignores_jobs);
         if (from == start)
             return start;
     }
@@ -114,8 +114,7 @@ static inline bool can_ever_fit(const wy_dispatch *dispatch, const wy_allocation
 bool wy_dispatch_admit(wy_dispatch *dispatch, const wy_job *job)
 {
     for (uint64_t pools = pools_of(dispatch, job); pools; pools &= pools - 1) {
-        int pool = first_pool(pools);
-        wy_allocation need = need_in(dispatch, job, pool);
+        wy_allocation need = need_in(dispatch, job, first_pool(pools));
         if (can_ever_fit(dispatch, &need))
             return true;
     }
@@ -127,11 +126,10 @@ static inline bool start_if_it_fits(wy_dispatch *dispatch, const wy_job *job, bo
 {
     bool was_power_bound = dispatch->is_power_bound;
     for (uint64_t pools = pools_of(dispatch, job); pools; pools &= pools - 1) {
-        int pool = first_pool(pools);
-        wy_allocation need = need_in(dispatch, job, pool);
+        wy_allocation need = need_in(dispatch, job, first_pool(pools));
         if (fits(dispatch, &need)) {
             dispatch->is_power_bound = was_power_bound;
-            place(dispatch, job, &need);
+            start_job(dispatch, job, &need);
             return true;
         }
         *may_fit_later = *may_fit_later || can_ever_fit(dispatch, &need);
@@ -161,7 +159,7 @@ void wy_dispatch_force(wy_dispatch *dispatch, const wy_job *job)
             best = need;
         }
     }
-    place(dispatch, job, &best);
+    start_job(dispatch, job, &best);
 }
 
 wy_reservation wy_dispatch_reserve(const wy_dispatch *dispatch, const wy_job *job)
@@ -169,11 +167,10 @@ wy_reservation wy_dispatch_reserve(const wy_dispatch *dispatch, const wy_job *jo
     wy_reservation reservation = {.start = WY_NEVER};
     wy_allocation reserved = {0};
     for (uint64_t pools = pools_of(dispatch, job); pools; pools &= pools - 1) {
-        int pool = first_pool(pools);
-        wy_allocation need = need_in(dispatch, job, pool);
+        wy_allocation need = need_in(dispatch, job, first_pool(pools));
         wy_tick start = first_fit(dispatch, &need, dispatch->now + 1, false);
         if (start < reservation.start) {
-            reservation = (wy_reservation){start, pool};
+            reservation = (wy_reservation){start, need.pool};
             reserved = need;
         }
     }
@@ -190,10 +187,10 @@ bool wy_dispatch_backfill(wy_dispatch *dispatch, const wy_job *job, wy_reservati
 {
     bool was_power_bound = dispatch->is_power_bound;
     for (uint64_t pools = pools_of(dispatch, job); pools; pools &= pools - 1) {
-        int pool = first_pool(pools);
-        wy_allocation need = need_in(dispatch, job, pool);
+        wy_allocation need = need_in(dispatch, job, first_pool(pools));
         bool overlaps = need.until > reservation->start;
-        wy_resources taken = {overlaps && pool == reservation->pool ? need.gpus : 0, overlaps ? need.milliwatts : 0};
+        wy_resources taken = {overlaps && need.pool == reservation->pool ? need.gpus : 0,
+                              overlaps ? need.milliwatts : 0};
         bool may_start = taken.gpus <= reservation->spare_gpus && taken.milliwatts <= reservation->spare_milliwatts &&
                          fits(dispatch, &need);
         dispatch->is_power_bound = was_power_bound; /* which speaks of the head alone */
@@ -201,7 +198,7 @@ bool wy_dispatch_backfill(wy_dispatch *dispatch, const wy_job *job, wy_reservati
             continue;
         reservation->spare_gpus -= taken.gpus;
         reservation->spare_milliwatts -= taken.milliwatts;
-        place(dispatch, job, &need);
+        start_job(dispatch, job, &need);
         return true;
     }
     return false;
@@ -211,8 +208,7 @@ wy_resources wy_dispatch_least_need(const wy_dispatch *dispatch, const wy_job *j
 {
     wy_resources least = {INT64_MAX, INT64_MAX};
     for (uint64_t pools = pools_of(dispatch, job); pools; pools &= pools - 1) {
-        int pool = first_pool(pools);
-        wy_allocation need = need_in(dispatch, job, pool);
+        wy_allocation need = need_in(dispatch, job, first_pool(pools));
         least = (wy_resources){MIN(least.gpus, need.gpus), MIN(least.milliwatts, need.milliwatts)};
     }
     return least;
@@ -220,22 +216,22 @@ wy_resources wy_dispatch_least_need(const wy_dispatch *dispatch, const wy_job *j
 
 wy_backfill_limits wy_dispatch_backfill_limits(const wy_dispatch *dispatch, const wy_reservation *reservation)
 {
-    wy_backfill_limits room = {.later = {{reservation->start - dispatch->now, {0, reservation->spare_milliwatts}},
-                                         {WY_NEVER, {INT64_MAX, INT64_MAX}}}};
+    wy_backfill_limits limits = {.later = {{reservation->start - dispatch->now, {0, reservation->spare_milliwatts}},
+                                           {WY_NEVER, {INT64_MAX, INT64_MAX}}}};
     for (int pool = 0; pool < (int)dispatch->fleet->pool_count; pool++) {
         if (dispatch->fleet->pools[pool].is_closed)
             continue;
         int64_t free = dispatch->gpus[pool].free, spare = pool == reservation->pool ? reservation->spare_gpus : free;
-        room.now.gpus = MAX(room.now.gpus, free);
-        room.later[0].after.gpus = MAX(room.later[0].after.gpus, spare);
+        limits.now.gpus = MAX(limits.now.gpus, free);
+        limits.later[0].after.gpus = MAX(limits.later[0].after.gpus, spare);
     }
     if (dispatch->has_budget) {
-        room.now.milliwatts = dispatch->power.free;
-        room.later[1].span = dispatch->power.next_change - dispatch->now;
-        room.later[1].after.milliwatts = wy_timeline_free_after_change(&dispatch->power);
+        limits.now.milliwatts = dispatch->power.free;
+        limits.later[1].span = dispatch->power.next_change - dispatch->now;
+        limits.later[1].after.milliwatts = wy_timeline_free_after_change(&dispatch->power);
     } else if (dispatch->fleet->pool_count == 1) {
-        room.later[1].span = dispatch->gpus[0].next_change - dispatch->now;
-        room.later[1].after.gpus = wy_timeline_free_after_change(&dispatch->gpus[0]);
+        limits.later[1].span = dispatch->gpus[0].next_change - dispatch->now;
+        limits.later[1].after.gpus = wy_timeline_free_after_change(&dispatch->gpus[0]);
     }
-    return room;
+    return limits;
 }

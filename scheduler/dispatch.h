@@ -11,13 +11,13 @@
 /* A job that could not start even this long after the period's end can never fit. A week holds every hour that a
  * recurring budget has. */
 #define WY_REJECT_HORIZON WY_WEEK
-/* No job counts for more (100 GW), so that sums of them cannot overflow. */
+/* The most that one job counts against the budget (100 GW), so that sums cannot overflow. */
 #define WY_MOST_MILLIWATTS 1e14
 
-/* What a job counts for against the power budget. */
+/* Whether a job counts against the power budget at its trace's peak or at its mean. */
 typedef enum { WY_BY_PEAK, WY_BY_MEAN } wy_power_rule;
 
-/* The start that is promised to the head of the queue, and what it leaves to others while it runs. */
+/* The start reserved for the head of the queue, and the resources that stay free for other jobs while it runs. */
 typedef struct {
     wy_tick start; /* WY_NEVER if nothing is promised */
     int pool;
@@ -39,7 +39,7 @@ typedef struct {
     bool has_budget;
     wy_power_rule power_rule;
     wy_events *events;
-    wy_job_stats *ledger;
+    wy_job_stats *stats;
     wy_placements *placements;
 } wy_dispatch;
 
@@ -52,17 +52,18 @@ static inline const wy_job *wy_dispatch_arrival(const wy_dispatch *dispatch)
 /* Whether the job could still start if it had the fleet to itself. If not, it is recorded as rejected. */
 bool wy_dispatch_admit(wy_dispatch *dispatch, const wy_job *job);
 
-/* Starts the job in the first pool where it fits until its limit, or rejects it if it no longer ever can.
- * True if it has left the queue in either way. */
+/* Starts the job in the first pool where it fits until its limit, or rejects it if it can never fit any more.
+ * Returns false if it must keep waiting. */
 bool wy_dispatch_start(wy_dispatch *dispatch, const wy_job *job);
 
 /* Starts the job even if that overbooks the nodes or the budget. */
 void wy_dispatch_force(wy_dispatch *dispatch, const wy_job *job);
 
-/* The first start after now that the running jobs' limits allow. It needs a policy that `reserves`. */
+/* Finds the job's earliest start after now, if every running job runs to its limit. The policy must set `reserves`. */
 wy_reservation wy_dispatch_reserve(const wy_dispatch *dispatch, const wy_job *job);
 
-/* Starts the job if it fits and cannot delay the reservation, whose spare it then uses up. */
+/* Starts the job if it fits now and cannot delay the reservation, and takes what it needs from the reservation's spare
+ * resources. Returns whether it started. */
 bool wy_dispatch_backfill(wy_dispatch *dispatch, const wy_job *job, wy_reservation *reservation);
 
 /* An amount of both resources, for a policy to pass quickly over the jobs that cannot start. */
@@ -73,7 +74,8 @@ typedef struct {
 /* The least that a job takes in any pool. */
 wy_resources wy_dispatch_least_need(const wy_dispatch *dispatch, const wy_job *job);
 
-/* No job can backfill that needs more than `now`, or that outlasts a span and needs more than what comes after it. */
+/* A quick filter for backfill. A job cannot start if it needs more than `now`, or if for either of `later` its limit is
+ * longer than `span` and it needs more than `after`. A job that passes may still not fit. */
 typedef struct {
     wy_resources now;
     struct {
@@ -84,13 +86,14 @@ typedef struct {
 
 wy_backfill_limits wy_dispatch_backfill_limits(const wy_dispatch *dispatch, const wy_reservation *reservation);
 
-/* For the scheduler: a job has ended, or is still in the queue at the period's end. */
-static inline void wy_dispatch_release(wy_dispatch *dispatch, const wy_allocation *hold)
+/* For the scheduler: gives back the allocation of a job that has ended. */
+static inline void wy_dispatch_release(wy_dispatch *dispatch, const wy_allocation *allocation)
 {
-    wy_timeline_hold(&dispatch->gpus[hold->pool], hold->until, -hold->gpus);
+    wy_timeline_hold(&dispatch->gpus[allocation->pool], allocation->until, -allocation->gpus);
     if (dispatch->has_budget)
-        wy_timeline_hold(&dispatch->power, hold->until, -hold->milliwatts);
+        wy_timeline_hold(&dispatch->power, allocation->until, -allocation->milliwatts);
     dispatch->has_freed = true;
 }
 
+/* For the scheduler: records a job as still in the queue at the period's end. */
 void wy_dispatch_leave_waiting(wy_dispatch *dispatch, const wy_job *job);

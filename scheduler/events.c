@@ -7,7 +7,7 @@
 enum { DIGIT = 12, SLOTS = 1 << DIGIT, LEVELS = 4 };
 
 typedef struct {
-    wy_allocation hold;
+    wy_allocation allocation;
     uint64_t tick; /* from the origin */
     uint32_t next; /* in its slot or among the free; 0 ends a list */
 } event;
@@ -65,7 +65,7 @@ static size_t first_slot(const level *wheel)
     return word * 64 + (size_t)__builtin_ctzll(wheel->slots_used[word]);
 }
 
-bool wy_events_push(wy_events *events, wy_tick end, const wy_allocation *hold)
+bool wy_events_push(wy_events *events, wy_tick end, const wy_allocation *allocation)
 {
     uint32_t index = events->first_free;
     if (index) {
@@ -75,7 +75,7 @@ bool wy_events_push(wy_events *events, wy_tick end, const wy_allocation *hold)
             return false;
         index = (uint32_t)events->count++;
     }
-    events->events[index].hold = *hold;
+    events->events[index].allocation = *allocation;
     events->events[index].tick = (uint64_t)(end - events->origin);
     link_event(events, index);
     return true;
@@ -134,5 +134,5 @@ const wy_allocation *wy_events_pop(wy_events *events)
         mark_empty(lowest, slot);
     item->next = events->first_free;
     events->first_free = index;
-    return &item->hold;
+    return &item->allocation;
 }

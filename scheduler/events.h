@@ -22,7 +22,7 @@ void wy_events_free(wy_events *events);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(wy_events, wy_events_free)
 
 /* `end` is not before the clock. False if memory ran out. */
-bool wy_events_push(wy_events *events, wy_tick end, const wy_allocation *hold);
+bool wy_events_push(wy_events *events, wy_tick end, const wy_allocation *allocation);
 
 /* Moves the clock on to the first event, or to `until` if that is sooner, and returns where it stands. */
 wy_tick wy_events_advance(wy_events *events, wy_tick until);

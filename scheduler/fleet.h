@@ -17,7 +17,7 @@ typedef struct {
 typedef struct {
     wy_pool *pools;
     size_t pool_count;
-    wy_pool_trace *pool_traces; /* a row for each of the run's traces, with a place for each pool */
+    wy_pool_trace *pool_traces; /* one for each trace and pool, at wy_pool_trace_index() */
     size_t trace_count;
     wy_stairs other_milliwatts, other_rated_milliwatts; /* of equipment that runs no jobs; zeroed if there is none */
 } wy_fleet;

@@ -80,21 +80,21 @@ wy_job_stats *wy_job_stats_new(wy_tick length, wy_tick step, wy_outcome_listener
     double *queue_edges = wy_series_new((size_t)wy_steps(length, step) + 2, error);
     if (!queue_edges)
         return NULL;
-    wy_job_stats *ledger = g_new0(wy_job_stats, 1);
-    ledger->length = length;
-    ledger->step = step;
-    ledger->listener = listener;
-    ledger->queue_edges = queue_edges;
+    wy_job_stats *stats = g_new0(wy_job_stats, 1);
+    stats->length = length;
+    stats->step = step;
+    stats->listener = listener;
+    stats->queue_edges = queue_edges;
     for (size_t i = 0; i < SIZE_CLASSES; i++)
-        ledger->classes[i].least_gpus = INT64_MAX;
-    return ledger;
+        stats->classes[i].least_gpus = INT64_MAX;
+    return stats;
 }
 
-void wy_job_stats_free(wy_job_stats *ledger)
+void wy_job_stats_free(wy_job_stats *stats)
 {
-    if (ledger)
-        g_free(ledger->queue_edges);
-    g_free(ledger);
+    if (stats)
+        g_free(stats->queue_edges);
+    g_free(stats);
 }
 
 static void add_waits(waits *total, waits more)
@@ -111,39 +111,39 @@ static void add_wait(waits *total, wy_histogram *histogram, wy_tick wait)
     wy_histogram_add(histogram, wait);
 }
 
-static inline void note_queueing(wy_job_stats *ledger, wy_tick step, wy_tick from, wy_tick to)
+static inline void note_queueing(wy_job_stats *stats, wy_tick step, wy_tick from, wy_tick to)
 {
-    wy_edges_jump(ledger->queue_edges, step, from, 1);
-    wy_edges_jump(ledger->queue_edges, step, to, -1);
+    wy_edges_jump(stats->queue_edges, step, from, 1);
+    wy_edges_jump(stats->queue_edges, step, to, -1);
 }
 
-void wy_job_stats_record(wy_job_stats *ledger, const wy_outcome *outcome)
+void wy_job_stats_record(wy_job_stats *stats, const wy_outcome *outcome)
 {
     const wy_job *job = outcome->job;
     wy_tick joined = MAX(job->submit, 0);
     if (outcome->left_queue > joined && outcome->state != WY_REJECTED) {
-        if (ledger->step == WY_MINUTE) /* a constant, so that the usual case does not divide */
-            note_queueing(ledger, WY_MINUTE, joined, outcome->left_queue);
+        if (stats->step == WY_MINUTE) /* a constant, so that the usual case does not divide */
+            note_queueing(stats, WY_MINUTE, joined, outcome->left_queue);
         else
-            note_queueing(ledger, ledger->step, joined, outcome->left_queue);
+            note_queueing(stats, stats->step, joined, outcome->left_queue);
     }
     if (job->submit < 0)
         return;
 
-    ledger->states[outcome->state]++;
-    ledger->node_ticks += outcome->nodes * (double)job->runtime;
-    ledger->gpu_ticks += (double)outcome->gpus * (double)job->runtime;
-    if (ledger->listener.hear)
-        ledger->listener.hear(ledger->listener.data, outcome);
+    stats->states[outcome->state]++;
+    stats->node_ticks += outcome->nodes * (double)job->runtime;
+    stats->gpu_ticks += (double)outcome->gpus * (double)job->runtime;
+    if (stats->listener.hear)
+        stats->listener.hear(stats->listener.data, outcome);
     if (outcome->state == WY_REJECTED)
         return;
 
-    size_class *class = &ledger->classes[63 - __builtin_clzll(2 * (uint64_t)outcome->gpus - 1)];
+    size_class *class = &stats->classes[63 - __builtin_clzll(2 * (uint64_t)outcome->gpus - 1)];
     class->least_gpus = MIN(class->least_gpus, outcome->gpus);
     class->most_gpus = MAX(class->most_gpus, outcome->gpus);
-    add_wait(&class->simulated, &ledger->simulated, outcome->left_queue - job->submit);
+    add_wait(&class->simulated, &stats->simulated, outcome->left_queue - job->submit);
     if (job->recorded_start != WY_NEVER)
-        add_wait(&class->recorded, &ledger->recorded, CLAMP(job->recorded_start - job->submit, 0, WY_LONGEST));
+        add_wait(&class->recorded, &stats->recorded, CLAMP(job->recorded_start - job->submit, 0, WY_LONGEST));
 }
 
 static double mean_hours(double ticks, int64_t jobs)
@@ -161,10 +161,10 @@ static void report_waits(wy_result *result, const char *prefix, waits all, const
     wy_result_set_or(result, all.jobs ? wy_hours(all.longest) : NAN, none, "%s.max_wait_h", prefix);
 }
 
-static void report_sizes(const wy_job_stats *ledger, wy_result *result, bool has_recorded)
+static void report_sizes(const wy_job_stats *stats, wy_result *result, bool has_recorded)
 {
     wy_frame *frame = NULL;
-    for (const size_class *class = ledger->classes; class < ledger->classes + SIZE_CLASSES; class ++) {
+    for (const size_class *class = stats->classes; class < stats->classes + SIZE_CLASSES; class ++) {
         waits own = class->simulated;
         if (!own.jobs)
             continue;
@@ -181,40 +181,40 @@ static void report_sizes(const wy_job_stats *ledger, wy_result *result, bool has
 }
 
 /* Demand follows the week, so a queue is growing if it never emptied in the last one and is longer than it was. */
-static bool is_growing(const wy_job_stats *ledger, const double *queue)
+static bool is_growing(const wy_job_stats *stats, const double *queue)
 {
-    size_t last = (size_t)((ledger->length - 1) / ledger->step);
-    size_t first = last - MIN((size_t)(WY_WEEK / ledger->step), last / 2);
+    size_t last = (size_t)((stats->length - 1) / stats->step);
+    size_t first = last - MIN((size_t)(WY_WEEK / stats->step), last / 2);
     for (size_t i = first; i <= last; i++)
         if (queue[i] < 1)
             return false;
-    return (double)ledger->states[WY_WAITING] > queue[first];
+    return (double)stats->states[WY_WAITING] > queue[first];
 }
 
-bool wy_job_stats_report(wy_job_stats *ledger, wy_result *result, GError **error)
+bool wy_job_stats_report(wy_job_stats *stats, wy_result *result, GError **error)
 {
     wy_result_declare(result, wy_job_stats_terms);
-    const int64_t *states = ledger->states;
+    const int64_t *states = stats->states;
     int64_t submitted = states[WY_FINISHED] + states[WY_RUNNING] + states[WY_WAITING] + states[WY_REJECTED];
     wy_result_set_count(result, submitted, "jobs.submitted");
     for (wy_job_state state = WY_FINISHED; state <= WY_REJECTED; state++)
         wy_result_set_count(result, states[state], "jobs.%s", wy_job_state_names[state]);
-    wy_result_set(result, (double)submitted / wy_hours(ledger->length) * 24, "jobs.per_day");
-    wy_result_set(result, ledger->node_ticks / WY_HOUR, "jobs.node_hours");
-    wy_result_set(result, ledger->gpu_ticks / WY_HOUR, "jobs.gpu_hours");
+    wy_result_set(result, (double)submitted / wy_hours(stats->length) * 24, "jobs.per_day");
+    wy_result_set(result, stats->node_ticks / WY_HOUR, "jobs.node_hours");
+    wy_result_set(result, stats->gpu_ticks / WY_HOUR, "jobs.gpu_hours");
 
     waits simulated = {0}, recorded = {0};
     for (size_t i = 0; i < SIZE_CLASSES; i++) {
-        add_waits(&simulated, ledger->classes[i].simulated);
-        add_waits(&recorded, ledger->classes[i].recorded);
+        add_waits(&simulated, stats->classes[i].simulated);
+        add_waits(&recorded, stats->classes[i].recorded);
     }
-    report_waits(result, "jobs", simulated, &ledger->simulated);
+    report_waits(result, "jobs", simulated, &stats->simulated);
     if (recorded.jobs)
-        report_waits(result, "jobs.recorded", recorded, &ledger->recorded);
-    report_sizes(ledger, result, recorded.jobs > 0);
+        report_waits(result, "jobs.recorded", recorded, &stats->recorded);
+    report_sizes(stats, result, recorded.jobs > 0);
 
-    wy_edges_integrate(ledger->queue_edges, ledger->step, ledger->length);
-    bool growing = is_growing(ledger, ledger->queue_edges), unsettled = growing || states[WY_WAITING] * 20 > submitted;
+    wy_edges_integrate(stats->queue_edges, stats->step, stats->length);
+    bool growing = is_growing(stats, stats->queue_edges), unsettled = growing || states[WY_WAITING] * 20 > submitted;
     wy_result_set_text(result, unsettled ? "a lower bound" : "settled", "jobs.waits_are");
     if (unsettled)
         wy_result_warn(
@@ -225,5 +225,5 @@ bool wy_job_stats_report(wy_job_stats *ledger, wy_result *result, GError **error
                        "%" PRId64 " of %" PRId64
                        " jobs were rejected, as they can never fit the fleet or its power budget",
                        states[WY_REJECTED], submitted);
-    return wy_series_store(result, "waiting_jobs", &ledger->queue_edges, ledger->step, WY_MEAN, error);
+    return wy_series_store(result, "waiting_jobs", &stats->queue_edges, stats->step, WY_MEAN, error);
 }

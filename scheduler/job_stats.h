@@ -18,7 +18,7 @@ typedef struct {
     double nodes;
 } wy_outcome;
 
-/* Hears of each job that was submitted within the period. */
+/* A callback for each job that was submitted within the period. */
 typedef struct {
     void (*hear)(void *data, const wy_outcome *outcome);
     void *data;
@@ -28,13 +28,13 @@ typedef struct wy_job_stats wy_job_stats;
 
 extern const wy_term wy_job_stats_terms[];
 
-/* The queue's length is kept as a mean for each `step`. */
+/* Statistics for a period of `length` ticks. The queue's length is kept as a mean for each `step`. */
 wy_job_stats *wy_job_stats_new(wy_tick length, wy_tick step, wy_outcome_listener listener, GError **error);
-void wy_job_stats_free(wy_job_stats *ledger);
+void wy_job_stats_free(wy_job_stats *stats);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(wy_job_stats, wy_job_stats_free)
 
-/* A job of the warm-up counts towards the queue's length only. */
-void wy_job_stats_record(wy_job_stats *ledger, const wy_outcome *outcome);
+/* Counts one job, once. A job of the warm-up counts towards the queue's length only. */
+void wy_job_stats_record(wy_job_stats *stats, const wy_outcome *outcome);
 
 /* Sets `jobs.*`, the table `waits_by_size` and the series `waiting_jobs`. Call it once, after the last record. */
-bool wy_job_stats_report(wy_job_stats *ledger, wy_result *result, GError **error);
+bool wy_job_stats_report(wy_job_stats *stats, wy_result *result, GError **error);

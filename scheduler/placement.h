@@ -26,7 +26,7 @@ static inline bool wy_placements_add(wy_placements *list, wy_placement placement
     return true;
 }
 
-/* Yields placements in start order. A source embeds this first. */
+/* Yields placements in start order. Each kind of source has this as its first member. */
 typedef struct wy_placement_source wy_placement_source;
 struct wy_placement_source {
     /* Appends those not yet given that start before `until`, which never decreases. Calls may come from different

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-/* A sorted list in short runs that know their sums: a change moves one run at most, and a query skips whole runs. */
-enum { RUN = 64 };
+/* A sorted list in short chunks that know their sums: a change moves one chunk at most, and a query skips the rest. */
+enum { CHUNK = 64 };
 
 typedef struct {
     wy_tick at;
@@ -11,35 +11,35 @@ typedef struct {
 } release;
 
 typedef struct {
-    wy_tick last; /* no release in the run is later, and all in the next are */
+    wy_tick last; /* no release in the chunk is later, and all in the next are */
     int64_t sum;
     size_t count;
     release *items;
-} run;
+} chunk;
 
 struct wy_releases {
-    GArray *runs; /* the last one reaches to WY_NEVER */
+    GArray *chunks; /* the last one reaches to WY_NEVER */
 };
 
-static void clear_run(void *data)
+static void clear_chunk(void *data)
 {
-    g_free(((run *)data)->items);
+    g_free(((chunk *)data)->items);
 }
 
 wy_releases *wy_releases_new(void)
 {
     wy_releases *releases = g_new(wy_releases, 1);
-    releases->runs = g_array_new(FALSE, FALSE, sizeof(run));
-    g_array_set_clear_func(releases->runs, clear_run);
-    run only = {.last = WY_NEVER, .items = g_new(release, RUN)};
-    g_array_append_val(releases->runs, only);
+    releases->chunks = g_array_new(FALSE, FALSE, sizeof(chunk));
+    g_array_set_clear_func(releases->chunks, clear_chunk);
+    chunk only = {.last = WY_NEVER, .items = g_new(release, CHUNK)};
+    g_array_append_val(releases->chunks, only);
     return releases;
 }
 
 void wy_releases_free(wy_releases *releases)
 {
     if (releases)
-        g_array_unref(releases->runs);
+        g_array_unref(releases->chunks);
     g_free(releases);
 }
 
@@ -54,44 +54,44 @@ static size_t count_before(const void *ticks, size_t stride, size_t count, wy_ti
     return low;
 }
 
-static void split(GArray *runs, size_t index)
+static void split(GArray *chunks, size_t index)
 {
-    run *full = &g_array_index(runs, run, index);
-    run upper = {full->last, 0, RUN / 2, g_new(release, RUN)};
+    chunk *full = &g_array_index(chunks, chunk, index);
+    chunk upper = {full->last, 0, CHUNK / 2, g_new(release, CHUNK)};
     for (size_t i = 0; i < upper.count; i++) {
-        upper.items[i] = full->items[RUN / 2 + i];
+        upper.items[i] = full->items[CHUNK / 2 + i];
         upper.sum += upper.items[i].amount;
     }
-    *full = (run){full->items[RUN / 2 - 1].at, full->sum - upper.sum, RUN / 2, full->items};
-    g_array_insert_val(runs, (guint)index + 1, upper);
+    *full = (chunk){full->items[CHUNK / 2 - 1].at, full->sum - upper.sum, CHUNK / 2, full->items};
+    g_array_insert_val(chunks, (guint)index + 1, upper);
 }
 
 void wy_releases_add(wy_releases *releases, wy_tick at, int64_t amount)
 {
-    GArray *runs = releases->runs;
-    size_t index = count_before(runs->data, sizeof(run), runs->len, at);
-    run *home = &g_array_index(runs, run, index);
-    size_t place = count_before(home->items, sizeof(release), home->count, at);
-    release *item = &home->items[place];
-    if (place == home->count || item->at != at) {
-        memmove(item + 1, item, (home->count++ - place) * sizeof *item);
+    GArray *chunks = releases->chunks;
+    size_t index = count_before(chunks->data, sizeof(chunk), chunks->len, at);
+    chunk *found = &g_array_index(chunks, chunk, index);
+    size_t position = count_before(found->items, sizeof(release), found->count, at);
+    release *item = &found->items[position];
+    if (position == found->count || item->at != at) {
+        memmove(item + 1, item, (found->count++ - position) * sizeof *item);
         *item = (release){at, 0};
     }
     item->amount += amount;
-    home->sum += amount;
+    found->sum += amount;
     if (item->amount == 0)
-        memmove(item, item + 1, (--home->count - place) * sizeof *item);
+        memmove(item, item + 1, (--found->count - position) * sizeof *item);
 
-    if (home->count == RUN)
-        split(runs, index);
-    else if (home->count == 0 && index + 1 < runs->len)
-        g_array_remove_index(runs, (guint)index);
+    if (found->count == CHUNK)
+        split(chunks, index);
+    else if (found->count == 0 && index + 1 < chunks->len)
+        g_array_remove_index(chunks, (guint)index);
 }
 
 int64_t wy_releases_by(const wy_releases *releases, wy_tick tick)
 {
     int64_t sum = 0;
-    const run *each = &g_array_index(releases->runs, run, 0);
+    const chunk *each = &g_array_index(releases->chunks, chunk, 0);
     for (; each->last < tick; each++)
         sum += each->sum;
     for (size_t i = 0; i < each->count && each->items[i].at <= tick; i++)
@@ -101,8 +101,8 @@ int64_t wy_releases_by(const wy_releases *releases, wy_tick tick)
 
 wy_tick wy_releases_reach(const wy_releases *releases, int64_t amount)
 {
-    for (size_t i = 0; i < releases->runs->len; i++) {
-        const run *each = &g_array_index(releases->runs, run, i);
+    for (size_t i = 0; i < releases->chunks->len; i++) {
+        const chunk *each = &g_array_index(releases->chunks, chunk, i);
         if (each->sum < amount) {
             amount -= each->sum;
             continue;

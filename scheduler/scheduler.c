@@ -41,7 +41,7 @@ static void change_capacity(wy_scheduler *self)
 }
 
 /* Counts the time up to `now` as the last pass left things. */
-static void count_strain(wy_scheduler *self, wy_tick now)
+static void count_shortages(wy_scheduler *self, wy_tick now)
 {
     wy_dispatch *dispatch = &self->dispatch;
     wy_tick elapsed = now - MAX(dispatch->now, 0);
@@ -61,10 +61,10 @@ static void run_tick(wy_scheduler *self, wy_tick now)
 {
     wy_dispatch *dispatch = &self->dispatch;
     if (!self->is_constant)
-        count_strain(self, now);
+        count_shortages(self, now);
     dispatch->now = now;
-    for (const wy_allocation *hold; (hold = wy_events_pop(dispatch->events));)
-        wy_dispatch_release(dispatch, hold);
+    for (const wy_allocation *allocation; (allocation = wy_events_pop(dispatch->events));)
+        wy_dispatch_release(dispatch, allocation);
     if (now >= self->next_change)
         change_capacity(self);
     self->next_pass = self->spec.policy->pass(self->queue, dispatch);
@@ -117,8 +117,8 @@ static bool init_timelines(wy_scheduler *self)
 
 wy_scheduler *wy_scheduler_new(const wy_scheduler_spec *spec, GError **error)
 {
-    wy_job_stats *ledger = wy_job_stats_new(spec->period->length, spec->step, spec->listener, error);
-    if (!ledger)
+    wy_job_stats *stats = wy_job_stats_new(spec->period->length, spec->step, spec->listener, error);
+    if (!stats)
         return NULL;
     wy_scheduler *self = g_new(wy_scheduler, 1);
     *self = (wy_scheduler){.source = {advance},
@@ -130,7 +130,7 @@ wy_scheduler *wy_scheduler_new(const wy_scheduler_spec *spec, GError **error)
                                         .has_budget = spec->budget_milliwatts != NULL,
                                         .power_rule = spec->power_rule,
                                         .events = wy_events_new(-spec->period->warmup),
-                                        .ledger = ledger},
+                                        .stats = stats},
                            .queue = spec->policy->new_queue ? spec->policy->new_queue(spec->backfill_depth) : NULL,
                            .next_pass = -spec->period->warmup};
     bool falls = init_timelines(self);
@@ -152,7 +152,7 @@ void wy_scheduler_free(wy_scheduler *scheduler)
         wy_timeline_clear(&scheduler->dispatch.gpus[i]);
     wy_timeline_clear(&scheduler->dispatch.power);
     wy_events_free(scheduler->dispatch.events);
-    wy_job_stats_free(scheduler->dispatch.ledger);
+    wy_job_stats_free(scheduler->dispatch.stats);
     if (scheduler->queue)
         scheduler->spec.policy->free_queue(scheduler->queue);
     gsl_rng_free(scheduler->dispatch.arrivals.limits);
@@ -167,7 +167,7 @@ wy_placement_source *wy_scheduler_placements(wy_scheduler *scheduler)
 bool wy_scheduler_count_waiting(wy_scheduler *scheduler, size_t most)
 {
     wy_dispatch *dispatch = &scheduler->dispatch;
-    count_strain(scheduler, scheduler->spec.period->length);
+    count_shortages(scheduler, scheduler->spec.period->length);
     dispatch->now = scheduler->spec.period->length;
     for (wy_job job; scheduler->queue && scheduler->spec.policy->take(scheduler->queue, &job);)
         if (scheduler->spec.policy->ignores_capacity || wy_dispatch_admit(dispatch, &job))
@@ -183,7 +183,7 @@ bool wy_scheduler_report(wy_scheduler *scheduler, wy_result *result, GError **er
 {
     const wy_scheduler_spec *spec = &scheduler->spec;
     wy_scheduler_count_waiting(scheduler, SIZE_MAX);
-    if (!wy_job_stats_report(scheduler->dispatch.ledger, result, error))
+    if (!wy_job_stats_report(scheduler->dispatch.stats, result, error))
         return false;
 
     wy_result_declare(result, wy_scheduler_terms);

@@ -1,33 +1,33 @@
 #include "scheduler/timeline.h"
 
 /* Between changes of capacity, jobs only end. So a job that fits now and at each later change fits throughout. */
-typedef struct wy_outlook {
+typedef struct wy_stair_state {
     int64_t free;        /* at the start of this stair, if it is still ahead */
     int64_t least, most; /* the capacity from this stair on */
-} outlook;
+} stair_state;
 
-void wy_timeline_init(wy_timeline *timeline, wy_stairs capacity, bool forecasts)
+void wy_timeline_init(wy_timeline *timeline, wy_stairs capacity, bool tracks_releases)
 {
-    outlook *outlooks = g_new0(outlook, capacity.count + 1);
+    stair_state *stair_states = g_new0(stair_state, capacity.count + 1);
     int64_t least = INT64_MAX, most = INT64_MIN;
     for (size_t i = capacity.count + 1; i-- > 0;) {
         int64_t amount = capacity.stairs[i].amount;
         least = MIN(least, amount);
         most = MAX(most, amount);
-        outlooks[i] = (outlook){amount, least, most};
+        stair_states[i] = (stair_state){amount, least, most};
     }
     *timeline = (wy_timeline){.free = capacity.stairs[0].amount,
                               .next_change = capacity.stairs[1].from,
                               .least_ahead = least,
                               .capacity = capacity,
-                              .outlooks = outlooks,
-                              .releases = forecasts ? wy_releases_new() : NULL};
+                              .stair_states = stair_states,
+                              .releases = tracks_releases ? wy_releases_new() : NULL};
 }
 
 void wy_timeline_clear(wy_timeline *timeline)
 {
     wy_stairs_clear(&timeline->capacity);
-    g_free(timeline->outlooks);
+    g_free(timeline->stair_states);
     wy_releases_free(timeline->releases);
 }
 
@@ -37,16 +37,17 @@ void wy_timeline_advance(wy_timeline *timeline, wy_tick now)
         const wy_stair *stair = &timeline->capacity.stairs[++timeline->stair];
         timeline->free += stair->amount - stair[-1].amount;
         timeline->next_change = stair[1].from;
-        timeline->least_ahead = timeline->outlooks[timeline->stair].least;
+        timeline->least_ahead = timeline->stair_states[timeline->stair].least;
     }
 }
 
 /* The first stair after `stair` and before `until` at which `amount` is not free, or 0. */
-static size_t first_shortage(const wy_timeline *timeline, size_t stair, wy_tick until, int64_t amount, bool is_empty)
+static size_t first_shortage(const wy_timeline *timeline, size_t stair, wy_tick until, int64_t amount,
+                             bool ignores_jobs)
 {
     const wy_stair *stairs = timeline->capacity.stairs;
     for (size_t i = stair + 1; stairs[i].from < until; i++)
-        if ((is_empty ? stairs[i].amount : timeline->outlooks[i].free) < amount)
+        if ((ignores_jobs ? stairs[i].amount : timeline->stair_states[i].free) < amount)
             return i;
     return 0;
 }
@@ -56,17 +57,17 @@ bool wy_timeline_fits_later(const wy_timeline *timeline, wy_tick until, int64_t 
     return !first_shortage(timeline, timeline->stair, until, amount, false);
 }
 
-void wy_timeline_promise(wy_timeline *timeline, wy_tick until, int64_t amount)
+void wy_timeline_hold_later(wy_timeline *timeline, wy_tick until, int64_t amount)
 {
     for (size_t i = timeline->stair + 1; timeline->capacity.stairs[i].from < until; i++)
-        timeline->outlooks[i].free -= amount;
+        timeline->stair_states[i].free -= amount;
     if (timeline->releases)
         wy_releases_add(timeline->releases, until, amount);
 }
 
 int64_t wy_timeline_free_after_change(const wy_timeline *timeline)
 {
-    return timeline->outlooks[timeline->stair + 1].free;
+    return timeline->stair_states[timeline->stair + 1].free;
 }
 
 static int64_t in_use(const wy_timeline *timeline)
@@ -79,22 +80,23 @@ static size_t stair_at(const wy_timeline *timeline, wy_tick tick)
     return tick < timeline->next_change ? timeline->stair : wy_stairs_find(&timeline->capacity, tick);
 }
 
-wy_tick wy_timeline_first_fit(const wy_timeline *timeline, wy_tick from, wy_tick length, int64_t amount, bool is_empty)
+wy_tick wy_timeline_first_fit(const wy_timeline *timeline, wy_tick from, wy_tick length, int64_t amount,
+                              bool ignores_jobs)
 {
     const wy_stair *stairs = timeline->capacity.stairs;
     size_t stair = stair_at(timeline, from);
-    while (stair < timeline->capacity.count && amount <= timeline->outlooks[stair].most) {
+    while (stair < timeline->capacity.count && amount <= timeline->stair_states[stair].most) {
         wy_tick start = MAX(from, stairs[stair].from);
-        int64_t lacking = amount - stairs[stair].amount + (is_empty ? 0 : in_use(timeline));
+        int64_t lacking = amount - stairs[stair].amount + (ignores_jobs ? 0 : in_use(timeline));
         if (lacking > 0) {
-            wy_tick released = is_empty ? WY_NEVER : wy_releases_reach(timeline->releases, lacking);
+            wy_tick released = ignores_jobs ? WY_NEVER : wy_releases_reach(timeline->releases, lacking);
             start = MAX(start, released);
         }
         if (start >= stairs[stair + 1].from) {
             stair++;
             continue;
         }
-        stair = first_shortage(timeline, stair, start + length, amount, is_empty);
+        stair = first_shortage(timeline, stair, start + length, amount, ignores_jobs);
         if (!stair)
             return start;
     }
@@ -107,6 +109,6 @@ int64_t wy_timeline_least_free(const wy_timeline *timeline, wy_tick from, wy_tic
     size_t stair = stair_at(timeline, from);
     int64_t least = stairs[stair].amount - in_use(timeline) + wy_releases_by(timeline->releases, from);
     for (size_t i = stair + 1; stairs[i].from < to; i++)
-        least = MIN(least, timeline->outlooks[i].free);
+        least = MIN(least, timeline->stair_states[i].free);
     return least;
 }

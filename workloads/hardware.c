@@ -7,47 +7,48 @@ static double or_zero(double value)
     return isnan(value) ? 0 : value;
 }
 
-/* Applies what the hardware knows, and counts a boundary as reached only if nothing on the way was lacking. */
-static void lift(wy_pool_trace *replay, const wy_hardware *hardware)
+/* Adds the CPUs and the rest of the node, as far as the hardware gives their power. The trace's boundary widens only
+ * if no part within the wider one is unknown. */
+static void lift_to_node_boundary(wy_pool_trace *pool_trace, const wy_hardware *hardware)
 {
-    wy_boundary recorded = replay->boundary;
+    wy_boundary recorded = pool_trace->boundary;
     if (recorded == WY_GPU && hardware->boundary > WY_GPU && !isnan(hardware->cpu_w)) {
-        replay->base_w = hardware->cpu_w;
-        replay->boundary = WY_GPU_CPU;
+        pool_trace->base_w = hardware->cpu_w;
+        pool_trace->boundary = WY_GPU_CPU;
     }
     if (recorded < WY_WALL && hardware->boundary == WY_WALL &&
         !(isnan(hardware->rest_w) && isnan(hardware->rest_share))) {
         double factor = 1 + or_zero(hardware->rest_share);
-        replay->gain *= factor;
-        replay->base_w = replay->base_w * factor + or_zero(hardware->rest_w);
-        if (replay->boundary == WY_GPU_CPU)
-            replay->boundary = WY_WALL;
+        pool_trace->gain *= factor;
+        pool_trace->base_w = pool_trace->base_w * factor + or_zero(hardware->rest_w);
+        if (pool_trace->boundary == WY_GPU_CPU)
+            pool_trace->boundary = WY_WALL;
     }
 }
 
 wy_pool_trace wy_pool_trace_of(const wy_trace *trace, const wy_hardware *hardware)
 {
     double gain = (double)hardware->gpus / (double)wy_trace_gpus_on(trace, hardware);
-    wy_pool_trace replay = {trace, trace->power_w, gain, .boundary = trace->boundary, .origin = trace->origin};
+    wy_pool_trace pool_trace = {trace, trace->power_w, gain, .boundary = trace->boundary, .origin = trace->origin};
     if (hardware->scales_by_tdp && !isnan(trace->gpu_tdp_w) && trace->gpu_tdp_w != hardware->gpu_tdp_w) {
-        replay.gain *= hardware->gpu_tdp_w / trace->gpu_tdp_w;
-        replay.origin = WY_HYPOTHETICAL;
+        pool_trace.gain *= hardware->gpu_tdp_w / trace->gpu_tdp_w;
+        pool_trace.origin = WY_HYPOTHETICAL;
     }
-    replay.gpu_gain = replay.gain;
+    pool_trace.gpu_gain = pool_trace.gain;
 
     const float *gpu_w = wy_trace_gpu_w(trace);
     if (hardware->boundary == WY_GPU && gpu_w) {
-        replay.samples = gpu_w;
-        replay.boundary = WY_GPU;
+        pool_trace.samples = gpu_w;
+        pool_trace.boundary = WY_GPU;
     }
-    lift(&replay, hardware);
+    lift_to_node_boundary(&pool_trace, hardware);
 
-    wy_sample_range node = wy_sample_range_of(replay.samples, trace->length);
-    replay.least_w = replay.gain * node.least + replay.base_w;
-    replay.mean_w = replay.gain * node.mean + replay.base_w;
-    replay.peak_w = replay.gain * node.most + replay.base_w;
+    wy_sample_range node = wy_sample_range_of(pool_trace.samples, trace->length);
+    pool_trace.least_w = pool_trace.gain * node.least + pool_trace.base_w;
+    pool_trace.mean_w = pool_trace.gain * node.mean + pool_trace.base_w;
+    pool_trace.peak_w = pool_trace.gain * node.most + pool_trace.base_w;
     wy_sample_range gpus = gpu_w ? wy_sample_range_of(gpu_w, trace->length) : (wy_sample_range){NAN, NAN, NAN};
-    replay.gpu_mean_w = replay.gpu_gain * gpus.mean / hardware->gpus;
-    replay.gpu_peak_w = replay.gpu_gain * gpus.most / hardware->gpus;
-    return replay;
+    pool_trace.gpu_mean_w = pool_trace.gpu_gain * gpus.mean / hardware->gpus;
+    pool_trace.gpu_peak_w = pool_trace.gpu_gain * gpus.most / hardware->gpus;
+    return pool_trace;
 }

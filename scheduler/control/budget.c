@@ -3,7 +3,7 @@
 #include "scheduler/dispatch.h"
 
 /* Lays `window` over `budget`, in which INT64_MAX stands for no window so far. */
-static void lay_window(wy_stairs *budget, const wy_stairs *open, int64_t milliwatts)
+static void apply_window(wy_stairs *budget, const wy_stairs *open, int64_t milliwatts)
 {
     wy_stair *stairs = g_new(wy_stair, budget->count + open->count + 1);
     const wy_stair *old = budget->stairs, *window = open->stairs;
@@ -48,7 +48,7 @@ wy_stairs wy_budget_stairs(const wy_period *period, int64_t usual, const wy_budg
     wy_stairs budget = wy_stairs_new(INT64_MAX, NULL);
     for (size_t i = 0; i < count; i++) {
         g_auto(wy_stairs) open = openings(period, &windows[i]);
-        lay_window(&budget, &open, windows[i].milliwatts);
+        apply_window(&budget, &open, windows[i].milliwatts);
     }
     for (size_t i = 0; i <= budget.count; i++)
         if (budget.stairs[i].amount == INT64_MAX)

@@ -11,6 +11,6 @@ typedef struct {
     wy_tick opens, closes;     /* local times of day; it closes on the next day if not after it opens */
 } wy_budget_window;
 
-/* The lowest of the open windows, or `usual` where none is open. It reaches far enough past the period's end for the
- * last jobs to plan on. The caller clears it. */
+/* The budget over time, in mW: the lowest of the windows that are open, or `usual` while none is. It reaches far enough
+ * past the period's end for the last jobs to plan on. The caller clears it. */
 wy_stairs wy_budget_stairs(const wy_period *period, int64_t usual, const wy_budget_window *windows, size_t count);

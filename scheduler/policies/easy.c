@@ -7,15 +7,15 @@
 
 enum { STRIDE = 32 };
 
-/* The head and the `depth` jobs behind it are taken from the arrivals. Most passes find that none of them can start, so
- * what each needs stands in arrays of floats, which are searched a vector at a time. Rounding keeps their order, so
- * the search misses no job. One that leaves makes a gap, which needs endless GPUs, until there are enough to close. */
+/* The queue holds the head and the `depth` jobs behind it. Most passes find that none of them can start, so what each
+ * needs is kept in arrays of floats, which are searched a vector at a time. Rounding keeps their order, so the search
+ * misses no job. A job that leaves becomes a gap, marked by infinite GPUs, until the arrays are full and compacted. */
 typedef struct {
     wy_job *jobs;
     float *gpus, *milliwatts, *limits;
-    size_t head, end, capacity; /* places */
+    size_t head, end, capacity; /* indices in the arrays */
     size_t count, most;         /* jobs */
-    size_t passed_over;         /* no job before this place can start until something is freed; 0 after that */
+    size_t passed_over;         /* no job before this index can start until something is freed; 0 after that */
     wy_reservation reservation;
 } easy;
 
@@ -24,11 +24,11 @@ static void *new_queue(size_t depth)
     easy *self = g_new0(easy, 1);
     self->most = depth + 1;
     self->capacity = self->most + self->most / 4 + 1;
-    size_t places = self->capacity + STRIDE;
-    self->jobs = g_new(wy_job, places);
-    self->gpus = g_new0(float, 3 * places);
-    self->milliwatts = self->gpus + places;
-    self->limits = self->milliwatts + places;
+    size_t length = self->capacity + STRIDE;
+    self->jobs = g_new(wy_job, length);
+    self->gpus = g_new0(float, 3 * length);
+    self->milliwatts = self->gpus + length;
+    self->limits = self->milliwatts + length;
     return self;
 }
 
@@ -74,23 +74,23 @@ static void take_arrivals(easy *self, wy_dispatch *dispatch)
     }
 }
 
-static void remove_at(easy *self, size_t place)
+static void remove_at(easy *self, size_t index)
 {
-    self->gpus[place] = INFINITY;
+    self->gpus[index] = INFINITY;
     self->count--;
     while (self->head < self->end && self->gpus[self->head] == INFINITY)
         self->head++;
 }
 
-/* The first place from `from` on whose job may fit the room, or else one at or after the end. */
-WY_VECTORIZED static size_t search(const easy *self, size_t from, const wy_backfill_limits *room)
+/* The first index from `from` on whose job passes the filter `available`, or else one at or after the end. */
+WY_VECTORIZED static size_t search(const easy *self, size_t from, const wy_backfill_limits *available)
 {
-    float gpus = (float)room->now.gpus, milliwatts = (float)room->now.milliwatts;
+    float gpus = (float)available->now.gpus, milliwatts = (float)available->now.milliwatts;
     float spans[2], later_gpus[2], later_milliwatts[2];
     for (int i = 0; i < 2; i++) {
-        spans[i] = (float)room->later[i].span;
-        later_gpus[i] = (float)room->later[i].after.gpus;
-        later_milliwatts[i] = (float)room->later[i].after.milliwatts;
+        spans[i] = (float)available->later[i].span;
+        later_gpus[i] = (float)available->later[i].after.gpus;
+        later_milliwatts[i] = (float)available->later[i].after.milliwatts;
     }
     for (; from < self->end; from += STRIDE) {
         const float *own_gpus = self->gpus + from, *own_milliwatts = self->milliwatts + from,
@@ -103,8 +103,8 @@ WY_VECTORIZED static size_t search(const easy *self, size_t from, const wy_backf
                         ((own_gpus[i] <= later_gpus[0]) & (own_milliwatts[i] <= later_milliwatts[0]))) &
                        ((limits[i] <= spans[1]) |
                         ((own_gpus[i] <= later_gpus[1]) & (own_milliwatts[i] <= later_milliwatts[1])));
-            int place = fits ? i : STRIDE;
-            first = MIN(first, place);
+            int index = fits ? i : STRIDE;
+            first = MIN(first, index);
         }
         if (first < STRIDE)
             return from + (size_t)first;
@@ -114,11 +114,11 @@ WY_VECTORIZED static size_t search(const easy *self, size_t from, const wy_backf
 
 static void backfill(easy *self, wy_dispatch *dispatch)
 {
-    wy_backfill_limits room = wy_dispatch_backfill_limits(dispatch, &self->reservation);
-    for (size_t i = self->passed_over; room.now.gpus > 0 && (i = search(self, i, &room)) < self->end; i++) {
+    wy_backfill_limits available = wy_dispatch_backfill_limits(dispatch, &self->reservation);
+    for (size_t i = self->passed_over; available.now.gpus > 0 && (i = search(self, i, &available)) < self->end; i++) {
         if (wy_dispatch_backfill(dispatch, &self->jobs[i], &self->reservation)) {
             remove_at(self, i);
-            room = wy_dispatch_backfill_limits(dispatch, &self->reservation);
+            available = wy_dispatch_backfill_limits(dispatch, &self->reservation);
         }
     }
     self->passed_over = self->end;

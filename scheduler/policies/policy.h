@@ -4,12 +4,13 @@
 #include "scheduler/dispatch.h"
 
 typedef struct {
-    bool reads_limits;     /* even where the capacity never falls */
+    bool reads_limits;     /* every job needs a limit; otherwise only where the capacity can fall */
     bool reserves;         /* it calls wy_dispatch_reserve */
     bool ignores_capacity; /* it starts jobs that do not fit, so none is rejected */
 
-    /* Takes the arrivals that it needs, and starts what it will. Those that it leaves wait in their stream at no cost,
-     * and while there are any, further ones bring no pass. Returns when it wants a pass in any case, or WY_NEVER. */
+    /* One scheduling pass: takes arrivals into the queue, and starts jobs. It may leave arrivals in their stream, and
+     * while it does, new arrivals trigger no pass. Returns the tick at which it needs a pass even if nothing else
+     * happens, or WY_NEVER. */
     wy_tick (*pass)(void *queue, wy_dispatch *dispatch);
 
     /* The rest is NULL in a policy that keeps no queue. A pass looks at no more than `depth` jobs behind the head. */

@@ -10,37 +10,38 @@ struct wy_instances {
     gsl_rng *last_phases; /* for a last span of under a minute, whose mean depends on them at any resolution */
 };
 
-/* The instances of one stream in one span, as they are handed out. */
+/* The instances of one stream in one span, while they are being placed. */
 typedef struct {
     const wy_stream *stream;
     wy_tick from, to;
     wy_instance_split left;
     wy_placements *placements;
-} dealer;
+} span_instances;
 
-static bool place(const dealer *deal, size_t point, double instances, int32_t phase)
+static bool place_at_point(const span_instances *span, size_t point, double instances, int32_t phase)
 {
-    const wy_stream *stream = deal->stream;
+    const wy_stream *stream = span->stream;
     return instances <= 0 ||
-           wy_placements_add(deal->placements,
-                             (wy_placement){deal->from, deal->to, instances * wy_stream_instance_nodes(stream), phase,
+           wy_placements_add(span->placements,
+                             (wy_placement){span->from, span->to, instances * wy_stream_instance_nodes(stream), phase,
                                             (uint16_t)stream->traces[point], stream->pool});
 }
 
 /* The upper point takes its instances first, so at most one is split between the two. */
-static bool deal_out(dealer *deal, double instances, int32_t phase)
+static bool place_instances(span_instances *span, double instances, int32_t phase)
 {
-    double upper = MIN(instances, deal->left.upper_instances);
-    deal->left.upper_instances -= upper;
-    return place(deal, deal->left.lower + 1, upper, phase) && place(deal, deal->left.lower, instances - upper, phase);
+    double upper = MIN(instances, span->left.upper_instances);
+    span->left.upper_instances -= upper;
+    return place_at_point(span, span->left.lower + 1, upper, phase) &&
+           place_at_point(span, span->left.lower, instances - upper, phase);
 }
 
-static bool deal_phases(dealer *deal, double instances, const gsl_rng *phases)
+static bool place_out_of_phase(span_instances *span, double instances, const gsl_rng *phases)
 {
     bool is_placed = true;
     if (instances <= WY_MINUTE) {
         for (int i = 0; is_placed && i < (int)instances; i++)
-            is_placed = deal_out(deal, 1, (int32_t)gsl_rng_uniform_int(phases, WY_MINUTE));
+            is_placed = place_instances(span, 1, (int32_t)gsl_rng_uniform_int(phases, WY_MINUTE));
         return is_placed;
     }
     /* With more instances than phases, it is quicker to draw how many take each. */
@@ -48,7 +49,7 @@ static bool deal_phases(dealer *deal, double instances, const gsl_rng *phases)
     for (int32_t phase = 0; is_placed && phase < WY_MINUTE; phase++) {
         unsigned count = gsl_ran_binomial(phases, 1.0 / (double)(WY_MINUTE - phase), left);
         left -= count;
-        is_placed = deal_out(deal, count, phase);
+        is_placed = place_instances(span, count, phase);
     }
     return is_placed;
 }
@@ -62,8 +63,9 @@ static bool advance(wy_placement_source *source, wy_tick until, wy_placements *p
         const gsl_rng *phases = to - from < WY_MINUTE ? self->last_phases : self->phases;
         for (const wy_stream *stream = serving->streams; stream < serving->streams + serving->stream_count; stream++) {
             wy_stream_state state = wy_stream_at(stream, from);
-            dealer deal = {stream, from, to, wy_stream_split(stream, state), placements};
-            if (!(phases ? deal_phases(&deal, state.instances, phases) : deal_out(&deal, state.instances, 0)))
+            span_instances span = {stream, from, to, wy_stream_split(stream, state), placements};
+            if (!(phases ? place_out_of_phase(&span, state.instances, phases)
+                         : place_instances(&span, state.instances, 0)))
                 return wy_fail_system(error, "not enough memory for the instances of %s", stream->name);
         }
     }

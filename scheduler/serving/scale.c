@@ -16,31 +16,31 @@ typedef struct {
 typedef struct {
     double busy_node_ticks, node_ticks;
     double filling_factor; /* from which every instance that has demand is at its limit */
-} use;
+} node_use;
 
-WY_VECTORIZED static void add_stream(use *total, const wy_serving *serving, const wy_stream *stream, double factor)
+WY_VECTORIZED static void add_stream(node_use *total, const wy_serving *serving, const wy_stream *stream, double factor)
 {
     const wy_tick *edge = serving->edges, *last = edge + serving->span_count;
     double scale = stream->scale * factor;
     for (const wy_stair *stair = stream->nodes.stairs; edge < last; stair++) {
-        double room = wy_stream_most_instances(stream, stair->amount), instance_ticks = 0, least = INFINITY;
+        double most_instances = wy_stream_most_instances(stream, stair->amount), instance_ticks = 0, least = INFINITY;
         wy_tick from = *edge;
         for (; edge < last && *edge < stair[1].from; edge++) {
             double demand = stream->demand[(uint64_t)*edge / WY_MINUTE];
-            instance_ticks += wy_stream_instances(stream, scale * demand, room) * (double)(edge[1] - edge[0]);
+            instance_ticks += wy_stream_instances(stream, scale * demand, most_instances) * (double)(edge[1] - edge[0]);
             least = demand > 0 && demand < least ? demand : least;
         }
         total->busy_node_ticks += instance_ticks * wy_stream_instance_nodes(stream);
         total->node_ticks += (double)stair->amount * (double)(*edge - from);
         if (stream->scale > 0)
-            total->filling_factor = MAX(total->filling_factor,
-                                        room * stream->limit_per_s / (1 + stream->headroom) / (stream->scale * least));
+            total->filling_factor = MAX(total->filling_factor, most_instances * stream->limit_per_s /
+                                                                   (1 + stream->headroom) / (stream->scale * least));
     }
 }
 
-static use use_at(const search *goal, double factor)
+static node_use use_at(const search *goal, double factor)
 {
-    use total = {0};
+    node_use total = {0};
     for (size_t i = 0; i < goal->serving->stream_count; i++)
         if (goal->chosen >> i & 1)
             add_stream(&total, goal->serving, &goal->serving->streams[i], factor);
@@ -49,12 +49,12 @@ static use use_at(const search *goal, double factor)
 
 static double share_at(const search *goal, double factor)
 {
-    use total = use_at(goal, factor);
+    node_use total = use_at(goal, factor);
     return total.busy_node_ticks / total.node_ticks;
 }
 
 /* Whole instances make the share a staircase. A stair at the target counts as below it, so the root is its far end. */
-static double miss(double factor, void *goal)
+static double share_above_target(double factor, void *goal)
 {
     return share_at(goal, factor) - ((const search *)goal)->target - 1e-13;
 }
@@ -64,11 +64,11 @@ static double find_factor(search *goal)
     double low = 1e-30, high = use_at(goal, 0).filling_factor;
     if (goal->target == 0 || high <= low)
         return 0;
-    if (miss(high, goal) <= 0)
+    if (share_above_target(high, goal) <= 0)
         return high;
-    if (miss(low, goal) >= 0)
+    if (share_above_target(low, goal) >= 0)
         return low;
-    gsl_function function = {miss, goal};
+    gsl_function function = {share_above_target, goal};
     gsl_root_fsolver *solver = gsl_root_fsolver_alloc(gsl_root_fsolver_brent);
     gsl_root_fsolver_set(solver, &function, low, high);
     for (int i = 0; i < MOST_ITERATIONS && gsl_root_test_interval(low, high, 0, 1e-8) == GSL_CONTINUE; i++) {

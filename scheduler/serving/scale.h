@@ -3,8 +3,8 @@
 
 #include "scheduler/serving/serving.h"
 
-/* Multiplies the scale of the `chosen` streams, a bit for each, by the highest factor at which the mean share of their
- * nodes in use is at most `target`. Where no factor passes the target, it takes the least that fills their instances
- * whenever they have demand; where every factor does, it takes 0 or next to it. Returns the share that results.
- * The chosen streams have some nodes. */
+/* Scales the demand of the `chosen` streams (a bit for each; they must have nodes) by the highest common factor at
+ * which the mean share of their nodes in use is at most `target`, and returns that share. If the target is out of
+ * reach, it takes the least factor that fills every instance whenever there is demand. If any demand at all exceeds the
+ * target, the factor is 0 or next to it. */
 double wy_serving_scale(wy_serving *serving, uint64_t chosen, double target);

@@ -1,7 +1,7 @@
 /* Inference serving: streams of requests, the instances that they need, and what those can serve.
  *
- * Requests are rates, never events. In each minute a stream runs min(ceil(rate / limit), room) instances, which share
- * its rate evenly, and what exceeds their limits goes unserved. Nothing carries over to the next minute. */
+ * Requests are rates, never events. In each minute a stream runs ceil(rate / limit) instances, or as many as fit. They
+ * share its rate evenly, and what exceeds their limits goes unserved. Nothing carries over to the next minute. */
 #pragma once
 
 #include <math.h>
@@ -45,7 +45,7 @@ static inline double wy_stream_instance_nodes(const wy_stream *stream)
     return (double)stream->instance_gpus / stream->node_gpus;
 }
 
-/* How many instances fit on so many of its nodes. */
+/* How many of the stream's instances fit on `nodes` nodes. */
 static inline double wy_stream_most_instances(const wy_stream *stream, int64_t nodes)
 {
     int64_t instances = nodes * stream->node_gpus / stream->instance_gpus;
@@ -55,11 +55,12 @@ static inline double wy_stream_most_instances(const wy_stream *stream, int64_t n
 /* A rate that fills its instances exactly must not start another for the sake of a rounding error. */
 #define WY_RATE_SLACK (1 - 1e-12)
 
-static inline double wy_stream_instances(const wy_stream *stream, double per_s, double room)
+/* How many instances run at a demand of `per_s` requests a second. */
+static inline double wy_stream_instances(const wy_stream *stream, double per_s, double most_instances)
 {
     double wanted = ceil(per_s * ((1 + stream->headroom) * WY_RATE_SLACK / stream->limit_per_s));
     wanted = MAX(wanted, (double)stream->min_instances);
-    return MIN(wanted, room);
+    return MIN(wanted, most_instances);
 }
 
 /* A stream during one span. */
@@ -72,8 +73,8 @@ typedef struct {
 
 wy_stream_state wy_stream_at(const wy_stream *stream, wy_tick tick);
 
-/* Instances that run between two points of the curve's power draw a blend of both: in effect, so many run at the upper
- * point and the rest at the lower. */
+/* Power between two points of the curve is interpolated, by letting `upper_instances` play the trace of point
+ * `lower` + 1 and the others that of point `lower`. */
 typedef struct {
     size_t lower;
     double upper_instances;

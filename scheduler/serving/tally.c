@@ -3,22 +3,23 @@
 typedef struct {
     double nodes, busy_nodes;
     double busy_w, idle_w, gpu_w;
-} draw;
+} stream_power;
 
-static void add_point(draw *total, const wy_stream *stream, const wy_fleet *fleet, size_t point, double instances)
+static void add_point(stream_power *total, const wy_stream *stream, const wy_fleet *fleet, size_t point,
+                      double instances)
 {
     if (instances <= 0)
         return;
-    const wy_pool_trace *replay =
+    const wy_pool_trace *pool_trace =
         &fleet->pool_traces[wy_pool_trace_index(fleet, (size_t)stream->traces[point], stream->pool)];
     double nodes = instances * wy_stream_instance_nodes(stream);
-    total->busy_w += nodes * replay->mean_w;
-    total->gpu_w += nodes * stream->node_gpus * replay->gpu_mean_w;
+    total->busy_w += nodes * pool_trace->mean_w;
+    total->gpu_w += nodes * stream->node_gpus * pool_trace->gpu_mean_w;
 }
 
-static draw draw_of(const wy_stream *stream, const wy_fleet *fleet, wy_stream_state state)
+static stream_power power_of(const wy_stream *stream, const wy_fleet *fleet, wy_stream_state state)
 {
-    draw total = {(double)state.nodes, state.instances * wy_stream_instance_nodes(stream)};
+    stream_power total = {(double)state.nodes, state.instances * wy_stream_instance_nodes(stream)};
     total.idle_w = MAX(total.nodes - total.busy_nodes, 0) * fleet->pools[stream->pool].hardware.idle_w;
     wy_instance_split split = wy_stream_split(stream, state);
     add_point(&total, stream, fleet, split.lower, state.instances - split.upper_instances);
@@ -28,7 +29,7 @@ static draw draw_of(const wy_stream *stream, const wy_fleet *fleet, wy_stream_st
 
 double wy_stream_w(const wy_stream *stream, const wy_fleet *fleet, wy_stream_state state)
 {
-    draw power = draw_of(stream, fleet, state);
+    stream_power power = power_of(stream, fleet, state);
     return power.busy_w + power.idle_w;
 }
 
@@ -36,7 +37,7 @@ static wy_tally tally_span(const wy_stream *stream, const wy_fleet *fleet, wy_ti
 {
     wy_stream_state state = wy_stream_at(stream, from);
     const wy_hardware *node = &fleet->pools[stream->pool].hardware;
-    draw power = draw_of(stream, fleet, state);
+    stream_power power = power_of(stream, fleet, state);
     double ticks = (double)length, seconds = wy_seconds(length), served = state.served_per_s * seconds;
     wy_tally span = {.incoming = state.incoming_per_s * seconds,
                      .unserved = (state.incoming_per_s - state.served_per_s) * seconds,

@@ -34,10 +34,10 @@ static void compare_with_a_list(wy_tick origin, unsigned long bits)
         now = wy_events_advance(events, until);
         assert_int_equal(now, first);
 
-        for (const wy_allocation *hold; (hold = wy_events_pop(events));) {
-            assert_int_equal(hold->until, now);
-            assert_int_equal(ends[hold->gpus], now);
-            ends[hold->gpus] = WY_NEVER;
+        for (const wy_allocation *allocation; (allocation = wy_events_pop(events));) {
+            assert_int_equal(allocation->until, now);
+            assert_int_equal(ends[allocation->gpus], now);
+            ends[allocation->gpus] = WY_NEVER;
         }
         for (int i = 0; i < MOST_PENDING; i++)
             assert_true(ends[i] > now);

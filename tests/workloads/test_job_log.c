@@ -17,9 +17,9 @@ static void choose_nothing(G_GNUC_UNUSED void *data, G_GNUC_UNUSED const wy_log_
 {
 }
 
-static GArray *jobs_of(const wy_log_playback *replay, GString *labels)
+static GArray *jobs_of(const wy_log_playback *playback, GString *labels)
 {
-    g_autoptr(wy_job_source) source = wy_log_playback_source(replay, (wy_trace_mapping){choose_nothing});
+    g_autoptr(wy_job_source) source = wy_log_playback_source(playback, (wy_trace_mapping){choose_nothing});
     GArray *all = g_array_new(FALSE, FALSE, sizeof(wy_job));
     wy_job jobs[2];
     for (size_t count; (count = source->read(source, jobs, G_N_ELEMENTS(jobs)));)
@@ -93,7 +93,7 @@ static bool count_visit(void *data, G_GNUC_UNUSED const wy_log_record *record)
 }
 
 /* Any period, span and scale, in a zone that changes its clocks within both. */
-TEST(a_replay_keeps_order_and_accounts_for_every_record_it_gives)
+TEST(a_playback_keeps_order_and_accounts_for_every_record_it_gives)
 {
     enum { ROWS = 300 };
     g_autoptr(wy_zone) zone = wy_zone_new("America/Denver", NULL);
@@ -108,19 +108,19 @@ TEST(a_replay_keeps_order_and_accounts_for_every_record_it_gives)
     for (int trial = 0; trial < 200; trial++) {
         wy_period period = {fall_back_s * WY_SECOND + g_rand_int_range(random, -9000, 4000) * WY_HOUR,
                             g_rand_int_range(random, 1, 3000) * WY_HOUR, trial % 3 * WY_DAY, zone};
-        wy_log_playback replay = {log,
-                                  &period,
-                                  0,
-                                  fall_back_s * WY_SECOND - g_rand_int_range(random, 0, 300) * WY_HOUR,
-                                  trial % 4 * WY_WEEK,
-                                  g_rand_double_range(random, 0.1, 3),
-                                  trial};
+        wy_log_playback playback = {log,
+                                    &period,
+                                    0,
+                                    fall_back_s * WY_SECOND - g_rand_int_range(random, 0, 300) * WY_HOUR,
+                                    trial % 4 * WY_WEEK,
+                                    g_rand_double_range(random, 0.1, 3),
+                                    trial};
         int64_t skipped[WY_SKIP_REASONS] = {0}, used = 0;
-        assert_true(wy_log_playback_visit(&replay, skipped, count_visit, &used));
+        assert_true(wy_log_playback_visit(&playback, skipped, count_visit, &used));
         assert_int_equal(
             used + skipped[WY_SKIP_OUTSIDE_REPEAT] + skipped[WY_SKIP_OUTSIDE_PERIOD] + skipped[WY_SKIP_THINNED], ROWS);
 
-        g_autoptr(GArray) jobs = jobs_of(&replay, NULL);
+        g_autoptr(GArray) jobs = jobs_of(&playback, NULL);
         bool is_given[ROWS + 1] = {0};
         wy_tick earliest = -period.warmup;
         for (guint i = 0; i < jobs->len; i++) {
@@ -168,7 +168,7 @@ int main(void)
         cmocka_unit_test(a_shuffled_century_comes_out_sorted_and_whole),
         cmocka_unit_test(ids_and_limits_stay_with_their_jobs),
         cmocka_unit_test(a_record_holds_the_longest_times_whole),
-        cmocka_unit_test(a_replay_keeps_order_and_accounts_for_every_record_it_gives),
+        cmocka_unit_test(a_playback_keeps_order_and_accounts_for_every_record_it_gives),
         cmocka_unit_test(a_bad_cell_is_an_error_and_not_a_skip),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -4,9 +4,7 @@
 
 #include "core/random.h"
 
-/* The rate is constant within a slot. Every zone's hours start on a quarter of a UTC hour. */
-#define SLOT (15 * WY_MINUTE)
-
+/* A span of at most WY_SHAPE_STEP, within which the rate is constant. */
 typedef struct {
     wy_tick from, to;
     double expected; /* jobs */
@@ -25,7 +23,7 @@ typedef struct {
 } generator;
 
 /* On a clock that counts expected jobs, the gaps of a Poisson process are exponential with mean 1. */
-static double draw_gap(const gsl_rng *stream)
+static double random_gap(const gsl_rng *stream)
 {
     return -log(gsl_rng_uniform_pos(stream));
 }
@@ -36,7 +34,7 @@ static void start_streams(generator *self, bool in_warmup)
     g_clear_pointer(&self->choices, gsl_rng_free);
     self->arrivals = wy_random_new(self->seed, in_warmup ? "warm-up arrivals" : "arrivals");
     self->choices = wy_random_new(self->seed, in_warmup ? "warm-up kinds" : "kinds");
-    self->next_arrival = draw_gap(self->arrivals);
+    self->next_arrival = random_gap(self->arrivals);
     self->last_id = 0;
 }
 
@@ -52,7 +50,7 @@ static size_t read_jobs(wy_job_source *source, wy_job *jobs, size_t most)
             jobs[count] = self->kinds[gsl_ran_discrete(self->choices, self->mix)];
             jobs[count].submit = MIN(now.from + (wy_tick)(arrival * ticks_per_job), now.to - 1);
             jobs[count].id = ++self->last_id;
-            arrival += draw_gap(self->arrivals);
+            arrival += random_gap(self->arrivals);
         }
         self->next_arrival = arrival;
         if (arrival < now.expected)
@@ -81,7 +79,7 @@ static double add_slots(GArray *slots, const wy_generator_spec *spec, wy_tick fr
     wy_tick start_utc = spec->period->start_utc;
     double sum = 0;
     while (from < to) {
-        slot next = {from, MIN((wy_floor_div(start_utc + from, SLOT) + 1) * SLOT - start_utc, to)};
+        slot next = {from, MIN((wy_floor_div(start_utc + from, WY_SHAPE_STEP) + 1) * WY_SHAPE_STEP - start_utc, to)};
         next.expected = wy_shape_at(spec->shape, spec->period->zone, start_utc + from + (next.to - from) / 2) *
                         (double)(next.to - from) *
                         (spec->fleet_size ? wy_stairs_mean(spec->fleet_size, from, next.to) : 1);

@@ -16,10 +16,11 @@ typedef struct {
     int32_t trace;          /* an index among the run's traces */
     int16_t pool;           /* an index in the fleet, or WY_ANY_POOL for the first that fits */
     bool size_in_gpus;
-    bool starts_steady; /* it enters its trace at the steady part */
+    bool starts_steady; /* it skips its trace's start-up, and begins at `loop_from` */
 } wy_job;
 
-/* Yields jobs in submit order, none before the warm-up or at or after the period's end. A source embeds this first. */
+/* Yields jobs in submit order, none before the warm-up or at or after the period's end. Each kind of source has this as
+ * its first member. */
 typedef struct wy_job_source wy_job_source;
 struct wy_job_source {
     /* Fills in up to `most` jobs and returns how many; 0 at the end. */

@@ -1,4 +1,4 @@
-/* What only the whole of a log can show: what its times count from, and columns that belie their names. */
+/* Checks that need the whole log: what its times count from, and whether each column holds what its name says. */
 #include <inttypes.h>
 #include <math.h>
 
@@ -8,7 +8,7 @@
 /* So many rows that agree are no coincidence. */
 enum { ENOUGH_ROWS = 20 };
 
-#define doubt(row, ...) g_ptr_array_add((row)->log->warnings, g_strdup_printf(__VA_ARGS__))
+#define warn(row, ...) g_ptr_array_add((row)->log->warnings, g_strdup_printf(__VA_ARGS__))
 
 static wy_excerpt name_of(const wy_log_row *row, wy_log_field field)
 {
@@ -49,7 +49,7 @@ static bool find_time_zero(const wy_log_row *row, GError **error)
     return true;
 }
 
-static void weigh_sizes(const wy_log_row *row)
+static void check_sizes(const wy_log_row *row)
 {
     const wy_log_stats *stats = &row->stats;
     wy_job_log *log = row->log;
@@ -58,58 +58,56 @@ static void weigh_sizes(const wy_log_row *row)
         for (size_t i = 0; i < log->count; i++)
             log->records[i].size_in_gpus = false;
         log->records_gpus = false;
-        doubt(row,
-              "column \"%s\" equals the nodes in every row, so sizes are taken as whole nodes; set "
-              "jobs.log.columns.gpus to none to confirm that, or to the column if it does count GPUs",
-              name_of(row, WY_LOG_GPUS).text);
+        warn(row,
+             "column \"%s\" equals the nodes in every row, so sizes are taken as whole nodes; set "
+             "jobs.log.columns.gpus to none to confirm that, or to the column if it does count GPUs",
+             name_of(row, WY_LOG_GPUS).text);
     }
     if (!stats->sized_by_cores || row->spec->cores_per_node > 0)
         return;
     if (row->layout.max_cores > row->layout.max_nodes && row->layout.max_nodes > 0)
-        doubt(row,
-              "each processor counts as a node, but the log's header has %g to a node; set jobs.log.cores_per_node",
-              row->layout.max_cores / row->layout.max_nodes);
+        warn(row, "each processor counts as a node, but the log's header has %g to a node; set jobs.log.cores_per_node",
+             row->layout.max_cores / row->layout.max_nodes);
     else if (row->layout.format != WY_SWF)
-        doubt(row, "%" PRId64 " jobs give only cores, and each core counts as a node; set jobs.log.cores_per_node",
-              stats->sized_by_cores);
+        warn(row, "%" PRId64 " jobs give only cores, and each core counts as a node; set jobs.log.cores_per_node",
+             stats->sized_by_cores);
 }
 
-static void weigh_times(const wy_log_row *row)
+static void check_times(const wy_log_row *row)
 {
     const wy_log_stats *stats = &row->stats;
     if (stats->runtimes_with_wait)
-        doubt(row, "column \"%s\" includes the wait in %" PRId64 " rows, %s; name it in jobs.log.columns.turnaround",
-              name_of(row, WY_LOG_RUNTIME).text, stats->runtimes_with_wait,
-              row->columns.is_guessed[WY_LOG_RUNTIME] ? "so the wait is taken off" : "but is taken as the run time");
+        warn(row, "column \"%s\" includes the wait in %" PRId64 " rows, %s; name it in jobs.log.columns.turnaround",
+             name_of(row, WY_LOG_RUNTIME).text, stats->runtimes_with_wait,
+             row->columns.is_guessed[WY_LOG_RUNTIME] ? "so the wait is taken off" : "but is taken as the run time");
     else if (row->columns.is_guessed[WY_LOG_RUNTIME] && !wy_log_has(&row->columns, WY_LOG_END) &&
              !g_ascii_strcasecmp(name_of(row, WY_LOG_RUNTIME).text, "duration") && stats->waited >= ENOUGH_ROWS &&
              !stats->waited_past_runtime)
-        doubt(row,
-              "column \"duration\" is taken as the run time, but it is never shorter than the wait and may include "
-              "it; name it in jobs.log.columns.turnaround if so, and otherwise in jobs.log.columns.runtime");
+        warn(row, "column \"duration\" is taken as the run time, but it is never shorter than the wait and may include "
+                  "it; name it in jobs.log.columns.turnaround if so, and otherwise in jobs.log.columns.runtime");
     if (stats->early_starts)
-        doubt(row, "%" PRId64 " jobs start before they are submitted, and count as starting at once%s",
-              stats->early_starts, row->log->has_timestamps ? "; check jobs.log.timezone" : "");
+        warn(row, "%" PRId64 " jobs start before they are submitted, and count as starting at once%s",
+             stats->early_starts, row->log->has_timestamps ? "; check jobs.log.timezone" : "");
     if (stats->clock_shifts > stats->runtimes_with_wait)
-        doubt(row,
-              "the start and end of %" PRId64 " jobs are an hour off their run time, as across a change of daylight "
-              "saving; set jobs.log.timezone to the site's, which is now taken as %s",
-              stats->clock_shifts, wy_zone_name(row->spec->zone));
+        warn(row,
+             "the start and end of %" PRId64 " jobs are an hour off their run time, as across a change of daylight "
+             "saving; set jobs.log.timezone to the site's, which is now taken as %s",
+             stats->clock_shifts, wy_zone_name(row->spec->zone));
 }
 
 bool wy_log_check_whole(const wy_log_row *row, GError **error)
 {
     if (!find_time_zero(row, error))
         return false;
-    weigh_sizes(row);
-    weigh_times(row);
+    check_sizes(row);
+    check_times(row);
     if (row->stats.array_ranges)
-        doubt(row,
-              "%" PRId64 " records that ran name a range of array tasks, and each counts as one job; run sacct with "
-              "--array to list every task",
-              row->stats.array_ranges);
+        warn(row,
+             "%" PRId64 " records that ran name a range of array tasks, and each counts as one job; run sacct with "
+             "--array to list every task",
+             row->stats.array_ranges);
     if (row->layout.format == WY_SACCT && !wy_log_has(&row->columns, WY_LOG_ID))
-        doubt(row, "the log has no JobID, so any steps in it count as jobs; run sacct with that field");
+        warn(row, "the log has no JobID, so any steps in it count as jobs; run sacct with that field");
     if (row->spec->drops_without_gpus && !row->log->records_gpus)
         return wy_fail(
             error,

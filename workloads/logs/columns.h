@@ -11,10 +11,11 @@ typedef struct {
     double unit_s[WY_LOG_TIMES];    /* 0 where neither the user nor the name gives one */
 } wy_log_columns;
 
-/* The `check_header` of a table, whose `data` is a wy_log_columns with `spec` set. It fills in the rest. */
+/* Serves as a table's `check_header`. `data` is a wy_log_columns with `spec` set, and this fills in its other fields
+ * from the header's `names`. Fails if a column that is needed is missing or named twice. */
 bool wy_log_find_columns(void *data, const char *const *names, GError **error);
 
-/* Such as "submit: submit_time, gpus: gpu_num". The caller frees it. */
+/* The columns that were found, such as "submit (submit_time), nodes". The caller frees it. */
 char *wy_log_describe_columns(const wy_log_columns *columns, const char *const *names);
 
 static inline bool wy_log_has(const wy_log_columns *columns, wy_log_field field)

@@ -1,5 +1,5 @@
 /* A site's log of jobs: Standard Workload Format, sacct's output, or a table. docs/job-logs.md gives every rule.
- * Reading knows no period; replay.h lays the log on one. */
+ * The log is read without regard to a period; playback.h lays it on one. */
 #pragma once
 
 #include "readers/time/timestamp.h"
@@ -35,7 +35,7 @@ typedef enum {
 } wy_log_field;
 enum { WY_LOG_TIMES = WY_LOG_LIMIT + 1 };
 
-/* Why a record is left out. The first reason that applies counts. A replay adds the last three. */
+/* Why a record is left out. The first reason that applies counts. A playback finds the last three. */
 typedef enum {
     WY_SKIP_STEP,
     WY_SKIP_OTHER_PARTITION,
@@ -53,7 +53,7 @@ typedef enum {
 /* "step", "other_partition" and so on, NULL */
 extern const char *const wy_skip_reason_names[];
 
-/* What a record says in words, each empty if it does not. Only the job's kind is kept of them. */
+/* The text fields of a row, each empty if absent. `classify` reduces them to a kind, and only that is stored. */
 typedef struct {
     int64_t line;
     const char *partition, *name, *trace;
@@ -61,7 +61,7 @@ typedef struct {
 
 enum { WY_UNWANTED_KIND = -1 };
 
-/* Only `file` is needed, with `format` and `date_order` unstated. */
+/* How to read a log. `file` is required, `format` and `date_order` may be their UNSTATED values, and the rest zero. */
 typedef struct {
     const char *file;
     wy_job_log_format format;
@@ -70,14 +70,14 @@ typedef struct {
     double unit_s[WY_LOG_TIMES];        /* of bare numbers; 0 to go by the column's name */
     const wy_zone *zone;                /* of timestamps without an offset */
     wy_date_order date_order;
-    bool has_time_zero;    /* the caller knows what numbers count from */
+    bool has_time_zero;    /* the user has said what numeric times count from */
     wy_tick warmup;        /* how far below zero a submit time may be */
     double cores_per_node; /* 0 for 1 */
     bool drops_without_gpus;
 
-    /* Sets a kind below WY_MOST_LOG_KINDS, or WY_UNWANTED_KIND for a job of another partition. The message names no
-     * place. Without it every kind is 0. */
-    bool (*classify)(void *data, const wy_log_job_names *words, int *kind, GError **error);
+    /* Sets `*kind` to a number below WY_MOST_LOG_KINDS, or to WY_UNWANTED_KIND to skip the job. The reader puts the row
+     * in front of its error. If it is NULL, every kind is 0. */
+    bool (*classify)(void *data, const wy_log_job_names *names, int *kind, GError **error);
     void *data;
     bool needs_partition, needs_name;
 } wy_job_log_file;
@@ -100,12 +100,12 @@ typedef struct {
     char *sha256;
     wy_job_log_format format;
     char *columns;       /* which were read, in words */
-    GPtrArray *warnings; /* warnings, each with the key that settles it */
+    GPtrArray *warnings; /* of char; each names the key that resolves it */
 
     int64_t rows; /* `count` and all that were skipped */
     int64_t skipped[WY_SKIP_REASONS];
     bool records_gpus;
-    int64_t without_gpus; /* jobs, whether kept or skipped for it */
+    int64_t without_gpus; /* jobs that ran without a GPU, whether kept or skipped */
 
     bool has_timestamps;
     wy_tick zero_utc;               /* what its times count from; WY_NEVER if it has no dates */
@@ -123,8 +123,8 @@ wy_job_log *wy_job_log_read(const wy_job_log_file *spec, GError **error);
 void wy_job_log_free(wy_job_log *log);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(wy_job_log, wy_job_log_free)
 
-/* The job at `place` in submit order. */
-static inline const wy_log_record *wy_job_log_at(const wy_job_log *log, size_t place)
+/* The job at `index` in submit order. */
+static inline const wy_log_record *wy_job_log_at(const wy_job_log *log, size_t index)
 {
-    return &log->records[log->order[place]];
+    return &log->records[log->order[index]];
 }

@@ -13,7 +13,8 @@ typedef struct {
     char zone[64], preemption[16];
 } wy_log_layout;
 
-/* A pipe can be read only once, so its layout is what `spec` states, or else that of a table. */
+/* Fills in `layout` from the file's first lines. A stream cannot be read twice, so it gets the format that `spec`
+ * states, or else WY_TABLE. */
 bool wy_log_find_layout(const wy_job_log_file *spec, wy_log_layout *layout, GError **error);
 
 /* The site's time zone, if the header names a usable one. The caller frees it. */

@@ -134,7 +134,7 @@ static const char *id_of(const wy_job_log *log, const wy_log_record *record)
 }
 
 /* The place in `seen` of a record with the same id and wait, or NULL with `key` set to a free one. */
-static uint32_t *find_twin(const wy_job_log *log, GHashTable *seen, const wy_log_record *record, guint *key)
+static uint32_t *find_duplicate(const wy_job_log *log, GHashTable *seen, const wy_log_record *record, guint *key)
 {
     for (*key = g_str_hash(id_of(log, record)) + (guint)record->wait * 2654435761U;; ++*key) {
         uint32_t *place = g_hash_table_lookup(seen, GUINT_TO_POINTER(*key));
@@ -156,10 +156,10 @@ void wy_log_drop_duplicates(wy_job_log *log)
         if (leads && !follows)
             g_hash_table_remove_all(seen);
         guint key = 0;
-        uint32_t *twin = leads || follows ? find_twin(log, seen, record, &key) : NULL;
-        if (twin) {
-            if (record->runtime > log->records[*twin].runtime)
-                *twin = log->order[place];
+        uint32_t *duplicate = leads || follows ? find_duplicate(log, seen, record, &key) : NULL;
+        if (duplicate) {
+            if (record->runtime > log->records[*duplicate].runtime)
+                *duplicate = log->order[place];
             continue;
         }
         if (leads)

@@ -15,17 +15,17 @@ typedef struct {
     bool size_in_gpus, is_still_running;
 } wy_log_entry;
 
-/* Starts as {log}. */
+/* Initialize it with `log` set and the rest zero. */
 typedef struct {
     wy_job_log *log;
     size_t record_capacity, id_capacity, id_length;
 } wy_log_builder;
 
-/* Keeps the entry as the job of the log's latest row. The message names no place. */
+/* Appends the entry to the log as the job of row `log->rows`. The message names no place. */
 bool wy_log_builder_add(wy_log_builder *builder, const wy_log_entry *entry, GError **error);
 
 /* After the last entry: sets the log's order and span. The message names no place. */
 bool wy_log_finish(wy_job_log *log, GError **error);
 
-/* After that: of records with one id, submit time and start, keeps the one that ran longest. */
+/* After wy_log_finish: where records share an id, a submit time and a start, keeps only the one that ran longest. */
 void wy_log_drop_duplicates(wy_job_log *log);

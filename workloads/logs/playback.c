@@ -11,26 +11,26 @@ enum { COPIES = WY_MOST_ARRIVAL_SCALE + 1 };
 
 /* A record's turn to arrive. */
 typedef struct {
-    size_t place;
+    size_t index;
     int64_t repeat;
     wy_tick submit; /* from the period's start; WY_NEVER after the last */
 } arrival;
 
 /* Walks through the arrivals. */
 typedef struct {
-    wy_log_playback replay;
-    size_t first, end; /* the places of the records that take part */
+    wy_log_playback playback;
+    size_t first, end; /* the records that take part, by index in submit order */
     wy_tick shift;     /* of the first repeat, on the zone's clocks */
     double phase;
     arrival next;
 } cursor;
 
-static size_t first_place_from(const wy_log_playback *replay, wy_tick utc)
+static size_t first_index_from(const wy_log_playback *playback, wy_tick utc)
 {
-    size_t low = 0, high = replay->log->count;
+    size_t low = 0, high = playback->log->count;
     while (low < high) {
         size_t middle = (low + high) / 2;
-        if (replay->zero_utc + wy_job_log_at(replay->log, middle)->submit < utc)
+        if (playback->zero_utc + wy_job_log_at(playback->log, middle)->submit < utc)
             low = middle + 1;
         else
             high = middle;
@@ -38,82 +38,83 @@ static size_t first_place_from(const wy_log_playback *replay, wy_tick utc)
     return low;
 }
 
-static wy_tick local_time(const wy_log_playback *replay, wy_tick utc)
+static wy_tick local_time(const wy_log_playback *playback, wy_tick utc)
 {
-    return utc + wy_zone_offset(replay->period->zone, utc);
+    return utc + wy_zone_offset(playback->period->zone, utc);
 }
 
-/* Times the arrival at the cursor's place. An hour that the clocks show twice must not turn the order round. */
+/* Sets the submit time of the next arrival. An hour that the clocks show twice must not turn the order round. */
 static void time_arrival(cursor *self)
 {
-    const wy_log_playback *replay = &self->replay;
+    const wy_log_playback *playback = &self->playback;
     arrival *next = &self->next;
-    if (next->place == self->end && replay->repeat_length && self->first < self->end) {
-        next->place = self->first;
+    if (next->index == self->end && playback->repeat_length && self->first < self->end) {
+        next->index = self->first;
         next->repeat++;
     }
-    wy_tick utc = WY_NEVER, shift = self->shift + next->repeat * replay->repeat_length;
-    if (next->place < self->end)
-        utc = replay->zero_utc + wy_job_log_at(replay->log, next->place)->submit;
-    if (next->place < self->end && shift)
-        utc = wy_zone_to_utc(replay->period->zone, local_time(replay, utc) + shift);
-    wy_tick submit = utc - replay->period->start_utc;
-    next->submit = submit < replay->period->length ? MAX(submit, next->submit) : WY_NEVER;
+    wy_tick utc = WY_NEVER, shift = self->shift + next->repeat * playback->repeat_length;
+    if (next->index < self->end)
+        utc = playback->zero_utc + wy_job_log_at(playback->log, next->index)->submit;
+    if (next->index < self->end && shift)
+        utc = wy_zone_to_utc(playback->period->zone, local_time(playback, utc) + shift);
+    wy_tick submit = utc - playback->period->start_utc;
+    next->submit = submit < playback->period->length ? MAX(submit, next->submit) : WY_NEVER;
 }
 
 static arrival take_arrival(cursor *self)
 {
     arrival taken = self->next;
-    self->next.place++;
+    self->next.index++;
     /* The records of an unsorted log lie anywhere in memory. */
-    __builtin_prefetch(wy_job_log_at(self->replay.log, MIN(self->next.place + 16, self->end - 1)));
+    __builtin_prefetch(wy_job_log_at(self->playback.log, MIN(self->next.index + 16, self->end - 1)));
     time_arrival(self);
     return taken;
 }
 
-static cursor start_cursor(const wy_log_playback *replay)
+static cursor start_cursor(const wy_log_playback *playback)
 {
-    const wy_period *period = replay->period;
+    const wy_period *period = playback->period;
     wy_tick from = period->start_utc - period->warmup, to = period->start_utc + period->length, shift = 0;
-    if (replay->repeat_length) {
-        wy_tick local_from = local_time(replay, replay->repeat_from_utc);
-        shift = wy_floor_div(local_time(replay, from) - local_from, replay->repeat_length) * replay->repeat_length;
-        from = replay->repeat_from_utc;
-        to = wy_zone_to_utc(period->zone, local_from + replay->repeat_length);
+    if (playback->repeat_length) {
+        wy_tick local_from = local_time(playback, playback->repeat_from_utc);
+        shift =
+            wy_floor_div(local_time(playback, from) - local_from, playback->repeat_length) * playback->repeat_length;
+        from = playback->repeat_from_utc;
+        to = wy_zone_to_utc(period->zone, local_from + playback->repeat_length);
     }
-    g_autoptr(gsl_rng) stream = wy_random_new(replay->seed, "scale of a log");
-    cursor self = {*replay, first_place_from(replay, from), first_place_from(replay, to), shift,
+    g_autoptr(gsl_rng) stream = wy_random_new(playback->seed, "scale of a log");
+    cursor self = {*playback, first_index_from(playback, from), first_index_from(playback, to), shift,
                    gsl_rng_uniform(stream)};
     self.next = (arrival){self.first, 0, -WY_NEVER};
     time_arrival(&self);
     while (self.next.submit < -period->warmup)
         take_arrival(&self);
-    self.shift += self.next.repeat * replay->repeat_length;
+    self.shift += self.next.repeat * playback->repeat_length;
     self.next.repeat = 0;
     return self;
 }
 
 /* Steps of the golden ratio fill the unit interval evenly, so any stretch of the log gets its share of the fraction,
  * and they fall in step with no pattern of jobs. */
-static int copies_of(const cursor *self, size_t place)
+static int copies_of(const cursor *self, size_t index)
 {
-    double draw = self->phase + (double)place * 0.6180339887498949;
-    int whole = (int)self->replay.scale;
-    return whole + (draw - (double)(int64_t)draw < self->replay.scale - whole);
+    double chance = self->phase + (double)index * 0.6180339887498949;
+    int whole = (int)self->playback.scale;
+    return whole + (chance - (double)(int64_t)chance < self->playback.scale - whole);
 }
 
-bool wy_log_playback_visit(const wy_log_playback *replay, int64_t *skipped,
+bool wy_log_playback_visit(const wy_log_playback *playback, int64_t *skipped,
                            bool (*visit)(void *data, const wy_log_record *record), void *data)
 {
-    cursor self = start_cursor(replay);
+    cursor self = start_cursor(playback);
     size_t unseen = self.end - self.first;
-    skipped[replay->repeat_length ? WY_SKIP_OUTSIDE_REPEAT : WY_SKIP_OUTSIDE_PERIOD] +=
-        (int64_t)(replay->log->count - unseen);
+    skipped[playback->repeat_length ? WY_SKIP_OUTSIDE_REPEAT : WY_SKIP_OUTSIDE_PERIOD] +=
+        (int64_t)(playback->log->count - unseen);
     for (; unseen && self.next.submit != WY_NEVER; unseen--) {
-        size_t place = take_arrival(&self).place;
-        if (!copies_of(&self, place))
+        size_t index = take_arrival(&self).index;
+        if (!copies_of(&self, index))
             skipped[WY_SKIP_THINNED]++;
-        else if (!visit(data, wy_job_log_at(replay->log, place)))
+        else if (!visit(data, wy_job_log_at(playback->log, index)))
             return false;
     }
     skipped[WY_SKIP_OUTSIDE_PERIOD] += (int64_t)unseen;
@@ -131,7 +132,7 @@ typedef struct {
 /* Copies that started at one tick would swing in lockstep, which overstates the peaks. */
 static wy_tick delay_of_copy(const log_source *self)
 {
-    wy_tick gap = MIN(self->cursor.next.submit, self->cursor.replay.period->length) - self->current.submit;
+    wy_tick gap = MIN(self->cursor.next.submit, self->cursor.playback.period->length) - self->current.submit;
     return self->copy ? MIN(gap, WY_HOUR) * self->copy / self->copies : 0;
 }
 
@@ -144,9 +145,9 @@ static size_t read_jobs(wy_job_source *source, wy_job *jobs, size_t most)
                 return count;
             self->current = take_arrival(&self->cursor);
             self->copy = 0;
-            self->copies = copies_of(&self->cursor, self->current.place);
+            self->copies = copies_of(&self->cursor, self->current.index);
         }
-        const wy_log_record *record = wy_job_log_at(self->cursor.replay.log, self->current.place);
+        const wy_log_record *record = wy_job_log_at(self->cursor.playback.log, self->current.index);
         wy_tick submit = self->current.submit + delay_of_copy(self);
         jobs[count] = (wy_job){.submit = submit,
                                .runtime = record->runtime,
@@ -162,7 +163,7 @@ static size_t read_jobs(wy_job_source *source, wy_job *jobs, size_t most)
 
 static void append_label(const wy_job_source *source, int64_t id, GString *text)
 {
-    const char *ids = ((const log_source *)source)->cursor.replay.log->ids;
+    const char *ids = ((const log_source *)source)->cursor.playback.log->ids;
     int64_t repeat = id / RECORD_IDS / COPIES, copy = id / RECORD_IDS % COPIES;
     if (ids)
         g_string_append(text, ids + ((uint32_t)id - 1));
@@ -182,10 +183,10 @@ static void free_source(wy_job_source *source)
     g_free(self);
 }
 
-wy_job_source *wy_log_playback_source(const wy_log_playback *replay, wy_trace_mapping mapping)
+wy_job_source *wy_log_playback_source(const wy_log_playback *playback, wy_trace_mapping mapping)
 {
-    bool has_labels = replay->log->ids || replay->repeat_length || replay->scale > 1;
+    bool has_labels = playback->log->ids || playback->repeat_length || playback->scale > 1;
     log_source *self = g_new(log_source, 1);
-    *self = (log_source){{read_jobs, has_labels ? append_label : NULL, free_source}, mapping, start_cursor(replay)};
+    *self = (log_source){{read_jobs, has_labels ? append_label : NULL, free_source}, mapping, start_cursor(playback)};
     return &self->source;
 }

@@ -14,15 +14,15 @@ typedef struct {
     /* Unless `repeat_length` is 0, the jobs from `repeat_from_utc` on recur at that interval, both forward and back.
      * It is measured on the clocks of the period's zone. */
     wy_tick repeat_from_utc, repeat_length;
-    /* Each job arrives this many times, with a seeded choice of the jobs that make up the fraction. A higher scale
-     * keeps all the jobs of a lower one. Copies are spread up to the next job's arrival, over an hour at most. */
+    /* Each job arrives this many times: at 1.3 all arrive once, and a seeded 30 % twice. A higher scale keeps all the
+     * jobs of a lower one. Copies are spread up to the next job's arrival, over an hour at most. */
     double scale;
     int64_t seed;
 } wy_log_playback;
 
-/* Calls `visit` once for each record that arrives in the period or its warm-up, and adds the others to `skipped`.
- * Stops as soon as `visit` returns false, and then does too. */
-bool wy_log_playback_visit(const wy_log_playback *replay, int64_t *skipped,
+/* Calls `visit` once for each record that arrives in the period or its warm-up, and counts the others in `skipped`, by
+ * wy_skip_reason. Returns false as soon as `visit` does. */
+bool wy_log_playback_visit(const wy_log_playback *playback, int64_t *skipped,
                            bool (*visit)(void *data, const wy_log_record *record), void *data);
 
 /* How a run gives each job its trace and pool. */
@@ -33,5 +33,6 @@ typedef struct {
     GDestroyNotify free_data; /* called when the source is freed, unless NULL */
 } wy_trace_mapping;
 
-/* A job's label is its id or else its row's number, with -r2 in the second repeat and -c2 for the second copy. */
-wy_job_source *wy_log_playback_source(const wy_log_playback *replay, wy_trace_mapping mapping);
+/* The playback's jobs, as a source that the caller frees. A job's label is its id or else its row's number, with -r2 in
+ * the second repeat and -c2 for the second copy. */
+wy_job_source *wy_log_playback_source(const wy_log_playback *playback, wy_trace_mapping mapping);

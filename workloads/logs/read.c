@@ -1,3 +1,4 @@
+/* Reads a job log row by row, and decides which rows are jobs to keep. */
 #include "workloads/logs/job_log.h"
 
 #include <string.h>
@@ -94,12 +95,12 @@ static bool classify(const wy_log_row *row, int *kind, GError **error)
     bool by_queue = wy_log_has(&row->columns, WY_LOG_QUEUE) && wy_log_is_missing(row, WY_LOG_PARTITION);
     const char *trace = wy_log_text(row, WY_LOG_TRACE);
     trace += *trace == '\''; /* with which jobs.csv keeps a name such as -a from being a formula */
-    wy_log_job_names words = {wy_table_line(row->table), wy_log_text(row, by_queue ? WY_LOG_QUEUE : WY_LOG_PARTITION),
+    wy_log_job_names names = {wy_table_line(row->table), wy_log_text(row, by_queue ? WY_LOG_QUEUE : WY_LOG_PARTITION),
                               row->name->len ? row->name->str : wy_log_text(row, WY_LOG_NAME), trace};
-    return row->spec->classify(row->spec->data, &words, kind, error) || wy_fail_in_row(error, row->table);
+    return row->spec->classify(row->spec->data, &names, kind, error) || wy_fail_in_row(error, row->table);
 }
 
-static wy_skip_reason judge(wy_log_row *row, const wy_log_entry *entry)
+static wy_skip_reason skip_reason_of(wy_log_row *row, const wy_log_entry *entry)
 {
     bool has_run = entry->runtime_s != 0;
     row->log->records_gpus |= entry->size_in_gpus;
@@ -129,7 +130,7 @@ static bool read_entry(wy_log_row *row, wy_log_entry *entry, wy_skip_reason *rea
         return true;
     if (!wy_log_read_size(row, entry, error))
         return false;
-    *reason = judge(row, entry);
+    *reason = skip_reason_of(row, entry);
     return true;
 }
 

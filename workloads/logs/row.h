@@ -5,7 +5,7 @@
 #include "workloads/logs/layout.h"
 #include "workloads/logs/log_builder.h"
 
-/* Signs that a column does not mean what its name says, or that a key is missing. Most count rows. */
+/* Counts of rows, mostly, that show afterwards whether a column was misread or a key is missing. */
 typedef struct {
     int64_t epoch_submits, relative_submits, relative_line;
     bool has_fine_submit; /* one is finer than a millisecond */
@@ -46,7 +46,7 @@ bool wy_log_read_size(wy_log_row *row, wy_log_entry *entry, GError **error);
 /* sacct does not quote a pipe in free text. For a row with too many cells, this sets `at` and `name`. */
 bool wy_log_realign(wy_log_row *row, GError **error);
 
-/* After the last row: sets the log's time zero and doubts, and mends or refuses what the signs show. */
+/* After the last row: sets the log's time zero, and from `stats` corrects the log, adds warnings to it or fails. */
 bool wy_log_check_whole(const wy_log_row *row, GError **error);
 
 /* Submit times from here on count from 1970: it is 1980, or else ten years into a log. */

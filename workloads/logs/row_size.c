@@ -6,7 +6,7 @@
 /* Each is 0 where the row does not say. */
 typedef struct {
     double gpus, typed_gpus, nodes, cores;
-} amounts;
+} resources;
 
 /* Without --noconvert, sacct writes 2048 as 2K. NAN for any other ending. */
 static double with_suffix(double count, const char *suffix)
@@ -37,7 +37,7 @@ static bool starts_with(const char *text, const char *prefix)
     return !*prefix;
 }
 
-static double *amount_named(const char *item, amounts *found)
+static double *resource_named(const char *item, resources *found)
 {
     if (starts_with(item, "cpu="))
         return &found->cores;
@@ -49,13 +49,13 @@ static double *amount_named(const char *item, amounts *found)
 }
 
 /* Reads a list such as cpu=8,gres/gpu:a100=2,gres/gpu=2,node=1. The count without a type includes the typed ones. */
-static bool read_tres(const wy_log_row *row, amounts *found, GError **error)
+static bool read_tres(const wy_log_row *row, resources *found, GError **error)
 {
     for (const char *item = wy_log_text(row, WY_LOG_TRES), *end; *item; item = end + (*end == ',')) {
         const char *sign = NULL;
         for (end = item; *end && *end != ','; end++)
             sign = *end == '=' ? end : sign;
-        double *amount = amount_named(item, found);
+        double *amount = resource_named(item, found);
         if (!amount)
             continue;
         *amount += count_after(sign);
@@ -96,7 +96,7 @@ static bool read_count(const wy_log_row *row, wy_log_field field, double *count,
 
 bool wy_log_read_size(wy_log_row *row, wy_log_entry *entry, GError **error)
 {
-    amounts job = {0};
+    resources job = {0};
     if (!read_tres(row, &job, error) || !read_count(row, WY_LOG_GPUS, &job.gpus, error) ||
         !read_count(row, WY_LOG_NODES, &job.nodes, error))
         return false;

@@ -1,4 +1,4 @@
-/* From a description to a trace: lay out the stretches, fit their times to the run's figures, and draw them. */
+/* From a description to a trace: lay out the stretches, fit their times to the run's figures, and write the samples. */
 #include "workloads/profiles/family.h"
 
 #include <math.h>
@@ -22,7 +22,7 @@ typedef struct {
 } layout;
 
 /* A factor within `share` of 1. */
-static double stray(const layout *plan, double share)
+static double random_factor(const layout *plan, double share)
 {
     return 1 + share * (2 * gsl_rng_uniform(plan->random) - 1);
 }
@@ -33,8 +33,8 @@ static void add_stretch(layout *plan, const wy_profile_part *part)
     double cpu_w = isnan(family->cpu_w) ? 0 : family->cpu_w;
     double node_w = part->at_peak ? plan->run->peak_w / (1 + family->power_wander) : part->node_w;
     stretch next = {.cpu_w = isnan(part->cpu_w) ? cpu_w : part->cpu_w, .waits = part->waits};
-    next.ticks = (double)part->time * stray(plan, family->time_wander);
-    next.node_w = node_w * stray(plan, family->power_wander);
+    next.ticks = (double)part->time * random_factor(plan, family->time_wander);
+    next.node_w = node_w * random_factor(plan, family->power_wander);
     g_array_append_val(plan->stretches, next);
 }
 
@@ -98,7 +98,7 @@ static double fit_cpus(const layout *plan)
 }
 
 /* Places the stretches on whole ticks. Rounding their running sum keeps the length. */
-static void place(layout *plan)
+static void round_to_ticks(layout *plan)
 {
     double elapsed = 0;
     wy_tick end = 0;
@@ -110,8 +110,8 @@ static void place(layout *plan)
     }
 }
 
-/* Draws the power of `nodes` nodes, less `cpu_factor` times that of their CPUs. */
-static void draw(const layout *plan, int nodes, double cpu_factor, float *samples)
+/* Writes the power of `nodes` nodes, less `cpu_factor` times that of their CPUs. */
+static void write_samples(const layout *plan, int nodes, double cpu_factor, float *samples)
 {
     /* How far the coming readings trail the true power. Ramps that overlap add up. */
     float lag[READING] = {0}, before = 0;
@@ -151,7 +151,7 @@ wy_trace *wy_family_trace(const wy_family *family, const wy_run_group *group, co
     lay_out(&plan, group->closing, 1);
     if (!fit_times(&plan, error))
         return NULL;
-    place(&plan);
+    round_to_ticks(&plan);
 
     wy_trace *trace = wy_trace_new(name, family->source, run->time, !isnan(run->gpu_mean_w), error);
     if (!trace)
@@ -162,8 +162,8 @@ wy_trace *wy_family_trace(const wy_family *family, const wy_run_group *group, co
     trace->gpu_tdp_w = family->gpu_tdp_w;
     trace->loop_from = g_array_index(stretches, stretch, loop_from).from;
     trace->loop_to = g_array_index(stretches, stretch, loop_to).from;
-    draw(&plan, trace->nodes, 0, trace->power_w);
+    write_samples(&plan, trace->nodes, 0, trace->power_w);
     if (trace->gpu_w)
-        draw(&plan, trace->nodes, fit_cpus(&plan), trace->gpu_w);
+        write_samples(&plan, trace->nodes, fit_cpus(&plan), trace->gpu_w);
     return trace;
 }

@@ -25,13 +25,13 @@ typedef struct {
     double rates[WY_MOST_CURVE_POINTS], values[WY_MOST_CURVE_POINTS];
 } wy_line;
 
-/* A rate, as a point of a line and the share of the way from it to the next. */
+/* A position on a line: the point at or below it, and the share of the way from that point to the next. */
 typedef struct {
     size_t point;
     double beyond;
 } wy_curve_position;
 
-/* The line has a point. */
+/* Where `rate` lies on a line that has at least one point. */
 static inline wy_curve_position wy_line_find(const wy_line *line, double rate)
 {
     size_t point = 0;
@@ -42,7 +42,7 @@ static inline wy_curve_position wy_line_find(const wy_line *line, double rate)
     return (wy_curve_position){point, (rate - line->rates[point]) / (line->rates[point + 1] - line->rates[point])};
 }
 
-/* NAN if the line has no point. */
+/* The value at `rate`, and the highest value. Both are NAN if the line has no point. */
 double wy_line_at(const wy_line *line, double rate);
 double wy_line_most(const wy_line *line);
 

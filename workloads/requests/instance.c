@@ -8,15 +8,15 @@
  * resolutions, and the first of them is the peak at both. Each rounding error is carried on, which keeps the mean. */
 static void store(float *samples, const double *watts)
 {
-    double owed = 0;
+    double rounding_w = 0;
     for (int tick = 0; tick < WY_MINUTE; tick++) {
-        samples[tick] = (float)(round((watts[tick] + owed) * 8) / 8);
-        owed += watts[tick] - samples[tick];
+        samples[tick] = (float)(round((watts[tick] + rounding_w) * 8) / 8);
+        rounding_w += watts[tick] - samples[tick];
     }
 }
 
 /* Noise as an H100 would report it, as means over a second. Its mean is 0, and its widest excursion is +1. */
-static void draw_ripple(double *ripple)
+static void make_ripple(double *ripple)
 {
     g_autoptr(gsl_rng) random = wy_random_new(0, "ripple");
     double mean = 0, widest = 0;
@@ -40,7 +40,7 @@ wy_trace *wy_instance_modeled(const char *name, const char *source, double mean_
         return NULL;
     trace->origin = WY_MODELED;
     double watts[WY_MINUTE] = {0};
-    draw_ripple(watts);
+    make_ripple(watts);
     for (int tick = 0; tick < WY_MINUTE; tick++)
         watts[tick] = mean_w + (peak_w - mean_w) * watts[tick];
     store(trace->power_w, watts);

@@ -28,36 +28,36 @@ typedef struct {
     int64_t readings, read_us, line; /* of those with one */
     int64_t first_read_us, first_line;
     double power_w;
-} series;
+} device_state;
 
 /* A time for which a device has no reading. */
 typedef struct {
     int64_t length_us, line;
     const char *device, *place;
-} silence;
+} gap;
 
 struct wy_power_log_work {
-    wy_power_sum *meter;
-    GArray *series;
+    wy_power_sum *sum;
+    GArray *devices; /* of device_state */
     GHashTable *hosts;
     wy_histogram *gaps; /* between the rows of each device */
-    silence longest;
+    gap longest;
     int64_t rows, last_us;
     bool has_gpu_sums;
 };
 
-static void clear_series(void *item)
+static void clear_device(void *item)
 {
-    g_free(((series *)item)->name);
+    g_free(((device_state *)item)->name);
 }
 
-wy_power_log *wy_power_log_new(const char *name, const wy_trace_file *spec, wy_power_sum *meter)
+wy_power_log *wy_power_log_new(const char *name, const wy_trace_file *spec, wy_power_sum *sum)
 {
     struct wy_power_log_work *work = g_new(struct wy_power_log_work, 1);
-    *work = (struct wy_power_log_work){meter, g_array_new(FALSE, FALSE, sizeof(series)),
+    *work = (struct wy_power_log_work){sum, g_array_new(FALSE, FALSE, sizeof(device_state)),
                                        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
                                        g_new0(wy_histogram, 1), .last_us = INT64_MIN};
-    g_array_set_clear_func(work->series, clear_series);
+    g_array_set_clear_func(work->devices, clear_device);
     wy_power_log *log = g_new(wy_power_log, 1);
     *log = (wy_power_log){g_strdup(name), .first_us = INT64_MAX, .spec = spec, .work = work};
     return log;
@@ -65,7 +65,7 @@ wy_power_log *wy_power_log_new(const char *name, const wy_trace_file *spec, wy_p
 
 static void free_work(struct wy_power_log_work *work)
 {
-    g_array_unref(work->series);
+    g_array_unref(work->devices);
     g_hash_table_unref(work->hosts);
     g_free(work->gaps);
     g_free(work);
@@ -85,33 +85,33 @@ void wy_power_log_free(wy_power_log *log)
 int wy_power_log_add_device(wy_power_log *log, wy_device device, GError **error)
 {
     struct wy_power_log_work *work = log->work;
-    if (work->series->len == MOST_DEVICES) {
+    if (work->devices->len == MOST_DEVICES) {
         (void)wy_fail(error, "a file has at most %d devices; check %s, or add them up first", MOST_DEVICES,
                       wy_setting(log->spec->lead, "device").text);
         return -1;
     }
     bool is_gpu = device.part == WY_GPU_PART || device.part == WY_GPU_SHARE;
     double spike_w = log->spec->spike_w > 0 ? log->spec->spike_w : SPIKE_W;
-    series added = {g_strdup(wy_excerpt_of(device.name).text),
-                    {device.part != WY_GPU_SHARE, is_gpu},
-                    device.is_one_chip ? spike_w : WY_MOST_TRACE_W};
-    g_array_append_val(work->series, added);
+    device_state added = {g_strdup(wy_excerpt_of(device.name).text),
+                          {device.part != WY_GPU_SHARE, is_gpu},
+                          device.is_one_chip ? spike_w : WY_MOST_TRACE_W};
+    g_array_append_val(work->devices, added);
     if (device.host)
         g_hash_table_add(work->hosts, g_strdup(device.host));
     work->has_gpu_sums |= is_gpu && !device.is_one_chip;
     log->gpus = work->has_gpu_sums ? 0 : log->gpus + is_gpu;
     log->hosts = (int)g_hash_table_size(work->hosts);
     log->devices[device.part]++;
-    return (int)work->series->len - 1;
+    return (int)work->devices->len - 1;
 }
 
-static void note_silence(struct wy_power_log_work *work, silence found)
+static void note_gap(struct wy_power_log_work *work, gap found)
 {
     if (found.length_us > work->longest.length_us)
         work->longest = found;
 }
 
-static bool take_time(wy_power_log *log, series *device, int64_t time_us, GError **error)
+static bool take_time(wy_power_log *log, device_state *device, int64_t time_us, GError **error)
 {
     struct wy_power_log_work *work = log->work;
     if (device->times && time_us < device->row_us)
@@ -138,7 +138,7 @@ static bool take_time(wy_power_log *log, series *device, int64_t time_us, GError
 bool wy_power_log_put(wy_power_log *log, int device, int64_t time_us, double power_w, int64_t line, GError **error)
 {
     struct wy_power_log_work *work = log->work;
-    series *own = &g_array_index(work->series, series, device);
+    device_state *own = &g_array_index(work->devices, device_state, device);
     if (!take_time(log, own, time_us, error))
         return false;
     if (!(power_w >= 0 && power_w <= own->spike_w)) {
@@ -148,14 +148,13 @@ bool wy_power_log_put(wy_power_log *log, int device, int64_t time_us, double pow
 
     double change_w = power_w - own->power_w;
     wy_device_power change = {change_w * own->weight.all_w, change_w * own->weight.gpu_w};
-    if (!(own->readings ? wy_power_sum_change : wy_power_sum_join)(work->meter, time_us, change))
+    if (!(own->readings ? wy_power_sum_change : wy_power_sum_join)(work->sum, time_us, change))
         return wy_fail_system(error, "makes the trace too long for the memory at hand");
     if (!own->readings) {
         own->first_read_us = time_us;
         own->first_line = line;
     } else {
-        note_silence(work,
-                     (silence){time_us - own->read_us, line, own->name, line ? "before this one" : "at one point"});
+        note_gap(work, (gap){time_us - own->read_us, line, own->name, line ? "before this one" : "at one point"});
     }
     own->readings++;
     own->read_us = time_us;
@@ -165,15 +164,15 @@ bool wy_power_log_put(wy_power_log *log, int device, int64_t time_us, double pow
     return true;
 }
 
-/* Notes the silences at both ends, and counts the devices that lack rows which others have. */
-static bool survey_devices(wy_power_log *log, GError **error)
+/* Notes the gaps at both ends, and counts the devices that lack rows which others have. */
+static bool check_devices(wy_power_log *log, GError **error)
 {
     struct wy_power_log_work *work = log->work;
     int64_t most_times = 0;
-    for (guint i = 0; i < work->series->len; i++)
-        most_times = MAX(most_times, g_array_index(work->series, series, i).times);
-    for (guint i = 0; i < work->series->len; i++) {
-        const series *own = &g_array_index(work->series, series, i);
+    for (guint i = 0; i < work->devices->len; i++)
+        most_times = MAX(most_times, g_array_index(work->devices, device_state, i).times);
+    for (guint i = 0; i < work->devices->len; i++) {
+        const device_state *own = &g_array_index(work->devices, device_state, i);
         if (!own->readings && log->defects[WY_SPIKE])
             return wy_fail(error, "%s: \"%s\" has no reading from 0 to %g W, which one chip could draw; check %s",
                            log->name, own->name, own->spike_w, wy_setting(log->spec->lead, "unit").text);
@@ -181,9 +180,8 @@ static bool survey_devices(wy_power_log *log, GError **error)
             return wy_fail(error,
                            "%s: every reading of \"%s\" is missing; leave it out, or choose another column with %s",
                            log->name, own->name, wy_setting(log->spec->lead, "power").text);
-        note_silence(work,
-                     (silence){own->first_read_us - log->first_us, own->first_line, own->name, "before its first"});
-        note_silence(work, (silence){work->last_us - own->read_us, own->line, own->name, "after it drops out"});
+        note_gap(work, (gap){own->first_read_us - log->first_us, own->first_line, own->name, "before its first"});
+        note_gap(work, (gap){work->last_us - own->read_us, own->line, own->name, "after it drops out"});
         log->defects[WY_DROPOUT] += own->times < most_times;
     }
     return true;
@@ -191,7 +189,7 @@ static bool survey_devices(wy_power_log *log, GError **error)
 
 static bool check_gaps(wy_power_log *log, GError **error)
 {
-    const silence *longest = &log->work->longest;
+    const gap *longest = &log->work->longest;
     log->longest_gap_s = (double)longest->length_us / WY_MICROSECONDS_PER_SECOND;
     double reported_s = fmax(REPORTED_S, REPORTED_MEDIANS * log->median_gap_s);
     log->defects[WY_LONG_GAP] = (int64_t)wy_gaps_above(log->work->gaps, reported_s * WY_MICROSECONDS_PER_SECOND).count;
@@ -218,7 +216,7 @@ bool wy_power_log_close(wy_power_log *log, GError **error)
                        "several devices, name the column that tells them apart with %s, or else set %s",
                        log->name, log->defects[WY_REPEAT], work->rows, wy_setting(log->spec->lead, "device").text,
                        wy_setting(log->spec->lead, "interval").text);
-    if (!survey_devices(log, error))
+    if (!check_devices(log, error))
         return false;
     double median_us = wy_gaps_median_us(work->gaps);
     if (isnan(median_us))
@@ -228,7 +226,7 @@ bool wy_power_log_close(wy_power_log *log, GError **error)
     if (!check_gaps(log, error))
         return false;
     log->end_us = work->last_us + llround(median_us);
-    work->meter->to_us = MIN(work->meter->to_us, log->end_us);
+    work->sum->to_us = MIN(work->sum->to_us, log->end_us);
     g_clear_pointer(&log->work, free_work);
     return true;
 }

@@ -1,5 +1,5 @@
-/* One file of a recording. The reader of its format names the devices and hands over their readings, which go on to the
- * meter. The log counts what is dirty, and refuses what cannot be held over. */
+/* A power log: one file of a recording. The reader of its format adds the devices and then their readings, which go
+ * into the recording's power sum. The log counts defects, and fails on a gap too long for a reading to hold over. */
 #pragma once
 
 #include "core/statistics.h"
@@ -14,7 +14,8 @@ typedef enum { WY_MISSING, WY_SPIKE, WY_REPEAT, WY_CUT_LINE, WY_DROPOUT, WY_LONG
 /* "missing", "spikes", "repeated_times", "cut_lines", "dropouts", "gaps" */
 extern const char *const wy_defect_names[WY_DEFECT_KINDS];
 
-/* What a series of readings covers. All but WY_GPU_SHARE add up to the job's power; that is a part of another. */
+/* What a device's readings cover. The first three add up to the job's power. WY_GPU_SHARE is the GPUs' part of what
+ * another device reads, and is not added again. */
 typedef enum { WY_ANY_PART, WY_GPU_PART, WY_CPU_PART, WY_GPU_SHARE, WY_PARTS } wy_device_part;
 
 typedef struct {
@@ -32,7 +33,7 @@ typedef struct {
     int gpus; /* 0 if it has none, or does not tell how many */
     int hosts;
     bool holds_means;        /* its GPU readings are those that recent GPUs average over a second */
-    bool is_assumed_one_gpu; /* its rows have no index, and nothing speaks against it */
+    bool is_assumed_one_gpu; /* its rows name no GPU, and the user gave no count */
     int64_t readings, defects[WY_DEFECT_KINDS];
     int64_t first_us, end_us;
     double median_gap_s, longest_gap_s;
@@ -41,16 +42,16 @@ typedef struct {
     struct wy_power_log_work *work; /* private, and gone once it is closed */
 } wy_power_log;
 
-/* The log borrows `spec` and `meter` until it is closed. */
-wy_power_log *wy_power_log_new(const char *name, const wy_trace_file *spec, wy_power_sum *meter);
+/* The log borrows `spec` and `sum` until it is closed. */
+wy_power_log *wy_power_log_new(const char *name, const wy_trace_file *spec, wy_power_sum *sum);
 void wy_power_log_free(wy_power_log *log);
 
-/* Returns the device's number, from 0, or -1 if there are too many. The message names no place. */
+/* Adds a device. Returns its number, from 0, or -1 if there are too many. The message names no place. */
 int wy_power_log_add_device(wy_power_log *log, wy_device device, GError **error);
 
-/* A reading from `line`, which is 0 in a file without lines. `power_w` is NAN if it is missing. The message goes on
- * from a place that the caller names: the time's. */
+/* Adds a reading from `line`, which is 0 in a file without lines. `power_w` is NAN if it is missing. The message lacks
+ * its subject ("makes time run backwards"), so the caller puts the time's cell in front. */
 bool wy_power_log_put(wy_power_log *log, int device, int64_t time_us, double power_w, int64_t line, GError **error);
 
-/* After the last reading: checks the gaps, and ends the meter's span no later than the log's. */
+/* After the last reading: checks the gaps, and cuts the span of the power sum short if this log ends sooner. */
 bool wy_power_log_close(wy_power_log *log, GError **error);

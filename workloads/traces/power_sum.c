@@ -12,79 +12,79 @@
 /* What is left of a power that has returned to zero, after the rounding of its changes. */
 #define RESIDUE_W 1e-7
 
-void wy_power_sum_clear(wy_power_sum *meter)
+void wy_power_sum_clear(wy_power_sum *sum)
 {
-    g_clear_pointer(&meter->ticks, g_free);
+    g_clear_pointer(&sum->ticks, g_free);
 }
 
-static void add(wy_device_power *sum, wy_device_power draw, double share)
+static void add(wy_device_power *total, wy_device_power power, double share)
 {
-    sum->all_w += draw.all_w * share;
-    sum->gpu_w += draw.gpu_w * share;
+    total->all_w += power.all_w * share;
+    total->gpu_w += power.gpu_w * share;
 }
 
-static bool extend(wy_power_sum *meter, size_t count)
+static bool extend(wy_power_sum *sum, size_t count)
 {
-    if (count <= meter->count)
+    if (count <= sum->count)
         return true;
-    if (!wy_reserve(&meter->ticks, &meter->capacity, count))
+    if (!wy_reserve(&sum->ticks, &sum->capacity, count))
         return false;
-    memset(meter->ticks + meter->count, 0, (count - meter->count) * sizeof *meter->ticks);
-    meter->count = count;
+    memset(sum->ticks + sum->count, 0, (count - sum->count) * sizeof *sum->ticks);
+    sum->count = count;
     return true;
 }
 
-bool wy_power_sum_change(wy_power_sum *meter, int64_t time_us, wy_device_power change)
+bool wy_power_sum_change(wy_power_sum *sum, int64_t time_us, wy_device_power change)
 {
-    meter->latest_us = MAX(meter->latest_us, time_us);
-    if (time_us >= meter->to_us)
+    sum->latest_us = MAX(sum->latest_us, time_us);
+    if (time_us >= sum->to_us)
         return true;
-    uint64_t since_us = (uint64_t)MAX(time_us - meter->origin_us, 0);
+    uint64_t since_us = (uint64_t)MAX(time_us - sum->origin_us, 0);
     size_t tick = since_us / TICK_US;
-    if (!extend(meter, tick + 2))
+    if (!extend(sum, tick + 2))
         return false;
     double late = (double)(since_us % TICK_US) / TICK_US;
-    add(&meter->ticks[tick], change, 1 - late);
-    add(&meter->ticks[tick + 1], change, late);
+    add(&sum->ticks[tick], change, 1 - late);
+    add(&sum->ticks[tick + 1], change, late);
     return true;
 }
 
 /* The reading counts from the start of its tick, so that the tick in which the span starts has every device in full. */
-bool wy_power_sum_join(wy_power_sum *meter, int64_t time_us, wy_device_power draw)
+bool wy_power_sum_join(wy_power_sum *sum, int64_t time_us, wy_device_power power)
 {
-    if (meter->from_us == INT64_MIN)
-        meter->origin_us = time_us;
-    meter->from_us = MAX(meter->from_us, time_us);
-    return wy_power_sum_change(meter, time_us - MAX(time_us - meter->origin_us, 0) % TICK_US, draw);
+    if (sum->from_us == INT64_MIN)
+        sum->origin_us = time_us;
+    sum->from_us = MAX(sum->from_us, time_us);
+    return wy_power_sum_change(sum, time_us - MAX(time_us - sum->origin_us, 0) % TICK_US, power);
 }
 
-bool wy_power_sum_close(wy_power_sum *meter)
+bool wy_power_sum_close(wy_power_sum *sum)
 {
-    int64_t span_us = meter->to_us - meter->origin_us;
+    int64_t span_us = sum->to_us - sum->origin_us;
     size_t last = (size_t)(span_us / TICK_US);
-    if (!extend(meter, last + 2))
+    if (!extend(sum, last + 2))
         return false;
     for (size_t tick = 1; tick < last + 2; tick++)
-        add(&meter->ticks[tick], meter->ticks[tick - 1], 1);
+        add(&sum->ticks[tick], sum->ticks[tick - 1], 1);
 
     /* Where nothing changes after the span, the mean of the last tick's part within it is known exactly. */
     double within = (double)(span_us % TICK_US) / TICK_US;
-    if (within > 0 && meter->latest_us < meter->to_us) {
+    if (within > 0 && sum->latest_us < sum->to_us) {
         wy_device_power mean = {0};
-        add(&mean, meter->ticks[last], 1 / within);
-        add(&mean, meter->ticks[last + 1], 1 - 1 / within);
-        meter->ticks[last] = mean;
+        add(&mean, sum->ticks[last], 1 / within);
+        add(&mean, sum->ticks[last + 1], 1 - 1 / within);
+        sum->ticks[last] = mean;
     }
     return true;
 }
 
 /* The energy between two times from the origin, as the power that gives it in one tick. */
-static wy_device_power energy(const wy_power_sum *meter, int64_t from_us, int64_t to_us)
+static wy_device_power energy(const wy_power_sum *sum, int64_t from_us, int64_t to_us)
 {
-    wy_device_power sum = {0};
+    wy_device_power total = {0};
     for (int64_t tick = from_us / TICK_US; from_us < to_us; from_us = ++tick * TICK_US)
-        add(&sum, meter->ticks[tick], (double)(MIN(to_us, (tick + 1) * TICK_US) - from_us) / TICK_US);
-    return sum;
+        add(&total, sum->ticks[tick], (double)(MIN(to_us, (tick + 1) * TICK_US) - from_us) / TICK_US);
+    return total;
 }
 
 static float sample(double power_w)
@@ -92,13 +92,13 @@ static float sample(double power_w)
     return power_w < RESIDUE_W ? 0 : (float)fmin(power_w, WY_MOST_TRACE_W);
 }
 
-wy_trace *wy_power_sum_cut(const wy_power_sum *meter, int64_t from_us, int64_t to_us, const char *name,
+wy_trace *wy_power_sum_cut(const wy_power_sum *sum, int64_t from_us, int64_t to_us, const char *name,
                            const char *source, bool has_gpu_part, GError **error)
 {
     wy_trace *trace = wy_trace_new(name, source, wy_steps(to_us - from_us - NOISE_US, TICK_US), has_gpu_part, error);
     for (wy_tick tick = 0; trace && tick < trace->length; tick++) {
         int64_t start_us = from_us + tick * TICK_US, end_us = tick + 1 < trace->length ? start_us + TICK_US : to_us;
-        wy_device_power mean = energy(meter, start_us - meter->origin_us, end_us - meter->origin_us);
+        wy_device_power mean = energy(sum, start_us - sum->origin_us, end_us - sum->origin_us);
         trace->power_w[tick] = sample(mean.all_w);
         if (has_gpu_part)
             trace->gpu_w[tick] = sample(fmin(mean.gpu_w, mean.all_w));

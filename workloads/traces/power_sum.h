@@ -10,7 +10,7 @@ typedef struct {
     double all_w, gpu_w;
 } wy_device_power;
 
-/* Start it as WY_EMPTY_POWER_SUM. */
+/* Initialize it with WY_EMPTY_POWER_SUM. The functions that return a bool return false if memory ran out. */
 typedef struct {
     int64_t from_us, to_us; /* the span that all devices share */
     int64_t origin_us;      /* where tick 0 starts: the first reading that came */
@@ -21,16 +21,16 @@ typedef struct {
 
 #define WY_EMPTY_POWER_SUM ((wy_power_sum){INT64_MIN, INT64_MAX, .latest_us = INT64_MIN})
 
-void wy_power_sum_clear(wy_power_sum *meter);
+void wy_power_sum_clear(wy_power_sum *sum);
 
-/* A device's first reading, before which the shared span cannot start. These are false if memory ran out. */
-bool wy_power_sum_join(wy_power_sum *meter, int64_t time_us, wy_device_power draw);
-/* A later reading, as the change from the device's last. */
-bool wy_power_sum_change(wy_power_sum *meter, int64_t time_us, wy_device_power change);
+/* Adds a device's first reading. The shared span then starts no earlier than `time_us`. */
+bool wy_power_sum_join(wy_power_sum *sum, int64_t time_us, wy_device_power power);
+/* Adds a later reading, given as its change from that device's previous one. */
+bool wy_power_sum_change(wy_power_sum *sum, int64_t time_us, wy_device_power change);
 /* Ends the readings, once `to_us` has been lowered to the end of the shared span. */
-bool wy_power_sum_close(wy_power_sum *meter);
+bool wy_power_sum_close(wy_power_sum *sum);
 
-/* A trace, as from wy_trace_new, with the energy of a part of a closed meter's span. Its length is that part's rounded
- * up to a tick, so the last tick may be diluted. */
-wy_trace *wy_power_sum_cut(const wy_power_sum *meter, int64_t from_us, int64_t to_us, const char *name,
+/* A new trace, as from wy_trace_new, of [from_us, to_us) within the span of a closed sum. It keeps the energy and
+ * rounds the length up to a tick, so its last sample may be low. */
+wy_trace *wy_power_sum_cut(const wy_power_sum *sum, int64_t from_us, int64_t to_us, const char *name,
                            const char *source, bool has_gpu_part, GError **error);

@@ -3,7 +3,6 @@
 #include <math.h>
 
 #include "workloads/traces/formats/formats.h"
-#include "workloads/traces/warnings.h"
 
 wy_recording *wy_recording_new(const wy_trace_file *spec)
 {
@@ -19,17 +18,17 @@ void wy_recording_free(wy_recording *recording)
         return;
     g_ptr_array_unref(recording->logs);
     g_ptr_array_unref(recording->warnings);
-    wy_power_sum_clear(&recording->meter);
+    wy_power_sum_clear(&recording->sum);
     g_free(recording);
 }
 
 bool wy_recording_add(wy_recording *recording, const wy_input *input, GError **error)
 {
-    wy_power_log *log = wy_power_log_new(input->name, recording->spec, &recording->meter);
+    wy_power_log *log = wy_power_log_new(input->name, recording->spec, &recording->sum);
     g_ptr_array_add(recording->logs, log);
     if (!wy_power_log_read(log, input, error))
         return false;
-    if (recording->meter.from_us < recording->meter.to_us)
+    if (recording->sum.from_us < recording->sum.to_us)
         return true;
     return wy_fail(error,
                    "%s shares no time with the files before it, from %s on; several files are the nodes of one job, so "
@@ -38,7 +37,7 @@ bool wy_recording_add(wy_recording *recording, const wy_input *input, GError **e
 }
 
 /* The job as its logs show it. A log of CPUs alone goes with another, so it adds no node. */
-static void survey(wy_recording *recording)
+static void describe_job(wy_recording *recording)
 {
     bool knows_gpus = true, is_all_gpus = true;
     recording->has_gpu_part = recording->lacks_gpus = true;
@@ -63,7 +62,7 @@ static void survey(wy_recording *recording)
 }
 
 /* What the user states takes the place of what the logs suggest, but not of what they prove. */
-static bool take_stated(wy_recording *recording, GError **error)
+static bool apply_spec(wy_recording *recording, GError **error)
 {
     const wy_trace_file *spec = recording->spec;
     const char *file = wy_recording_log(recording, 0)->name;
@@ -87,10 +86,10 @@ static bool take_stated(wy_recording *recording, GError **error)
 
 bool wy_recording_close(wy_recording *recording, GError **error)
 {
-    survey(recording);
+    describe_job(recording);
     wy_recording_add_warnings(recording);
-    return take_stated(recording, error) &&
-           (wy_power_sum_close(&recording->meter) ||
+    return apply_spec(recording, error) &&
+           (wy_power_sum_close(&recording->sum) ||
             wy_fail_system(error, "%s: not enough memory for the trace", wy_recording_log(recording, 0)->name));
 }
 
@@ -110,7 +109,7 @@ wy_recording *wy_recording_read(const wy_trace_file *spec, GError **error)
 wy_trace *wy_recording_cut(const wy_recording *recording, int64_t from_us, int64_t to_us, const char *name,
                            GError **error)
 {
-    wy_trace *trace = wy_power_sum_cut(&recording->meter, from_us, to_us, name, wy_recording_log(recording, 0)->name,
+    wy_trace *trace = wy_power_sum_cut(&recording->sum, from_us, to_us, name, wy_recording_log(recording, 0)->name,
                                        recording->has_gpu_part, error);
     if (trace) {
         trace->nodes = recording->nodes;
@@ -142,6 +141,6 @@ static bool set_loop(wy_trace *trace, const wy_trace_file *spec, GError **error)
 wy_trace *wy_recording_trace(const wy_recording *recording, GError **error)
 {
     g_autoptr(wy_trace) trace =
-        wy_recording_cut(recording, recording->meter.from_us, recording->meter.to_us, recording->spec->name, error);
+        wy_recording_cut(recording, recording->sum.from_us, recording->sum.to_us, recording->spec->name, error);
     return trace && set_loop(trace, recording->spec, error) ? g_steal_pointer(&trace) : NULL;
 }

@@ -8,12 +8,13 @@
 typedef struct {
     const wy_trace_file *spec; /* borrowed */
     GPtrArray *logs;           /* of wy_power_log */
-    wy_power_sum meter;
+    wy_power_sum sum;
 
     /* Once it is closed: */
     int nodes, gpus; /* as a trace has them */
     wy_boundary boundary;
-    bool has_gpu_part, lacks_gpus; /* the last if it holds only CPUs */
+    bool has_gpu_part;
+    bool lacks_gpus; /* it holds only CPUs */
     int64_t defects[WY_DEFECT_KINDS];
     GPtrArray *warnings; /* of char: what was assumed or left out, each a sentence that names no trace */
 } wy_recording;
@@ -28,9 +29,12 @@ wy_recording *wy_recording_new(const wy_trace_file *spec);
 bool wy_recording_add(wy_recording *recording, const wy_input *input, GError **error);
 bool wy_recording_close(wy_recording *recording, GError **error);
 
+/* For wy_recording_close: warns of what the logs show, before the spec's nodes, GPUs and boundary replace theirs. */
+void wy_recording_add_warnings(wy_recording *recording);
+
 /* The trace of a closed recording, with the spec's name and loop. The caller frees it. */
 wy_trace *wy_recording_trace(const wy_recording *recording, GError **error);
-/* The same of a part of its meter's span, looping whole. */
+/* A trace of [from_us, to_us) within the shared span, which loops whole. The caller frees it. */
 wy_trace *wy_recording_cut(const wy_recording *recording, int64_t from_us, int64_t to_us, const char *name,
                            GError **error);
 
@@ -42,5 +46,5 @@ static inline const wy_power_log *wy_recording_log(const wy_recording *recording
 /* The length of the shared span, before it is rounded up to a tick. */
 static inline double wy_recording_seconds(const wy_recording *recording)
 {
-    return (double)(recording->meter.to_us - recording->meter.from_us) / WY_MICROSECONDS_PER_SECOND;
+    return (double)(recording->sum.to_us - recording->sum.from_us) / WY_MICROSECONDS_PER_SECOND;
 }

@@ -15,7 +15,7 @@ typedef struct {
     /* Columns, by name or by a pattern with * and ?. */
     const char *const *power;     /* those that add up to the job's power */
     const char *const *gpu_power; /* those that add up to the GPUs' part of it */
-    const char *const *device;    /* those that tell whose row it is; or just "none" */
+    const char *const *device;    /* those that name a row's device; or just "none" */
     const char *unit;             /* one of wy_power_unit_names; it overrides the header */
     const char *time_unit;        /* one of wy_time_unit_names; seconds if the header has none either */
     double interval_s;            /* between a device's readings, in place of times */

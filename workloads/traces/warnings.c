@@ -1,5 +1,7 @@
 #include "workloads/traces/warnings.h"
 
+#include "workloads/traces/recording.h"
+
 #include <inttypes.h>
 
 /* Loggers never start and stop together, so only a larger loss is worth a word. */
@@ -29,9 +31,9 @@ char *wy_defect_text(const int64_t defects[WY_DEFECT_KINDS])
     return g_string_free(text, !text->len);
 }
 
-#define remark(recording, ...) g_ptr_array_add((recording)->warnings, g_strdup_printf(__VA_ARGS__))
+#define warn(recording, ...) g_ptr_array_add((recording)->warnings, g_strdup_printf(__VA_ARGS__))
 
-static void remark_on_coverage(wy_recording *recording)
+static void warn_of_coverage(wy_recording *recording)
 {
     const wy_trace_file *spec = recording->spec;
     guint with_gpus = 0, with_cpus = 0;
@@ -40,16 +42,16 @@ static void remark_on_coverage(wy_recording *recording)
         with_cpus += wy_recording_log(recording, i)->devices[WY_CPU_PART] > 0;
     }
     if (recording->lacks_gpus)
-        remark(recording, "it holds only CPUs; name the logs of the GPUs too");
+        warn(recording, "it holds only CPUs; name the logs of the GPUs too");
     else if (with_gpus && with_cpus && with_gpus != with_cpus)
-        remark(recording, "%u of its files hold GPUs and %u hold CPUs, so a node's log seems to be missing", with_gpus,
-               with_cpus);
+        warn(recording, "%u of its files hold GPUs and %u hold CPUs, so a node's log seems to be missing", with_gpus,
+             with_cpus);
     if (recording->boundary == WY_GPU && spec->boundary > WY_GPU)
-        remark(recording, "it holds only GPUs, but %s says %s; remove that, so that a pool can add the rest",
-               wy_setting(spec->lead, "boundary").text, wy_boundary_names[spec->boundary]);
+        warn(recording, "it holds only GPUs, but %s says %s; remove that, so that a pool can add the rest",
+             wy_setting(spec->lead, "boundary").text, wy_boundary_names[spec->boundary]);
     if (with_cpus && spec->boundary == WY_GPU)
-        remark(recording, "its power includes CPUs, but %s says gpu; remove that, or leave the CPUs out",
-               wy_setting(spec->lead, "boundary").text);
+        warn(recording, "its power includes CPUs, but %s says gpu; remove that, or leave the CPUs out",
+             wy_setting(spec->lead, "boundary").text);
 }
 
 void wy_recording_add_warnings(wy_recording *recording)
@@ -65,14 +67,14 @@ void wy_recording_add_warnings(wy_recording *recording)
     }
     double whole_s = (double)(end_us - first_us) / WY_MICROSECONDS_PER_SECOND;
     if (wy_recording_seconds(recording) < LEAST_SHARED * whole_s)
-        remark(recording, "its devices share only %.6g of the %.6g s that were logged; the rest is left out",
-               wy_recording_seconds(recording), whole_s);
+        warn(recording, "its devices share only %.6g of the %.6g s that were logged; the rest is left out",
+             wy_recording_seconds(recording), whole_s);
     if (is_assumed_one_gpu)
-        remark(recording,
-               "its rows have no index, so they are read as one GPU; if they are of N, its energy is N times too low; "
-               "set %s to confirm or correct that",
-               wy_setting(recording->spec->lead, "gpus").text);
+        warn(recording,
+             "its rows have no index, so they are read as one GPU; if they are of N, its energy is N times too low; "
+             "set %s to confirm or correct that",
+             wy_setting(recording->spec->lead, "gpus").text);
     if (holds_means)
-        remark(recording, "%s", wy_one_second_means_warning);
-    remark_on_coverage(recording);
+        warn(recording, "%s", wy_one_second_means_warning);
+    warn_of_coverage(recording);
 }

@@ -13,32 +13,32 @@
 enum { LARGEST_BURST = 20 };
 /* Where the times do not show it, the readings of N GPUs still do: most are far nearer to the one N rows before than
  * to the last. One GPU's noise does that in 3 rows of 10. */
-#define LEAST_ECHOED_SHARE 0.6
+#define LEAST_RECURRING_SHARE 0.6
 enum { FEWEST_COMPARED = 40 };
 
 typedef struct {
     int first_device;
     int64_t round;
-} owner;
+} labelled;
 
 struct wy_row_devices {
     const wy_table *table;
     const wy_columns *columns;
     wy_power_log *log;
-    GArray *labels; /* of int: the columns that name the owner */
+    GArray *labels; /* of int: the columns that make up a row's label */
     int host;       /* the one of them that names its node, or WY_NO_COLUMN */
     bool are_gpus;
     GHashTable *by_label;
     GString *label;
-    owner *only; /* where all rows have one */
+    labelled *only; /* where all rows have one */
     int64_t rows, round;
 
     /* For nvidia-smi rows without an index: */
-    int turns; /* how many GPUs take turns; 0 in any other table */
+    int gpus_in_turn; /* how many GPUs take turns; 0 in any other table */
     wy_histogram *gaps;
     int64_t last_us;
-    double recent_w[LARGEST_BURST];    /* the latest first */
-    int64_t echoes[LARGEST_BURST + 1]; /* rows that are near the one so many before */
+    double recent_w[LARGEST_BURST];         /* the latest first */
+    int64_t recurrences[LARGEST_BURST + 1]; /* rows that are near the one so many before */
 };
 
 static bool names_host(const char *name)
@@ -80,7 +80,7 @@ static GArray *guess_labels(wy_table *table, const wy_columns *columns)
     return labels;
 }
 
-static bool set_turns(wy_row_devices *devices, GError **error)
+static bool set_gpus_in_turn(wy_row_devices *devices, GError **error)
 {
     const wy_trace_file *spec = devices->columns->spec;
     int files = spec->files ? (int)g_strv_length((char **)spec->files) : 1;
@@ -93,7 +93,7 @@ static bool set_turns(wy_row_devices *devices, GError **error)
             error, devices->table,
             "the rows have no index, and %d GPUs cannot be shared among %d files; %s counts those of the whole job",
             spec->gpus, files, wy_setting(spec->lead, "gpus").text);
-    devices->turns = MAX(spec->gpus / files, 1);
+    devices->gpus_in_turn = MAX(spec->gpus / files, 1);
     devices->gaps = g_new0(wy_histogram, 1);
     devices->log->is_assumed_one_gpu = !spec->gpus;
     return true;
@@ -122,7 +122,7 @@ wy_row_devices *wy_row_devices_new(wy_table *table, const wy_columns *columns, w
                 names_gpu(names[column]) || columns->format != WY_PLAIN_TABLE || columns->spec->boundary == WY_GPU;
     }
     bool takes_turns = columns->format == WY_NVIDIA_SMI && !devices->are_gpus;
-    return !takes_turns || set_turns(devices, error) ? g_steal_pointer(&devices) : NULL;
+    return !takes_turns || set_gpus_in_turn(devices, error) ? g_steal_pointer(&devices) : NULL;
 }
 
 void wy_row_devices_free(wy_row_devices *devices)
@@ -136,7 +136,7 @@ void wy_row_devices_free(wy_row_devices *devices)
     g_free(devices);
 }
 
-/* What a column holds in this owner's rows, where its name does not say. */
+/* What a column holds in the rows with this label, where its name does not say. */
 static wy_device device_of(const wy_row_devices *devices, const wy_power_column *power)
 {
     wy_device device = {.part = power->part, .is_one_chip = power->is_one_chip};
@@ -152,7 +152,7 @@ static wy_device device_of(const wy_row_devices *devices, const wy_power_column 
     return device;
 }
 
-static owner *add_owner(wy_row_devices *devices, GError **error)
+static labelled *add_label(wy_row_devices *devices, GError **error)
 {
     const GArray *powers = devices->columns->powers;
     int number = 0;
@@ -168,14 +168,14 @@ static owner *add_owner(wy_row_devices *devices, GError **error)
     }
     if (number < 0)
         return wy_fail_in_row(error, devices->table);
-    owner *added = g_new(owner, 1);
-    *added = (owner){number + 1 - (int)powers->len, -1};
+    labelled *added = g_new(labelled, 1);
+    *added = (labelled){number + 1 - (int)powers->len, -1};
     g_hash_table_insert(devices->by_label, g_strdup(devices->label->str), added);
     devices->only = devices->label->len ? NULL : added;
     return added;
 }
 
-static owner *find_owner(wy_row_devices *devices, GError **error)
+static labelled *find_label(wy_row_devices *devices, GError **error)
 {
     g_string_truncate(devices->label, 0);
     for (guint i = 0; i < devices->labels->len; i++) {
@@ -187,15 +187,15 @@ static owner *find_owner(wy_row_devices *devices, GError **error)
                                 wy_setting(devices->columns->spec->lead, "device").text);
         g_string_append(g_string_append(devices->label, g_ascii_isdigit(*cell) ? " device " : " "), cell);
     }
-    if (devices->turns > 1)
-        g_string_append_printf(devices->label, " GPU %d", (int)(devices->rows % devices->turns));
-    owner *known = g_hash_table_lookup(devices->by_label, devices->label->str);
-    return known ? known : add_owner(devices, error);
+    if (devices->gpus_in_turn > 1)
+        g_string_append_printf(devices->label, " GPU %d", (int)(devices->rows % devices->gpus_in_turn));
+    labelled *known = g_hash_table_lookup(devices->by_label, devices->label->str);
+    return known ? known : add_label(devices, error);
 }
 
 int wy_row_devices_next(wy_row_devices *devices, int64_t *round, GError **error)
 {
-    owner *found = devices->only ? devices->only : find_owner(devices, error);
+    labelled *found = devices->only ? devices->only : find_label(devices, error);
     if (!found)
         return -1;
     devices->rows++;
@@ -213,27 +213,29 @@ void wy_row_devices_note(wy_row_devices *devices, int64_t time_us, double power_
         return;
     double near_w = fabs(power_w - devices->recent_w[0]) / 2;
     for (int back = (int)MIN(devices->rows - 1, LARGEST_BURST); back >= 2; back--)
-        devices->echoes[back] += fabs(power_w - devices->recent_w[back - 1]) < near_w;
+        devices->recurrences[back] += fabs(power_w - devices->recent_w[back - 1]) < near_w;
     memmove(devices->recent_w + 1, devices->recent_w, (LARGEST_BURST - 1) * sizeof power_w);
     devices->recent_w[0] = power_w;
 }
 
-static bool check_echoes(const wy_row_devices *devices, GError **error)
+static bool check_recurrences(const wy_row_devices *devices, GError **error)
 {
-    int turns = 0;
+    int gpus_in_turn = 0;
     double most = 0;
     for (int back = 2; back <= LARGEST_BURST && devices->rows - back >= FEWEST_COMPARED; back++) {
-        /* Multiples of N echo as well as N does, so a longer round must do clearly better. */
-        double share = (double)devices->echoes[back] / (double)(devices->rows - back);
-        if (share >= LEAST_ECHOED_SHARE && share > most * 1.1) {
-            turns = back;
+        /* Multiples of N recur as well as N does, so a longer round must do clearly better. */
+        double share = (double)devices->recurrences[back] / (double)(devices->rows - back);
+        if (share >= LEAST_RECURRING_SHARE && share > most * 1.1) {
+            gpus_in_turn = back;
             most = share;
         }
     }
-    return !turns || wy_fail(error,
-                             "%s: the rows have no index and their readings recur every %d rows, as those of %d GPUs "
-                             "do; set %s to the GPUs of the whole job, even if that is 1, or add index to --query-gpu",
-                             devices->log->name, turns, turns, wy_setting(devices->columns->spec->lead, "gpus").text);
+    return !gpus_in_turn ||
+           wy_fail(error,
+                   "%s: the rows have no index and their readings recur every %d rows, as those of %d GPUs "
+                   "do; set %s to the GPUs of the whole job, even if that is 1, or add index to --query-gpu",
+                   devices->log->name, gpus_in_turn, gpus_in_turn,
+                   wy_setting(devices->columns->spec->lead, "gpus").text);
 }
 
 bool wy_row_devices_check(const wy_row_devices *devices, GError **error)
@@ -245,8 +247,8 @@ bool wy_row_devices_check(const wy_row_devices *devices, GError **error)
     int burst = (int)fmin(round((double)devices->rows / (pauses.count + 1)), LARGEST_BURST + 1);
     bool has_bursts = pauses.count >= 2 && burst >= 2 && burst <= LARGEST_BURST &&
                       pauses.sum_us >= LEAST_PAUSED_SHARE * wy_gaps_above(devices->gaps, 0).sum_us;
-    if (!has_bursts || burst == devices->turns || spec->gpus == 1)
-        return check_echoes(devices, error);
+    if (!has_bursts || burst == devices->gpus_in_turn || spec->gpus == 1)
+        return check_recurrences(devices, error);
     return wy_fail(
         error,
         "%s: the rows have no index and come in bursts of %d, as those of %d GPUs do; set %s to the GPUs of the "

@@ -1,17 +1,18 @@
-/* Whose a table's row is, where each device has rows of its own. An owner has a device for each power column. */
+/* Tells which devices a row belongs to, in a table with separate rows for each GPU or host. Each distinct label, such
+ * as "node3 device 0", has one device for each power column. */
 #pragma once
 
 #include "workloads/traces/formats/columns.h"
 
 typedef struct wy_row_devices wy_row_devices;
 
-/* Call it before the table's first row. It borrows all three. */
+/* Call it before the table's first row. It borrows `table`, `columns` and `log`. */
 wy_row_devices *wy_row_devices_new(wy_table *table, const wy_columns *columns, wy_power_log *log, GError **error);
 void wy_row_devices_free(wy_row_devices *devices);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(wy_row_devices, wy_row_devices_free)
 
-/* The log's number for the device of the row's first power column, which the others follow; -1 on failure. `*round`
- * counts from 0, and goes up whenever an owner comes again. */
+/* Returns the log's number for the device in the current row's first power column, or -1 on failure. Further power
+ * columns have the next numbers. `*round` counts from 0, and goes up whenever a label comes again. */
 int wy_row_devices_next(wy_row_devices *devices, int64_t *round, GError **error);
 /* Notes the time of that row and its power, which is NAN if it is missing. */
 void wy_row_devices_note(wy_row_devices *devices, int64_t time_us, double power_w);

@@ -29,7 +29,7 @@ typedef struct {
 } job_logs;
 
 typedef struct {
-    wy_archive_import *job;
+    wy_archive_import *import;
     wy_trace_file spec;
     GRegex *training_log, *inference_log, *inference_list;
     GPtrArray *logs;   /* of job_logs */
@@ -37,7 +37,7 @@ typedef struct {
     int64_t taken;
 } archive_reader;
 
-#define warn(reader, ...) g_ptr_array_add((reader)->job->warnings, g_strdup_printf(__VA_ARGS__))
+#define warn(reader, ...) g_ptr_array_add((reader)->import->warnings, g_strdup_printf(__VA_ARGS__))
 
 static void free_logs(void *item)
 {
@@ -70,7 +70,7 @@ static GMatchInfo *match(const GRegex *regex, const char *member)
     return g_regex_match(regex, member, 0, &found) ? g_steal_pointer(&found) : NULL;
 }
 
-static char *spell(const GMatchInfo *found, const char *form)
+static char *expand(const GMatchInfo *found, const char *form)
 {
     return g_match_info_expand_references(found, form, NULL);
 }
@@ -82,23 +82,24 @@ static bool read_member(void *data, const char *member, const wy_input *input, G
                           inference = match(reader->inference_log, member),
                           list = match(reader->inference_list, member);
     if (training) {
-        g_autofree char *nodes = spell(training, "\\g<nodes>");
-        job_logs logs = {spell(training, "\\g<family>_\\g<nodes>n_\\g<id>"), spell(training, "\\g<family>"),
-                         spell(training, "\\g<family>_\\g<nodes>n"), (int)g_ascii_strtoll(nodes, NULL, 10)};
+        g_autofree char *nodes = expand(training, "\\g<nodes>");
+        job_logs logs = {expand(training, "\\g<family>_\\g<nodes>n_\\g<id>"), expand(training, "\\g<family>"),
+                         expand(training, "\\g<family>_\\g<nodes>n"), (int)g_ascii_strtoll(nodes, NULL, 10)};
         return wy_recording_add(recording_of(reader, logs), input, error);
     }
     if (inference) {
-        job_logs logs = {spell(inference, "\\g<family>_\\g<mode>/\\g<id>"), spell(inference, "\\g<family>_\\g<mode>")};
+        job_logs logs = {expand(inference, "\\g<family>_\\g<mode>/\\g<id>"),
+                         expand(inference, "\\g<family>_\\g<mode>")};
         return wy_recording_add(recording_of(reader, logs), input, error);
     }
     GArray *runs = list ? wy_inference_runs_read(input, error) : NULL;
     if (runs)
-        g_hash_table_insert(reader->lists, spell(list, "\\g<family>_\\g<mode>"), runs);
+        g_hash_table_insert(reader->lists, expand(list, "\\g<family>_\\g<mode>"), runs);
     return !list || runs;
 }
 
-static bool hand_over(archive_reader *reader, wy_trace *trace, const char *workload, const char *group, json_t *notes,
-                      GError **error)
+static bool deliver(archive_reader *reader, wy_trace *trace, const char *workload, const char *group, json_t *notes,
+                    GError **error)
 {
     g_free(trace->workload);
     g_free(trace->source);
@@ -107,19 +108,19 @@ static bool hand_over(archive_reader *reader, wy_trace *trace, const char *workl
     trace->gpu_tdp_w = GPU_TDP_W;
     json_object_set_new(notes, "group", json_string(group));
     reader->taken++;
-    return reader->job->take(reader->job->data, trace, notes, error);
+    return reader->import->take(reader->import->data, trace, notes, error);
 }
 
 static bool take_training_run(archive_reader *reader, const job_logs *logs, GError **error)
 {
     const wy_recording *recording = logs->recording;
     g_autoptr(wy_trace) trace =
-        wy_recording_cut(recording, recording->meter.from_us, recording->meter.to_us, logs->name, error);
+        wy_recording_cut(recording, recording->sum.from_us, recording->sum.to_us, logs->name, error);
     if (!trace)
         return false;
     wy_trace_loop_steady_part(trace);
     json_auto_t *notes = wy_library_notes(recording);
-    return hand_over(reader, trace, logs->workload, logs->group, notes, error);
+    return deliver(reader, trace, logs->workload, logs->group, notes, error);
 }
 
 /* As llama3_70b_online_rate_code_50rps_000049. A batch's starts with the name of its built-in profile, as
@@ -138,11 +139,11 @@ static char *inference_name(const char *group, const wy_inference_run *run)
 static bool take_inference_run(archive_reader *reader, const job_logs *logs, const wy_inference_run *run,
                                GError **error)
 {
-    const wy_power_sum *meter = &logs->recording->meter;
+    const wy_power_sum *sum = &logs->recording->sum;
     g_autofree char *group = g_strconcat(logs->workload, "_", *run->kind ? run->kind : "1n", NULL);
     g_autofree char *name = inference_name(group, run);
-    g_autoptr(wy_trace) trace = wy_recording_cut(logs->recording, MAX(run->start_us, meter->from_us),
-                                                 MIN(run->end_us, meter->to_us), name, error);
+    g_autoptr(wy_trace) trace =
+        wy_recording_cut(logs->recording, MAX(run->start_us, sum->from_us), MIN(run->end_us, sum->to_us), name, error);
     if (!trace)
         return false;
     trace->rate_per_s = run->rate_per_s;
@@ -150,7 +151,7 @@ static bool take_inference_run(archive_reader *reader, const job_logs *logs, con
     json_object_del(notes, "dirty"); /* which is that of the whole set */
     json_object_update_new(notes, json_pack("{ss so* so*}", "kind", run->kind, "batch_size", json_real(run->batch_size),
                                             "output_tokens", json_real(run->output_tokens)));
-    return hand_over(reader, trace, logs->workload, group, notes, error);
+    return deliver(reader, trace, logs->workload, group, notes, error);
 }
 
 /* The logs of the workload that cover the most of a run, and for how long. */
@@ -161,8 +162,8 @@ static const job_logs *covering_logs(const archive_reader *reader, const char *w
     *covered_us = WY_MICROSECONDS_PER_TICK;
     for (guint i = 0; i < reader->logs->len; i++) {
         const job_logs *logs = reader->logs->pdata[i];
-        const wy_power_sum *meter = &logs->recording->meter;
-        int64_t overlap_us = MIN(run->end_us, meter->to_us) - MAX(run->start_us, meter->from_us);
+        const wy_power_sum *sum = &logs->recording->sum;
+        int64_t overlap_us = MIN(run->end_us, sum->to_us) - MAX(run->start_us, sum->from_us);
         if (!logs->nodes && g_str_equal(logs->workload, workload) && overlap_us > *covered_us) {
             best = logs;
             *covered_us = overlap_us;
@@ -200,7 +201,7 @@ static bool close_logs(archive_reader *reader, const job_logs *logs, GError **er
     if (!wy_recording_close(logs->recording, error))
         return false;
     for (int kind = 0; kind < WY_DEFECT_KINDS; kind++)
-        reader->job->defects[kind] += logs->recording->defects[kind];
+        reader->import->defects[kind] += logs->recording->defects[kind];
     guint expected = 2 * (guint)MAX(logs->nodes, 1), count = logs->recording->logs->len;
     if (count != expected)
         warn(reader, "%s has %u logs in place of %u, and is the sum of those",
@@ -225,24 +226,24 @@ static bool take_runs(archive_reader *reader, GError **error)
         return wy_fail(error,
                        "%s holds no run in the layout of the published archive, under 00_raw_datasets/; unpack any "
                        "other zip file, and name its logs",
-                       reader->job->path);
-    g_autofree char *defects = wy_defect_text(reader->job->defects);
+                       reader->import->path);
+    g_autofree char *defects = wy_defect_text(reader->import->defects);
     if (defects)
-        warn(reader, "%s: %s", reader->job->path, defects);
-    warn(reader, "%s: %s", reader->job->path, wy_one_second_means_warning);
+        warn(reader, "%s: %s", reader->import->path, defects);
+    warn(reader, "%s: %s", reader->import->path, wy_one_second_means_warning);
     return true;
 }
 
-bool wy_archive_read(wy_archive_import *job, GError **error)
+bool wy_archive_read(wy_archive_import *import, GError **error)
 {
     g_autoptr(GRegex) training_log = g_regex_new(TRAINING_LOG, G_REGEX_RAW, 0, NULL),
                       inference_log = g_regex_new(INFERENCE_LOG, G_REGEX_RAW, 0, NULL),
                       inference_list = g_regex_new(INFERENCE_LIST, G_REGEX_RAW, 0, NULL);
     g_autoptr(GPtrArray) logs = g_ptr_array_new_with_free_func(free_logs);
     g_autoptr(GHashTable) lists = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_array_unref);
-    archive_reader reader = {job,
-                             {.lead = job->lead,
-                              .max_gap_s = job->max_gap_s,
+    archive_reader reader = {import,
+                             {.lead = import->lead,
+                              .max_gap_s = import->max_gap_s,
                               .spike_w = SPIKE_W,
                               .boundary = WY_BOUNDARY_UNSTATED,
                               .date_order = WY_DATES_UNSTATED},
@@ -251,6 +252,6 @@ bool wy_archive_read(wy_archive_import *job, GError **error)
                              inference_list,
                              logs,
                              lists};
-    return wy_zip_walk(job->path, read_member, &reader, job->report, job->report_data, error) &&
+    return wy_zip_walk(import->path, read_member, &reader, import->report, import->report_data, error) &&
            take_runs(&reader, error);
 }

@@ -8,16 +8,16 @@ typedef struct {
     const char *path;
     const char *lead; /* of the settings that messages name, as wy_setting takes it */
     double max_gap_s; /* 0 for the default */
-    /* Gets each run, with its notes for a library. Both are only lent. */
+    /* Called for each run, with its notes for a library. Neither outlives the call. */
     bool (*take)(void *data, const wy_trace *trace, json_t *notes, GError **error);
     void *data;
     wy_zip_report *report; /* may be NULL */
     void *report_data;
 
-    /* These are added to: */
+    /* The import adds what it finds to these. */
     int64_t defects[WY_DEFECT_KINDS];
     GPtrArray *warnings; /* of char */
 } wy_archive_import;
 
 /* Reads every training and inference run. Fails if there is none. */
-bool wy_archive_read(wy_archive_import *job, GError **error);
+bool wy_archive_read(wy_archive_import *import, GError **error);

@@ -8,7 +8,14 @@
 /* The number of the layout. Later versions of wattyear read every earlier one. */
 enum { WY_LIBRARY_FORMAT = 1, WY_LONGEST_TRACE_NAME = 255 };
 
-/* It borrows from its library. */
+/* The names in a library's file. They can never change. */
+#define WY_LIBRARY_FORMAT_ATTRIBUTE "wattyear_trace_library_format"
+#define WY_LIBRARY_INDEX "index"
+#define WY_LIBRARY_TRACES "traces"
+#define WY_LIBRARY_POWER "power_w"
+#define WY_LIBRARY_GPU_POWER "gpu_power_w"
+
+/* What the index says of one trace. Its pointers are valid as long as the library. */
 typedef struct {
     wy_trace about;    /* without samples */
     const char *group; /* runs within the workload that one name stands for, as llama2_70b_lora_16n; or "" */
@@ -28,13 +35,13 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(wy_library, wy_library_free)
 size_t wy_library_count(const wy_library *library);
 const wy_library_entry *wy_library_at(const wy_library *library, size_t index);
 
-/* The indices, as size_t, of the trace called `name`; or else of those whose names go on from it with an underscore,
- * if it has at least their workload. The caller frees the array, which may be empty. */
+/* The indices, as size_t, of the trace called `name`, or else of all whose names start with `name` and an underscore.
+ * Such a prefix must include the whole workload. The caller frees the array, which may be empty. */
 GArray *wy_library_find(const wy_library *library, const char *name);
 
-/* Adds what the import of an entry found to be dirty to `defects`. */
+/* Adds the counts of defects that were found when the entry was imported to `defects`. */
 void wy_library_add_defects(const wy_library_entry *entry, int64_t defects[WY_DEFECT_KINDS]);
-/* One of that import's remarks, or NULL after the last. */
+/* Warning number `index` of that import, or NULL after the last. */
 const char *wy_library_warning(const wy_library_entry *entry, size_t index);
 
 /* The trace with its samples. The caller frees it. */
@@ -53,6 +60,6 @@ bool wy_library_finish(wy_library_writer *writer, GError **error);
 void wy_library_writer_free(wy_library_writer *writer);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(wy_library_writer, wy_library_writer_free)
 
-/* New notes of a closed recording: its `files` with their checksums, their `dirty` readings, and the `remarks` on it.
- */
+/* The notes for wy_library_put on a closed recording: its files with their checksums, its defects (stored as `dirty`)
+ * and its warnings (stored as `remarks`). The caller frees them. */
 json_t *wy_library_notes(const wy_recording *recording);

@@ -4,7 +4,6 @@
 #include "core/format_number.h"
 #include "core/h5.h"
 #include "core/names.h"
-#include "workloads/traces/library/layout.h"
 #include "workloads/traces/library/library.h"
 
 struct wy_library {

@@ -1,7 +1,6 @@
 #include <math.h>
 
 #include "core/h5.h"
-#include "workloads/traces/library/layout.h"
 #include "workloads/traces/library/library.h"
 
 struct wy_library_writer {

@@ -3,7 +3,7 @@
 
 #include "readers/table/bytes.h"
 
-/* Hears of the share of the work that is done, and returns false to cancel. */
+/* Called with the share of the file that has been read. Returns false to cancel. */
 typedef bool wy_zip_report(double done, void *data);
 
 /* Whether the path is a regular file that starts as a zip file does. */

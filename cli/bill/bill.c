@@ -28,7 +28,7 @@ static bool add_bills(const wy_bill_input *load, char **paths, wy_result *result
     g_autoptr(GPtrArray) bills = g_ptr_array_new_with_free_func((GDestroyNotify)wy_bill_free);
     g_auto(GStrv) keys = g_new0(char *, count + 1);
     for (size_t i = 0; i < count; i++) {
-        wy_tariff *tariff = wy_tariff_load(paths[i], &load->draw.period, result, error);
+        wy_tariff *tariff = wy_tariff_load(paths[i], &load->billed.period, result, error);
         if (!tariff)
             return false;
         g_ptr_array_add(tariffs, tariff);
@@ -39,7 +39,7 @@ static bool add_bills(const wy_bill_input *load, char **paths, wy_result *result
         if (!load->has_zone && (wy_charges_are_timed(tariff->energy) || wy_charges_are_timed(tariff->demand)))
             wy_result_warn(result, "the hours of the tariff are taken to be in UTC; give its zone with --timezone");
         keys[i] = key_of(paths[i], (const char *const *)keys);
-        g_ptr_array_add(bills, wy_bill_new(tariff, &load->draw));
+        g_ptr_array_add(bills, wy_bill_new(tariff, &load->billed));
     }
     if (count == 1)
         wy_report_bill(bills->pdata[0], result);

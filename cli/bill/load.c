@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "core/names.h"
 #include "core/series.h"
 #include "core/statistics.h"
 #include "facility/accounts/tariff/figures.h"
@@ -13,9 +14,8 @@ enum { MOST_LISTED_GAPS = 1000 };
 
 static bool read_choice(const char *option, const char *text, const char *const *choices, int *choice, GError **error)
 {
-    for (int i = 0; text && choices[i]; i++)
-        if (g_str_equal(text, choices[i]))
-            *choice = i;
+    if (text)
+        *choice = wy_name_index(choices, text);
     if (!text || *choice >= 0)
         return true;
     g_autofree char *list = g_strjoinv(", ", (char **)choices);
@@ -112,12 +112,12 @@ static bool read_meter(wy_bill_input *load, const char *path, const wy_load_opti
     wy_result_set_text(result, readings->unit->name, "load.unit");
     report_gaps(readings, fill, result);
     wy_readings_fill(readings, fill == WY_FILL_NONE ? WY_FILL_ZERO : fill);
-    load->draw = (wy_billed_load){{axis.start_utc, axis.length, .zone = load->zone},
-                                  axis.step,
-                                  readings->values,
-                                  .energy_gain = 1,
-                                  .covers = "the meter",
-                                  .spread_from = readings->spread_from};
+    load->billed = (wy_billed_load){{axis.start_utc, axis.length, .zone = load->zone},
+                                    axis.step,
+                                    readings->values,
+                                    .energy_gain = 1,
+                                    .covers = "the meter",
+                                    .spread_from = readings->spread_from};
     return true;
 }
 
@@ -152,20 +152,20 @@ static bool read_run(wy_bill_input *load, const char *path, const wy_load_option
                          wy_result_number(run, "busy.gpu_hours")};
     if (facility)
         site.model = g_strcmp0(origin, "plant") ? WY_HYPOTHETICAL_PLANT : WY_PLANT;
-    load->draw = wy_billed_load_of(&site, result);
+    load->billed = wy_billed_load_of(&site, result);
     return true;
 }
 
-static bool describe(const wy_billed_load *draw, wy_result *result, GError **error)
+static bool describe(const wy_billed_load *billed, wy_result *result, GError **error)
 {
-    const wy_period *period = &draw->period;
+    const wy_period *period = &billed->period;
     wy_report_period(period, result);
-    wy_result_set_text(result, wy_billed_load_step(draw).text, "load.step");
-    result->axis = (wy_axis){period->start_utc, period->length, draw->step};
+    wy_result_set_text(result, wy_billed_load_step(billed).text, "load.step");
+    result->axis = (wy_axis){period->start_utc, period->length, billed->step};
     size_t count = wy_result_steps(result);
     double *kw = wy_series_new(count, error);
     for (size_t i = 0; kw && i < count; i++)
-        kw[i] = draw->kw[i] * draw->energy_gain;
+        kw[i] = billed->kw[i] * billed->energy_gain;
     if (kw)
         wy_result_add_series(result, "load_kw", kw);
     return kw;
@@ -179,7 +179,8 @@ bool wy_bill_input_read(wy_bill_input *load, const char *path, const wy_load_opt
         return wy_fail_within(error, "--timezone: ");
     wy_result_declare(result, wy_billed_load_terms);
     bool is_run = g_file_test(path, G_FILE_TEST_IS_DIR) || g_str_has_suffix(path, ".h5");
-    return (is_run ? read_run : read_meter)(load, path, options, result, error) && describe(&load->draw, result, error);
+    return (is_run ? read_run : read_meter)(load, path, options, result, error) &&
+           describe(&load->billed, result, error);
 }
 
 void wy_bill_input_clear(wy_bill_input *load)

@@ -3,7 +3,7 @@
 
 #include "facility/accounts/billed_load.h"
 
-/* As they were typed; NULL if they were not. */
+/* The options' values as they were typed; NULL for one that was not given. */
 typedef struct {
     char *timezone;
     char *start, *step, *column, *unit, *time, *load_timezone, *date_order, *stamps, *fill; /* for a meter file */
@@ -13,10 +13,10 @@ void wy_load_options_clear(wy_load_options *options);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(wy_load_options, wy_load_options_clear)
 
 typedef struct {
-    wy_billed_load draw;
-    bool has_zone; /* the user or the run stated it */
+    wy_billed_load billed;
+    bool has_zone; /* the user or the run stated the time zone */
 
-    wy_zone *zone; /* what the draw borrows */
+    wy_zone *zone; /* these three hold what `billed` borrows */
     wy_result *run;
     wy_readings *readings;
 } wy_bill_input;

@@ -42,6 +42,7 @@ def walk(page, clone):
     "page",
     [
         "README.md",
+        "docs/architecture.md",
         "docs/tutorials/researcher.md",
         "docs/tutorials/planner.md",
         pytest.param("docs/tutorials/slurm.md", marks=NEEDS_SLURM),

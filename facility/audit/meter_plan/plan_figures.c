@@ -1,6 +1,7 @@
 /* A meter plan as a table of a result, and that table as a file to edit. */
 #include <math.h>
 
+#include "core/result_parts.h"
 #include "facility/audit/meter_plan/plan.h"
 
 const wy_term wy_meter_plan_terms[] = {
@@ -87,28 +88,23 @@ void wy_report_meter_plan(const wy_plant *plant, const wy_plant_totals *totals, 
         wy_result_set_text(result, "3600 * sum(makeup_water_l_per_s) / sum(it_kw)", "formulas.wue");
 }
 
-static double number_at(const wy_frame *frame, const char *column, size_t row)
-{
-    return g_array_index(wy_frame_column(frame, column)->numbers, double, row);
-}
-
 static void append_meter(GString *text, const wy_frame *frame, size_t row)
 {
     static const char *const keys[] = {"parent", "level", "kind", "role", "loop", "location", "column", "unit"};
-    g_string_append_printf(text, "  %s:\n", (const char *)wy_frame_column(frame, "id")->texts->pdata[row]);
+    g_string_append_printf(text, "  %s:\n", wy_frame_text(frame, "id", row));
     for (size_t i = 0; i < G_N_ELEMENTS(keys); i++) {
-        const char *value = wy_frame_column(frame, keys[i])->texts->pdata[row];
+        const char *value = wy_frame_text(frame, keys[i], row);
         if (*value)
             g_string_append_printf(text, "    %s: %s\n", keys[i], value);
     }
-    if (g_str_equal(wy_frame_column(frame, "role")->texts->pdata[row], wy_meter_role_names[WY_IT_ROLE]))
+    if (g_str_equal(wy_frame_text(frame, "role", row), wy_meter_role_names[WY_IT_ROLE]))
         g_string_append(text,
                         "    category: 2             # 1 at the UPS output, 2 at the PDU output, 3 at the equipment\n");
     /* Rounded outwards, so that the simulated readings stay inside. */
     char least[G_ASCII_DTOSTR_BUF_SIZE], most[G_ASCII_DTOSTR_BUF_SIZE];
-    g_ascii_formatd(least, sizeof least, "%.4f", floor(number_at(frame, "least_loss_share", row) * 1e4) / 1e4);
-    g_ascii_formatd(most, sizeof most, "%.4f", ceil(number_at(frame, "most_loss_share", row) * 1e4) / 1e4);
-    if (number_at(frame, "most_loss_share", row) > 0)
+    g_ascii_formatd(least, sizeof least, "%.4f", floor(wy_frame_number(frame, "least_loss_share", row) * 1e4) / 1e4);
+    g_ascii_formatd(most, sizeof most, "%.4f", ceil(wy_frame_number(frame, "most_loss_share", row) * 1e4) / 1e4);
+    if (wy_frame_number(frame, "most_loss_share", row) > 0)
         g_string_append_printf(text, "    loss: {min: %s, max: %s}\n", least, most);
 }
 

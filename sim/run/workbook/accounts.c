@@ -28,7 +28,7 @@ static void write_by_month(const wy_export *out, void (*write_row)(const wy_expo
     for (month_range own = {0}; own.end < months;) {
         own = (month_range){own.end, own.end + step, own.to, own.to};
         for (size_t row = own.first; row < own.end; row++)
-            own.to += llround(wy_export_cell(out, "monthly", "hours", row) * WY_HOUR);
+            own.to = wy_period_month_end(&out->site->period, own.to);
         write_row(out, own);
     }
 }

@@ -29,7 +29,7 @@ void wy_export_end_row(const wy_export *out)
 
 double wy_export_cell(const wy_export *out, const char *table, const char *column, size_t row)
 {
-    return g_array_index(wy_frame_column(wy_result_frame(out->result, table), column)->numbers, double, row);
+    return wy_frame_number(wy_result_frame(out->result, table), column, row);
 }
 
 /* The figure for each MWh that the run was billed for, or NAN. */

@@ -18,26 +18,21 @@ static GArray *months_of(const wy_export *out)
 {
     const wy_site *site = out->site;
     const wy_stairs *other = &site->fleet.other_milliwatts;
-    const GPtrArray *names = wy_frame_column(wy_result_frame(out->result, "monthly"), "month")->texts;
+    const wy_frame *table = wy_result_frame(out->result, "monthly");
     g_auto(wy_stairs) nodes = wy_fleet_size(&site->fleet, false);
     GArray *months = g_array_new(FALSE, FALSE, sizeof(month));
-    for (wy_tick from = 0, to; months->len < names->len; from = to) {
+    for (wy_tick from = 0, to; from < site->period.length; from = to) {
         size_t row = months->len;
-        to = from + llround(wy_export_cell(out, "monthly", "hours", row) * WY_HOUR);
-        month own = {names->pdata[row],
-                     from,
-                     to,
-                     0,
-                     wy_export_cell(out, "monthly", "energy_mwh", row),
-                     wy_export_cell(out, "monthly", "peak_kw", row)};
+        to = wy_period_month_end(&site->period, from);
+        double it_mwh = wy_frame_number(table, "energy_mwh", row);
+        month own = {wy_frame_text(table, "month", row), from, to, 0, it_mwh, wy_frame_number(table, "peak_kw", row)};
         for (const wy_stair *stair = &nodes.stairs[wy_stairs_find(&nodes, from)]; stair->from < to; stair++)
             own.in_service += stair->amount ? MIN(stair[1].from, to) - MAX(stair->from, from) : 0;
         if (other->count) {
             own.mwh -= wy_stairs_mean(other, from, to) * wy_hours(to - from) / 1e9;
             own.peak_kw -= (double)wy_stairs_most(other, from, to) / 1e6;
         }
-        own.mwh = own.mwh > 1e-9 * wy_export_cell(out, "monthly", "energy_mwh", row) ? own.mwh
-                                                                                     : 0; /* or it is only rounding */
+        own.mwh = own.mwh > 1e-9 * it_mwh ? own.mwh : 0; /* less is only rounding */
         g_array_append_val(months, own);
     }
     return months;

@@ -1,6 +1,7 @@
 /* One of the files that a run exports as a workbook. */
 #pragma once
 
+#include "core/result_parts.h"
 #include "output/csv.h"
 #include "sim/run/workbook.h"
 

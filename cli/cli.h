@@ -73,7 +73,7 @@ int wy_cli_threads(const char *text, GError **error);
 /* Adds `option` with each of `values`, which may be NULL, to a command line for a shell. */
 void wy_cli_append_options(GString *words, const char *option, char *const *values);
 
-/* The key and the value of a --set, which the caller frees. A failure shows the `example`. */
+/* Splits the KEY=VALUE of a --set into two strings, which the caller frees. A failure's message shows `example`. */
 GStrv wy_cli_assignment(const char *assignment, const char *example, GError **error);
 
 /* Sets `provenance.name`, and `provenance.command` from the command's `argv`. */

@@ -77,7 +77,7 @@ static char *table_html(const wy_scope *scope, const wy_element *table)
     return g_string_free(html, FALSE);
 }
 
-static bool fill_children(const wy_scope *scope, const wy_element *from, wy_element *to, wy_fill_target setting);
+static bool fill_children(const wy_scope *scope, const wy_element *from, wy_element *to, wy_fill_target target);
 
 static void add_sections(const wy_scope *scope, wy_element *parent)
 {
@@ -114,7 +114,7 @@ static void add_verbatim(const wy_element *from, wy_element *parent)
 }
 
 /* Adds one filled copy of `from` to `parent`. Returns false if the parent cannot do without what is missing. */
-static bool fill_element(const wy_scope *scope, const wy_element *from, wy_element *parent, wy_fill_target setting)
+static bool fill_element(const wy_scope *scope, const wy_element *from, wy_element *parent, wy_fill_target target)
 {
     if (!wy_scope_holds(scope, wy_element_get(from, "if", "")))
         return true;
@@ -129,7 +129,7 @@ static bool fill_element(const wy_scope *scope, const wy_element *from, wy_eleme
 
     g_autoptr(wy_element) to = wy_element_new(wy_element_is(from, "part") ? "" : from->name);
     bool is_whole = fill_attributes(scope, from, to) &&
-                    fill_children(scope, from, to, wy_element_is(from, "svg") ? WY_IN_DRAWING : setting);
+                    fill_children(scope, from, to, wy_element_is(from, "svg") ? WY_IN_DRAWING : target);
     if (wy_element_is(from, "chart") || wy_element_get(from, "of", NULL)) {
         char *html = !is_whole ? NULL : (wy_element_is(from, "chart") ? wy_plot_html : table_html)(scope, to);
         if (html)
@@ -149,7 +149,7 @@ static bool fill_element(const wy_scope *scope, const wy_element *from, wy_eleme
 }
 
 /* Rows, items and figures stop at the page's limit, and say so. Columns and a chart's points never do. */
-static void fill_each(const wy_scope *scope, const wy_element *from, wy_element *to, wy_fill_target setting)
+static void fill_each(const wy_scope *scope, const wy_element *from, wy_element *to, wy_fill_target target)
 {
     g_autoptr(GArray) scopes =
         wy_scope_each(scope, wy_element_get(from, "each", ""), wy_element_get(from, "as", "name"));
@@ -167,15 +167,15 @@ static void fill_each(const wy_scope *scope, const wy_element *from, wy_element 
                 false);
             return;
         }
-        fill_element(&g_array_index(scopes, wy_scope, i), from, to, setting);
+        fill_element(&g_array_index(scopes, wy_scope, i), from, to, target);
     }
 }
 
-static bool fill_child(const wy_scope *scope, const wy_element *child, wy_element *to, wy_fill_target setting)
+static bool fill_child(const wy_scope *scope, const wy_element *child, wy_element *to, wy_fill_target target)
 {
     if (!child->name) {
         bool is_plain = wy_element_is(to, "title"); /* which can hold no tags */
-        g_autofree char *text = wy_scope_fill(scope, child->text, is_plain ? WY_AS_TEXT : setting);
+        g_autofree char *text = wy_scope_fill(scope, child->text, is_plain ? WY_AS_TEXT : target);
         if (text && wy_element_is(to, "pre") && strlen(text) > scope->most_rows * LISTING_BYTES_A_ROW)
             add(to, wy_element_new_text(g_strdup("This is too long for the page. summary.json has it.")), true);
         else if (text)
@@ -184,15 +184,15 @@ static bool fill_child(const wy_scope *scope, const wy_element *child, wy_elemen
         return text;
     }
     if (!wy_element_get(child, "each", NULL))
-        return fill_element(scope, child, to, setting);
-    fill_each(scope, child, to, setting);
+        return fill_element(scope, child, to, target);
+    fill_each(scope, child, to, target);
     return true;
 }
 
-static bool fill_children(const wy_scope *scope, const wy_element *from, wy_element *to, wy_fill_target setting)
+static bool fill_children(const wy_scope *scope, const wy_element *from, wy_element *to, wy_fill_target target)
 {
     for (guint i = 0; i < from->children->len; i++)
-        if (!fill_child(scope, from->children->pdata[i], to, setting))
+        if (!fill_child(scope, from->children->pdata[i], to, target))
             return false;
     return true;
 }

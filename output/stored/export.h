@@ -10,5 +10,5 @@ typedef struct {
 } wy_export_spec;
 
 /* Writes the mean and the maximum of each power series over each step to `csv`, and returns what a reader of that file
- * must be told. A message names no place. */
+ * must be told. On failure, the caller puts the path of the run in front of the message. */
 wy_result *wy_export(const wy_result *run, wy_export_spec spec, wy_csv *csv, GError **error);

@@ -15,7 +15,8 @@ typedef struct {
 /* Whether `text` is numbers or durations with colons between them, and so is meant as a range. */
 bool wy_is_range(const char *text);
 
-/* Reads FROM:TO:STEP, which includes TO if a step lands on it. The message names no place. */
+/* Reads FROM:TO:STEP, which includes TO if a step lands on it. On failure, the caller puts the option or file in front
+ * of the message. */
 bool wy_range_parse(const char *text, wy_range *range, GError **error);
 
 /* Value `index`, as YAML; and as a number, which for a duration is seconds. */

@@ -35,7 +35,7 @@ void wy_chart_clear(wy_chart *chart)
 }
 
 /* Gives each bar its foot as `low` and its top as `high`. Gains pile upward and losses downward. */
-static void stack(wy_chart *chart)
+static void stack_bars(wy_chart *chart)
 {
     g_autofree double *tops = g_new0(double, 2 * (size_t)chart->x.names->len);
     for (guint i = 0; i < chart->layers->len; i++) {
@@ -114,8 +114,8 @@ static void draw_left(const wy_chart *chart, const wy_scale *scale, GString *svg
     guint stride = 1 + scale->ticks->len * LINE_PX / (guint)(chart->height_px + LINE_PX);
     for (guint i = 0; i < scale->ticks->len; i += stride) {
         const wy_scale_tick *tick = &g_array_index(scale->ticks, wy_scale_tick, i);
-        double place = wy_scale_position(scale, tick->value - (chart->is_horizontal ? 0.5 : 0));
-        wy_label y = percent(is_named ? place : 1 - place);
+        double position = wy_scale_position(scale, tick->value - (chart->is_horizontal ? 0.5 : 0));
+        wy_label y = percent(is_named ? position : 1 - position);
         if (!is_named)
             wy_html(svg, "<line class=\"grid%s\" x2=\"100%%\" y1=\"%s\" y2=\"%s\"/>", tick->value == 0 ? " zero" : "",
                     y.text, y.text);
@@ -140,17 +140,14 @@ static void write_legend(const wy_chart *chart, GString *legend)
 
 static json_t *scale_json(const wy_scale *scale)
 {
-    json_t *names = json_array();
-    for (guint i = 0; i < scale->names->len; i++)
-        json_array_append_new(names, json_string(scale->names->pdata[i]));
     return json_pack("{sb ss ss so}", "isTime", scale->kind == WY_TIME, "title", scale->title, "unit", scale->unit,
-                     "names", names);
+                     "names", wy_json_texts(scale->names));
 }
 
 char *wy_chart_html(wy_chart *chart)
 {
     if (chart->is_stacked)
-        stack(chart);
+        stack_bars(chart);
     if (!choose_scales(chart))
         return NULL;
     const wy_scale *bottom = chart->is_horizontal ? &chart->y : &chart->x,

@@ -31,6 +31,7 @@ typedef struct {
     char *cell_title;
 } wy_chart;
 
+/* A chart without layers or cells. */
 wy_chart wy_chart_empty(void);
 void wy_chart_clear(wy_chart *chart);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(wy_chart, wy_chart_clear)

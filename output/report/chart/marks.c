@@ -7,7 +7,7 @@
 #include "output/report/element.h"
 
 /* With more points than this, steps are too narrow to see, and a line through their middles is easier to follow. */
-enum { MOST_STAIRS = 150, SHADES = 16 };
+enum { MOST_POINTS_AS_STEPS = 150, SHADES = 16 };
 
 /* A chart has thousands of numbers, so they are written without printf. */
 static void put_scaled(GString *svg, char before, int64_t value, int places)
@@ -35,19 +35,19 @@ typedef struct {
     int64_t across, down; /* where it is */
 } pen;
 
-/* Appends the place of (x, y) after `command`; after 'l' it is the way there, which has fewer digits. Returns false,
- * having added nothing, if there is no such place. */
-static bool put_place(pen *ink, char command, double x, double y)
+/* Appends an SVG path `command` and the position of (x, y). After 'l' that is relative to the pen, which takes fewer
+ * digits. Returns false, having added nothing, if the point cannot be shown. */
+static bool put_position(pen *cursor, char command, double x, double y)
 {
-    const wy_chart *chart = ink->chart;
+    const wy_chart *chart = cursor->chart;
     double along = wy_scale_position(&chart->x, x), up = wy_scale_position(&chart->y, y);
     if (isnan(along + up))
         return false;
-    pen from = command == 'l' ? *ink : (pen){0};
-    ink->across = llround(WY_PLOT_SIZE * (chart->is_horizontal ? up : along));
-    ink->down = llround(WY_PLOT_SIZE * (chart->is_horizontal ? along : 1 - up));
-    put_scaled(ink->svg, command, ink->across - from.across, 0);
-    put_scaled(ink->svg, ',', ink->down - from.down, 0);
+    pen from = command == 'l' ? *cursor : (pen){0};
+    cursor->across = llround(WY_PLOT_SIZE * (chart->is_horizontal ? up : along));
+    cursor->down = llround(WY_PLOT_SIZE * (chart->is_horizontal ? along : 1 - up));
+    put_scaled(cursor->svg, command, cursor->across - from.across, 0);
+    put_scaled(cursor->svg, ',', cursor->down - from.down, 0);
     return true;
 }
 
@@ -57,13 +57,13 @@ static wy_point point_at(const wy_layer *layer, guint index)
 }
 
 /* Goes on to `y` over the point's step, in either direction. The ends reach the ends of the first and last steps. */
-static bool put_step(pen *ink, const wy_layer *layer, guint index, char command, double y, bool backward)
+static bool put_step(pen *cursor, const wy_layer *layer, guint index, char command, double y, bool backward)
 {
     double from = point_at(layer, index).x, to = from + layer->step;
-    if (layer->points->len > MOST_STAIRS && index && index + 1 < layer->points->len)
-        return put_place(ink, command, (from + to) / 2, y);
-    return put_place(ink, command, backward ? to : from, y) &&
-           (!layer->step || put_place(ink, 'l', backward ? from : to, y));
+    if (layer->points->len > MOST_POINTS_AS_STEPS && index && index + 1 < layer->points->len)
+        return put_position(cursor, command, (from + to) / 2, y);
+    return put_position(cursor, command, backward ? to : from, y) &&
+           (!layer->step || put_position(cursor, 'l', backward ? from : to, y));
 }
 
 static bool has_range(const wy_chart *chart, wy_point point)
@@ -72,79 +72,79 @@ static bool has_range(const wy_chart *chart, wy_point point)
                     wy_scale_position(&chart->y, point.high));
 }
 
-static void draw_line(pen *ink, const wy_layer *layer)
+static void draw_line(pen *cursor, const wy_layer *layer)
 {
     guint count = layer->points->len;
-    g_string_append(ink->svg, "<path class=\"band\" d=\"");
+    g_string_append(cursor->svg, "<path class=\"band\" d=\"");
     for (guint from = 0, to = 0; from < count; from = ++to) {
-        for (; to < count && has_range(ink->chart, point_at(layer, to)); to++)
-            put_step(ink, layer, to, to == from ? 'M' : 'l', point_at(layer, to).high, false);
+        for (; to < count && has_range(cursor->chart, point_at(layer, to)); to++)
+            put_step(cursor, layer, to, to == from ? 'M' : 'l', point_at(layer, to).high, false);
         for (guint i = to; i-- > from;)
-            put_step(ink, layer, i, 'l', point_at(layer, i).low, true);
+            put_step(cursor, layer, i, 'l', point_at(layer, i).low, true);
     }
-    g_string_append(ink->svg, "\"/><path class=\"line\" d=\"");
-    bool is_down = false;
+    g_string_append(cursor->svg, "\"/><path class=\"line\" d=\"");
+    bool is_drawing = false;
     for (guint i = 0; i < count; i++)
-        is_down = put_step(ink, layer, i, is_down ? 'l' : 'M', point_at(layer, i).y, false);
-    g_string_append(ink->svg, "\"/>");
+        is_drawing = put_step(cursor, layer, i, is_drawing ? 'l' : 'M', point_at(layer, i).y, false);
+    g_string_append(cursor->svg, "\"/>");
 }
 
-static void draw_whiskers(pen *ink, const wy_layer *layer, double shift)
+static void draw_whiskers(pen *cursor, const wy_layer *layer, double shift)
 {
-    g_string_append(ink->svg, "<path class=\"whisker\" d=\"");
+    g_string_append(cursor->svg, "<path class=\"whisker\" d=\"");
     for (guint i = 0; i < layer->points->len; i++) {
         wy_point point = point_at(layer, i);
-        if (has_range(ink->chart, point)) {
-            put_place(ink, 'M', point.x + shift, point.low);
-            put_place(ink, 'l', point.x + shift, point.high);
+        if (has_range(cursor->chart, point)) {
+            put_position(cursor, 'M', point.x + shift, point.low);
+            put_position(cursor, 'l', point.x + shift, point.high);
         }
     }
-    g_string_append(ink->svg, "\"/>");
+    g_string_append(cursor->svg, "\"/>");
 }
 
 /* A dot is the round cap of a line without length, which stays round when the square is stretched. */
-static void draw_dots(pen *ink, const wy_layer *layer)
+static void draw_dots(pen *cursor, const wy_layer *layer)
 {
-    draw_whiskers(ink, layer, 0);
-    g_string_append(ink->svg, "<path class=\"dots\" d=\"");
+    draw_whiskers(cursor, layer, 0);
+    g_string_append(cursor->svg, "<path class=\"dots\" d=\"");
     for (guint i = 0; i < layer->points->len; i++)
-        if (put_place(ink, 'M', point_at(layer, i).x, point_at(layer, i).y))
-            g_string_append(ink->svg, "h0");
-    g_string_append(ink->svg, "\"/>");
+        if (put_position(cursor, 'M', point_at(layer, i).x, point_at(layer, i).y))
+            g_string_append(cursor->svg, "h0");
+    g_string_append(cursor->svg, "\"/>");
 }
 
 /* Bars stand side by side in their category; this one is in place `slot` of `slots`. */
-static void draw_bars(pen *ink, const wy_layer *layer, int slot, int slots)
+static void draw_bars(pen *cursor, const wy_layer *layer, int slot, int slots)
 {
-    double all = MIN(0.76, 0.16 * ink->chart->x.names->len), first = -all / 2;
-    if (ink->chart->is_horizontal) { /* under the name */
-        double pixel = (double)ink->chart->x.names->len / ink->chart->height_px;
+    double all = MIN(0.76, 0.16 * cursor->chart->x.names->len), first = -all / 2;
+    if (cursor->chart->is_horizontal) { /* under the name */
+        double pixel = (double)cursor->chart->x.names->len / cursor->chart->height_px;
         first = 19 * pixel - 0.5;
         all = 1 - 24 * pixel;
     }
     double width = all / slots, shift = first + slot * width;
-    g_string_append(ink->svg, "<path class=\"bars\" d=\"");
+    g_string_append(cursor->svg, "<path class=\"bars\" d=\"");
     for (guint i = 0; i < layer->points->len; i++) {
         wy_point point = point_at(layer, i);
-        double foot = ink->chart->is_stacked ? point.low : 0, top = ink->chart->is_stacked ? point.high : point.y;
-        foot = MAX(foot, ink->chart->y.least);
-        if (!put_place(ink, 'M', point.x + shift, top))
+        double foot = cursor->chart->is_stacked ? point.low : 0, top = cursor->chart->is_stacked ? point.high : point.y;
+        foot = MAX(foot, cursor->chart->y.least);
+        if (!put_position(cursor, 'M', point.x + shift, top))
             continue;
-        put_place(ink, 'l', point.x + shift + width, top);
-        put_place(ink, 'l', point.x + shift + width, foot);
-        put_place(ink, 'l', point.x + shift, foot);
+        put_position(cursor, 'l', point.x + shift + width, top);
+        put_position(cursor, 'l', point.x + shift + width, foot);
+        put_position(cursor, 'l', point.x + shift, foot);
     }
-    g_string_append(ink->svg, "\"/>");
-    if (!ink->chart->is_stacked)
-        draw_whiskers(ink, layer, shift + width / 2);
+    g_string_append(cursor->svg, "\"/>");
+    if (!cursor->chart->is_stacked)
+        draw_whiskers(cursor, layer, shift + width / 2);
 }
 
-static void draw_level(pen *ink, wy_point at)
+static void draw_level(pen *cursor, wy_point at)
 {
-    g_string_append(ink->svg, "<path class=\"line\" d=\"");
-    put_place(ink, 'M', isnan(at.x) ? ink->chart->x.least : at.x, isnan(at.y) ? ink->chart->y.least : at.y);
-    put_place(ink, 'l', isnan(at.x) ? ink->chart->x.most : at.x, isnan(at.y) ? ink->chart->y.most : at.y);
-    g_string_append(ink->svg, "\"/>");
+    g_string_append(cursor->svg, "<path class=\"line\" d=\"");
+    put_position(cursor, 'M', isnan(at.x) ? cursor->chart->x.least : at.x, isnan(at.y) ? cursor->chart->y.least : at.y);
+    put_position(cursor, 'l', isnan(at.x) ? cursor->chart->x.most : at.x, isnan(at.y) ? cursor->chart->y.most : at.y);
+    g_string_append(cursor->svg, "\"/>");
 }
 
 /* The highest of the line's points from `*index` on that share a pixel, which a pointer could not tell apart. Moves
@@ -162,46 +162,46 @@ static wy_point highest_in_pixel(const wy_chart *chart, const wy_layer *layer, g
 }
 
 /* [across, down, x, y] for each point, then its range if it has one. Times are ticks on the local clock. */
-static void put_points(pen *ink, const wy_layer *layer)
+static void put_points(pen *cursor, const wy_layer *layer)
 {
     for (guint i = 0; layer->mark != WY_LEVEL && i < layer->points->len; i++) {
-        wy_point point = highest_in_pixel(ink->chart, layer, &i);
-        bool is_stacked = ink->chart->is_stacked && layer->mark == WY_BARS;
-        if (!put_place(ink, '[', point.x + layer->step / 2, is_stacked ? point.high : point.y))
+        wy_point point = highest_in_pixel(cursor->chart, layer, &i);
+        bool is_stacked = cursor->chart->is_stacked && layer->mark == WY_BARS;
+        if (!put_position(cursor, '[', point.x + layer->step / 2, is_stacked ? point.high : point.y))
             continue;
-        put_value(ink->svg, ',',
-                  point.x + (ink->chart->x.kind == WY_TIME
-                                 ? (double)wy_zone_offset(ink->chart->x.zone, (wy_tick)point.x)
+        put_value(cursor->svg, ',',
+                  point.x + (cursor->chart->x.kind == WY_TIME
+                                 ? (double)wy_zone_offset(cursor->chart->x.zone, (wy_tick)point.x)
                                  : 0));
-        put_value(ink->svg, ',', point.y);
+        put_value(cursor->svg, ',', point.y);
         if (!is_stacked && point.low < point.high) {
-            put_value(ink->svg, ',', point.low);
-            put_value(ink->svg, ',', point.high);
+            put_value(cursor->svg, ',', point.low);
+            put_value(cursor->svg, ',', point.high);
         }
-        g_string_append(ink->svg, "],");
+        g_string_append(cursor->svg, "],");
     }
-    g_string_truncate(ink->svg, ink->svg->len - (ink->svg->str[ink->svg->len - 1] == ','));
+    g_string_truncate(cursor->svg, cursor->svg->len - (cursor->svg->str[cursor->svg->len - 1] == ','));
 }
 
 void wy_chart_draw_layers(const wy_chart *chart, GString *svg)
 {
-    pen ink = {svg, chart};
+    pen cursor = {svg, chart};
     int slot = 0, slots = 0;
     for (guint i = 0; i < chart->layers->len; i++)
         slots += g_array_index(chart->layers, wy_layer, i).mark == WY_BARS;
     for (guint i = 0; i < chart->layers->len; i++) {
         const wy_layer *layer = &g_array_index(chart->layers, wy_layer, i);
         wy_html(svg, "<g class=\"%s\" data-label=\"%s\" data-points=\"[", layer->css_class, layer->label);
-        put_points(&ink, layer);
+        put_points(&cursor, layer);
         g_string_append(svg, "]\">");
         if (layer->mark == WY_LEVEL)
-            draw_level(&ink, point_at(layer, 0));
+            draw_level(&cursor, point_at(layer, 0));
         else if (layer->mark == WY_BARS)
-            draw_bars(&ink, layer, chart->is_stacked ? 0 : slot++, chart->is_stacked ? 1 : slots);
+            draw_bars(&cursor, layer, chart->is_stacked ? 0 : slot++, chart->is_stacked ? 1 : slots);
         else if (layer->mark == WY_DOTS || (layer->points->len == 1 && !layer->step))
-            draw_dots(&ink, layer);
+            draw_dots(&cursor, layer);
         else
-            draw_line(&ink, layer);
+            draw_line(&cursor, layer);
         g_string_append(svg, "</g>\n");
     }
 }

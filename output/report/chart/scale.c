@@ -71,13 +71,13 @@ static void add_tick(wy_scale *scale, double value, char *label)
 static void linear_ticks(wy_scale *scale, bool rounds)
 {
     /* Labels have four digits, so a narrower range would repeat them, and would only magnify noise. */
-    double size = MAX(fabs(scale->least), fabs(scale->most)), lack = size / 100 - (scale->most - scale->least);
+    double size = MAX(fabs(scale->least), fabs(scale->most)), shortfall = size / 100 - (scale->most - scale->least);
     if (size < 1e-9) {
         scale->least = 0;
         scale->most = 1;
-    } else if (lack > 0) {
-        scale->least -= lack / 2;
-        scale->most += lack / 2;
+    } else if (shortfall > 0) {
+        scale->least -= shortfall / 2;
+        scale->most += shortfall / 2;
     }
     double rough = (scale->most - scale->least) / LINEAR_STEPS, step = pow(10, floor(log10(rough)));
     for (int i = 0; step < rough * (1 - 1e-9); i++)

@@ -6,7 +6,7 @@
 typedef struct {
     wy_range values; /* ascending */
     int64_t least;   /* the lowest index that the key allows */
-    /* Without stated ends, the index of the scenario's own value, and the values are multiples of the step; else -1. */
+    /* The index of the scenario's own value, where the search starts; -1 if --between gave the ends. */
     int64_t start;
     bool ends_at_key_maximum; /* or else the last value is only where the search gives up */
 } wy_candidates;

@@ -92,7 +92,7 @@ void wy_search_add(wy_search *search, const wy_trial *trial)
     g_array_insert_vals(search->trials, position, trial, 1);
 }
 
-/* `index`, or -1 if it is outside the span or has been tried. */
+/* `index`, or -1 if it is no candidate, or has been tried. */
 static int64_t if_new(const wy_search *search, int64_t index)
 {
     for (size_t position = 0; position < search->trials->len; position++)

@@ -10,8 +10,8 @@
 typedef struct {
     int64_t index;                  /* among the candidates */
     double figures[WY_MOST_LIMITS]; /* each limit's, on its worst seed; NAN if a seed lacks it, which fails the limit */
-    bool is_costly;                 /* so that the search should not widen to higher values */
-    bool is_refused;                /* by the scenario, so that it has no figures */
+    bool is_costly;                 /* it had so many jobs that higher values should not be tried */
+    bool is_refused;                /* the scenario cannot be run with it, so it has no figures */
 } wy_trial;
 
 typedef struct {

@@ -101,7 +101,7 @@ static bool try_value(size_study *self, int64_t index, wy_result **sample, GErro
     return true;
 }
 
-/* Fails if the values that were surveyed all lack a limit's figure. */
+/* Fails if the values that were probed all lack a limit's figure. */
 static bool has_figures(const wy_search *search, const wy_result *sample, GError **error)
 {
     for (size_t limit = 0; limit < search->limit_count; limit++) {

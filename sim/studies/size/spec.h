@@ -17,4 +17,5 @@ typedef struct {
     const char *command; /* for the provenance */
 } wy_size_spec;
 
+/* Describes the figures and tables in the result of a search. */
 extern const wy_term wy_size_terms[];

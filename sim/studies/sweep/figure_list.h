@@ -5,7 +5,7 @@
 
 typedef struct {
     wy_term term;
-    guint index;      /* among the survey's figures */
+    guint index;      /* among the list's figures */
     bool is_number;   /* in some run */
     const char *text; /* of the first run that gives one, or NULL */
     bool texts_differ;
@@ -28,5 +28,5 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(wy_figure_list, wy_figure_list_free)
 /* Returns the figure of that name, or NULL if no run has it. */
 const wy_listed_figure *wy_figure_list_find(const wy_figure_list *list, const char *name);
 
-/* The figures of `record` in the survey's order, with absent ones for those that it lacks. The caller frees them. */
+/* The figures of `record` in the list's order, with absent ones for those that it lacks. The caller frees them. */
 wy_figure *wy_figure_list_align(const wy_figure_list *list, const wy_record *record);

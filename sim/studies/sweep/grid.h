@@ -18,7 +18,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(wy_sweep_grid, wy_sweep_grid_free)
 
 /* Adds KEY=A,B,C, where each of A, B and C is YAML or FROM:TO:STEP. Commas in brackets or quotes do not count. */
 bool wy_sweep_grid_vary(wy_sweep_grid *grid, const char *argument, GError **error);
-/* Adds a key, and a reference to its values, of which there is at least one. The message names no place. */
+/* Adds a key, and a reference to its values, of which there is at least one. On failure, the caller puts the option or
+ * file in front of the message. */
 bool wy_sweep_grid_add(wy_sweep_grid *grid, const char *key, GPtrArray *values, GError **error);
 
 /* The value, as YAML, that key number `key` has at `point`. */

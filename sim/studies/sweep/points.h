@@ -4,9 +4,9 @@
 #include "sim/studies/seed_mean.h"
 #include "sim/studies/sweep/figure_list.h"
 
-/* The figures for the table, as wy_listed_figure: those `wanted` (which may be NULL) and the usual ones. Sets
- * `sweep.keys` and `sweep.shown`, and warns of a wanted figure that no run has as a number. The caller frees the list.
- */
+/* Returns the wy_listed_figure for each column of the table: those `wanted` (which may be NULL), then the usual ones.
+ * Sets `sweep.keys` and `sweep.shown`, and warns of a wanted figure that no run has as a number. The caller frees the
+ * list. */
 GPtrArray *wy_points_choose(const wy_figure_list *list, const wy_sweep_grid *grid, char *const *wanted,
                             wy_result *result);
 

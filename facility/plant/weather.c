@@ -4,7 +4,7 @@
 #include <math.h>
 
 #include "facility/plant/psychrometrics.h"
-#include "facility/plant/weather_rows.h"
+#include "facility/plant/weather_parts.h"
 
 /* A typical year is indexed as a leap year is. */
 enum { YEAR_HOURS = 366 * 24, LEAP_DAY = 31 + 28 };

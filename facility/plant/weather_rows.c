@@ -1,5 +1,5 @@
 /* Reads EPW, TMY3 and plain tables of weather. */
-#include "facility/plant/weather_rows.h"
+#include "facility/plant/weather_parts.h"
 
 #include <math.h>
 #include <string.h>

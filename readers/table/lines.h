@@ -3,7 +3,7 @@
 
 #include "readers/table/bytes.h"
 
-enum { WY_LONGEST_LINE = 1 << 20 };
+enum { WY_MOST_COLUMNS = 16384, WY_LONGEST_LINE = 1 << 20 };
 
 typedef struct wy_lines wy_lines;
 

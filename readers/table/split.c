@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "readers/table/lines.h"
-#include "readers/table/table.h"
 
 void wy_row_init(wy_row *row)
 {

@@ -13,10 +13,10 @@
  */
 #pragma once
 
-#include "readers/table/bytes.h"
+#include "readers/table/lines.h"
 #include "readers/time/timestamp.h"
 
-enum { WY_MOST_COLUMNS = 16384, WY_NO_COLUMN = -1 };
+enum { WY_NO_COLUMN = -1 };
 
 /* A NULL-terminated list that lives as long as the enclosing block. */
 #define WY_NAMES(...) ((const char *const[]){__VA_ARGS__, NULL})

@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "core/series.h"
-#include "facility/audit/meters/tree.h"
+#include "facility/audit/meters/state.h"
 
 /* The run is channel 0. Returns the matched ticks. */
 static wy_tick report_energy_and_peak(wy_result *result, const GPtrArray *channels, const char *role)

@@ -1,4 +1,4 @@
-#include "facility/audit/meters/tree.h"
+#include "facility/audit/meters/state.h"
 #include "facility/plant/figures.h"
 
 guint wy_audit_add_role(const wy_audit *audit, wy_meter_role role, GPtrArray *channels)

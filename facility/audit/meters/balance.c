@@ -1,7 +1,7 @@
 /* Each parent against the sum of its children. */
 #include <math.h>
 
-#include "facility/audit/meters/tree.h"
+#include "facility/audit/meters/state.h"
 
 /* What a parent and its children read, in kW x ticks. */
 typedef struct {

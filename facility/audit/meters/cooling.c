@@ -1,7 +1,7 @@
 /* The cooling load, from loops and heat meters, and the kW a ton. */
 #include <math.h>
 
-#include "facility/audit/meters/tree.h"
+#include "facility/audit/meters/state.h"
 
 static wy_channel *of_loop(const wy_audit *audit, const char *loop, wy_meter_role role)
 {

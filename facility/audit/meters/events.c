@@ -1,5 +1,5 @@
 /* What befell a meter: the spans in which it is missing, estimated or odd. */
-#include "facility/audit/meters/tree.h"
+#include "facility/audit/meters/state.h"
 
 static const char *const event_names[] = {"missing",  "estimated", "zero",  "negative",
                                           "rollover", "reset",     "stray", "leap"};

@@ -1,7 +1,7 @@
 /* Each meter on its own: its records, total and peak. */
 #include <math.h>
 
-#include "facility/audit/meters/tree.h"
+#include "facility/audit/meters/state.h"
 
 /* By kind: how figures' names end, and the total in a reading x an hour. */
 static const struct {

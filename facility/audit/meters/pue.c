@@ -1,7 +1,7 @@
 /* PUE, DCiE and WUE over matched intervals. */
 #include <math.h>
 
-#include "facility/audit/meters/tree.h"
+#include "facility/audit/meters/state.h"
 #include "facility/plant/figures.h"
 
 /* The meters of one role over the IT meters. Sums are in the meters' unit x hours. */

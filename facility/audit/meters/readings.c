@@ -3,7 +3,7 @@
 
 #include "core/statistics.h"
 #include "facility/audit/meters/meter_units.h"
-#include "facility/audit/meters/tree.h"
+#include "facility/audit/meters/state.h"
 #include "readers/series/intervals.h"
 #include "readers/series/readings.h"
 

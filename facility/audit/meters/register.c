@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "core/statistics.h"
-#include "facility/audit/meters/tree.h"
+#include "facility/audit/meters/state.h"
 
 /* A rate is plausible up to this many times those elsewhere, and a leap above that many. */
 #define PLAUSIBLE 2

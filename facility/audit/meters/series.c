@@ -1,7 +1,7 @@
 /* The time axis of the result, and readings laid on it for charts. */
 #include "core/series.h"
 
-#include "facility/audit/meters/tree.h"
+#include "facility/audit/meters/state.h"
 
 enum { MOST_SERIES_STEPS = 9000 };
 

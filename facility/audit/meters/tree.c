@@ -1,5 +1,5 @@
 /* The keys of a meter tree, and whether its meters fit together. */
-#include "facility/audit/meters/tree.h"
+#include "facility/audit/meters/state.h"
 
 #include "core/names.h"
 #include "readers/series/readings.h"

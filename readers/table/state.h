@@ -1,7 +1,7 @@
 /* What the files of the table reader share. */
 #pragma once
 
-#include "readers/table/known_days.h"
+#include "readers/time/known_days.h"
 #include "readers/table/lines.h"
 #include "readers/table/split.h"
 #include "readers/table/table.h"

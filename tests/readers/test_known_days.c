@@ -1,4 +1,4 @@
-#include "readers/table/known_days.h"
+#include "readers/time/known_days.h"
 #include "tests/support/check.h"
 
 static bool read_alike(wy_known_days *known, const char *text, const wy_zone *zone)

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "facility/accounts/emissions/egrid.h"
-#include "sim/scenario/accounts/rates.h"
+#include "readers/series/period.h"
 
 /* Lignite, the worst fuel, gives about 1,200 kg/MWh. */
 enum { LEAST_USUAL_KG_PER_MWH = 2, MOST_KG_PER_MWH = 3000, MOST_CONTRACTS = 1000 };

@@ -6,7 +6,7 @@
 #include "facility/accounts/tariff/urdb.h"
 #include "facility/accounts/tariff/week.h"
 #include "sim/scenario/accounts/charges.h"
-#include "sim/scenario/accounts/rates.h"
+#include "readers/series/period.h"
 #include "sim/scenario/recurring.h"
 
 enum { MOST_LEVIES = 100, MOST_HOLIDAYS = 2000 };

@@ -1,4 +1,4 @@
-#include "readers/table/known_days.h"
+#include "readers/time/known_days.h"
 
 #include <string.h>
 

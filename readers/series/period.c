@@ -1,4 +1,4 @@
-#include "sim/scenario/accounts/rates.h"
+#include "readers/series/period.h"
 
 struct wy_rate_keys {
     const wy_yaml *node;

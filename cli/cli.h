@@ -46,8 +46,6 @@ bool wy_cli_dispatch(const wy_command *command, const wy_command *const *subcomm
 /* Rows of an option table. Text is read as G_OPTION_ARG_FILENAME, which leaves its bytes alone in any locale. */
 #define WY_OPTION(name, letter, kind, value, help, placeholder) \
     ((GOptionEntry){name, letter, 0, G_OPTION_ARG_##kind, value, help, placeholder})
-#define WY_DATE_ORDER_OPTION(text) \
-    WY_OPTION("date-order", 0, FILENAME, text, "Read 01/02/2024 as day-first or month-first", "ORDER")
 /* These fill in the wy_arguments `into`. The second --out is for a command that otherwise only prints. */
 #define WY_OUT_OPTION(into) \
     WY_OPTION("out", 'o', FILENAME, &(into).out, "Write to this folder, in place of a new one", "DIR")

@@ -1,7 +1,6 @@
-/* Makes flags of the key table of `traces.NAME`, so that the two have the same names, checks and help. */
-#include "cli/trace/trace.h"
+#include "cli/key_flags.h"
 
-#include <string.h>
+#include "core/names.h"
 
 static const char *value_name(const wy_key *key)
 {
@@ -9,12 +8,13 @@ static const char *value_name(const wy_key *key)
         {"time", "COLUMN"},       {"power", "COLUMN,..."},  {"gpu_power", "COLUMN,..."},
         {"device", "COLUMN,..."}, {"interval", "DURATION"}, {"max_gap", "DURATION"},
         {"unit", "UNIT"},         {"time_unit", "UNIT"},    {"gpu_tdp_w", "W"},
-        {"loop", "FROM_S,TO_S"},  {"timezone", "ZONE"},     {"date_order", "ORDER"},
+        {"loop", "FROM_S,TO_S"},  {"column", "COLUMN"},     {"date_order", "ORDER"},
+        {"start", "TIME"},        {"step", "DURATION"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
         if (g_str_equal(key->name, names[i][0]))
             return names[i][1];
-    return key->type == WY_KEY_INTEGER ? "N" : "WHICH";
+    return key->type == WY_KEY_INTEGER ? "N" : key->type == WY_KEY_ZONE ? "ZONE" : "WHICH";
 }
 
 /* The help of a choice lists what there is to choose. */
@@ -26,7 +26,7 @@ static char *help_of(const wy_key *key)
     return g_strdup_printf("%s One of %s.", key->help, choices);
 }
 
-static char *keep(wy_trace_flags *flags, char *text)
+static char *keep(wy_key_flags *flags, char *text)
 {
     g_ptr_array_add(flags->memory, text);
     return text;
@@ -53,12 +53,12 @@ static void put_values(wy_yaml *map, const wy_key *key, const char *source, char
     }
 }
 
-bool wy_trace_flags_parse(const wy_command *command, char **argv, const GOptionEntry *more, wy_trace_flags *flags,
-                          GError **error)
+bool wy_key_flags_parse(const wy_command *command, char **argv, const wy_section *section, const GOptionEntry *more,
+                        wy_key_flags *flags, GError **error)
 {
-    const wy_key *file = wy_section_key(&wy_trace_section, "file");
+    const wy_key *file = wy_section_key(section, "file");
     g_autoptr(GPtrArray) keys = g_ptr_array_new();
-    for (wy_key_walk walk = {wy_trace_section.keys}; wy_keys_next(&walk);)
+    for (wy_key_walk walk = {section->keys}; wy_keys_next(&walk);)
         g_ptr_array_add(keys, (void *)walk.key);
     flags->memory = g_ptr_array_new_with_free_func(g_free);
     g_autofree GStrv *values = g_new0(GStrv, keys->len);
@@ -77,8 +77,8 @@ bool wy_trace_flags_parse(const wy_command *command, char **argv, const GOptionE
         if (key != file)
             g_array_append_val(options, option);
     }
-    bool is_parsed =
-        wy_cli_parse(command, argv, (const GOptionEntry *)options->data, 1, SIZE_MAX, &flags->arguments, error);
+    bool is_parsed = wy_cli_parse(command, argv, (const GOptionEntry *)options->data, 1,
+                                  file && file->shape == WY_LIST_OF ? SIZE_MAX : 1, &flags->arguments, error);
 
     flags->tree = wy_yaml_parse("{}", command->name, NULL, false, NULL);
     for (size_t i = 0; i < keys->len; i++) {
@@ -89,12 +89,13 @@ bool wy_trace_flags_parse(const wy_command *command, char **argv, const GOptionE
     }
     if (!is_parsed)
         return false;
-    put_values(flags->tree, file, command->name, flags->arguments.operands);
-    flags->keys = wy_keys_bind(&wy_trace_section, flags->tree, flags->memory, error);
+    if (file)
+        put_values(flags->tree, file, command->name, flags->arguments.operands);
+    flags->keys = wy_keys_bind(section, flags->tree, flags->memory, error);
     return flags->keys;
 }
 
-void wy_trace_flags_clear(wy_trace_flags *flags)
+void wy_key_flags_clear(wy_key_flags *flags)
 {
     wy_arguments_clear(&flags->arguments);
     wy_yaml_free(flags->tree);

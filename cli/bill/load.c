@@ -3,7 +3,6 @@
 #include <math.h>
 #include <string.h>
 
-#include "core/names.h"
 #include "core/series.h"
 #include "core/statistics.h"
 #include "facility/accounts/tariff/figures.h"
@@ -12,29 +11,16 @@
 
 enum { MOST_LISTED_GAPS = 1000 };
 
-static bool read_choice(const char *option, const char *text, const char *const *choices, int *choice, GError **error)
-{
-    if (text)
-        *choice = wy_name_index(choices, text);
-    if (!text || *choice >= 0)
-        return true;
-    g_autofree char *list = g_strjoinv(", ", (char **)choices);
-    return wy_fail(error, "%s cannot be \"%s\"; choose from %s", option, text, list);
-}
-
-static bool read_clock(const wy_load_options *options, wy_readings_spec *spec, GError **error)
-{
-    if (options->step && !wy_duration_parse(options->step, &spec->step, error))
-        return wy_fail_within(error, "--step: ");
-    if ((options->step || options->start) && !spec->step)
-        return wy_fail(error, "--step must give the length of an interval, such as 15min or 1h");
-    int64_t utc_us = 0;
-    if (options->start && !wy_timestamp_parse(options->start, spec->zone, spec->date_order, &utc_us, error))
-        return wy_fail_within(error, "--start: ");
-    spec->is_bare = options->start;
-    spec->start_utc = wy_floor_div(utc_us, WY_MICROSECONDS_PER_TICK);
-    return true;
-}
+const wy_section wy_meter_flag_section = {
+    sizeof(wy_load_options),
+    (const wy_key[]){
+        {WY_KEY(wy_load_options, timezone, ZONE), "The tariff's zone; by default, the run's, or UTC."},
+        {"load_timezone", offsetof(wy_load_options, source.timezone), WY_KEY_ZONE,
+         "The zone of the file's times, if not the tariff's."},
+        {WY_INCLUDE_FILE_KEYS(wy_load_options, source, "column", "unit", "time", "date_order", "stamps", "start",
+                              "step", "fill")},
+        {0},
+    }};
 
 static void report_gaps(const wy_readings *readings, wy_fill fill, wy_result *result)
 {
@@ -85,33 +71,23 @@ static bool check_values(const wy_readings *readings, wy_result *result, GError 
 static bool read_meter(wy_bill_input *load, const char *path, const wy_load_options *options, wy_result *result,
                        GError **error)
 {
-    g_autoptr(wy_zone) own_zone = options->load_timezone ? wy_zone_new(options->load_timezone, error) : NULL;
-    if (options->load_timezone && !own_zone)
-        return wy_fail_within(error, "--load-timezone: ");
-    wy_readings_spec spec =
-        WY_READINGS_SPEC(.path = path, .quantity = &wy_power, .column = options->column, .unit = options->unit,
-                         .time = options->time, .zone = own_zone ? own_zone : load->zone, .lead = "--");
-    wy_fill fill = WY_FILL_NONE;
-    if (!read_choice("--date-order", options->date_order, wy_date_order_names, (int *)&spec.date_order, error) ||
-        !read_choice("--stamps", options->stamps, wy_stamps_names, (int *)&spec.stamps, error) ||
-        !read_choice("--fill", options->fill, wy_fill_names, (int *)&fill, error) || !read_clock(options, &spec, error))
-        return false;
-    wy_readings *readings = load->readings = wy_readings_read(&spec, error);
+    wy_file_keys keys = wy_file_keys_within(options->source, "--", load->zone);
+    keys.file = path;
+    wy_readings *readings = load->readings = wy_readings_read(&keys, &wy_power, result, error);
     if (!readings || !check_values(readings, result, error))
         return false;
     wy_axis axis = readings->axis;
     if (readings->is_unit_assumed && (axis.step != WY_HOUR || *readings->spread_from.text || readings->column))
         wy_result_warn(result, "%s states no unit, so its values are read as kW; --unit kWh reads them as energy",
                        path);
-    wy_readings_doubt_unit(readings, &spec, result);
     if (readings->unit->is_amount && wy_keeps_rising(readings->values, readings->count))
         wy_result_warn(result, "%s keeps rising; if it is a register's running total, give the differences instead",
                        path);
     g_autofree char *absolute = g_canonicalize_filename(path, NULL);
     wy_result_add_source(result, (wy_source){"load", absolute, readings->sha256, "user"});
     wy_result_set_text(result, readings->unit->name, "load.unit");
-    report_gaps(readings, fill, result);
-    wy_readings_fill(readings, fill == WY_FILL_NONE ? WY_FILL_ZERO : fill);
+    report_gaps(readings, keys.fill, result);
+    wy_readings_fill(readings, keys.fill == WY_FILL_NONE ? WY_FILL_ZERO : keys.fill);
     load->billed = (wy_billed_load){{axis.start_utc, axis.length, .zone = load->zone},
                                     axis.step,
                                     readings->values,
@@ -124,8 +100,7 @@ static bool read_meter(wy_bill_input *load, const char *path, const wy_load_opti
 static bool read_run(wy_bill_input *load, const char *path, const wy_load_options *options, wy_result *result,
                      GError **error)
 {
-    if (options->start || options->step || options->column || options->unit || options->time ||
-        options->load_timezone || options->date_order || options->stamps || options->fill)
+    if (wy_yaml_count(options->node) > (options->timezone != NULL))
         return wy_fail(error, "%s is a stored run, and the options for a meter file do not apply; leave them out",
                        path);
     const wy_result *run = load->run = wy_result_load(path, error);
@@ -175,8 +150,7 @@ bool wy_bill_input_read(wy_bill_input *load, const char *path, const wy_load_opt
                         GError **error)
 {
     load->has_zone = options->timezone;
-    if (options->timezone && !(load->zone = wy_zone_new(options->timezone, error)))
-        return wy_fail_within(error, "--timezone: ");
+    load->zone = options->timezone ? wy_zone_new(wy_zone_name(options->timezone), NULL) : NULL;
     wy_result_declare(result, wy_billed_load_terms);
     bool is_run = g_file_test(path, G_FILE_TEST_IS_DIR) || g_str_has_suffix(path, ".h5");
     return (is_run ? read_run : read_meter)(load, path, options, result, error) &&
@@ -188,12 +162,4 @@ void wy_bill_input_clear(wy_bill_input *load)
     wy_zone_free(load->zone);
     wy_result_free(load->run);
     wy_readings_free(load->readings);
-}
-
-void wy_load_options_clear(wy_load_options *options)
-{
-    char *texts[] = {options->timezone, options->start,         options->step,       options->column, options->unit,
-                     options->time,     options->load_timezone, options->date_order, options->stamps, options->fill};
-    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
-        g_free(texts[i]);
 }

@@ -2,15 +2,17 @@
 #pragma once
 
 #include "facility/accounts/billed_load.h"
+#include "readers/series/readings.h"
 
-/* The options' values as they were typed; NULL for one that was not given. */
+/* The struct of wy_meter_flag_section. */
 typedef struct {
-    char *timezone;
-    char *start, *step, *column, *unit, *time, *load_timezone, *date_order, *stamps, *fill; /* for a meter file */
+    const wy_yaml *node;
+    wy_file_keys source;
+    const wy_zone *timezone; /* the tariff's */
 } wy_load_options;
 
-void wy_load_options_clear(wy_load_options *options);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(wy_load_options, wy_load_options_clear)
+/* The flags that say how to read a meter file, for wy_key_flags_parse(). */
+extern const wy_section wy_meter_flag_section;
 
 typedef struct {
     wy_billed_load billed;

@@ -37,7 +37,7 @@ static bool workbook(char **argv, GError **error)
         wy_number_entry(&pue_step, &pue),
         wy_number_entry(&load_step, &load),
         wy_number_entry(&hours_step, &hours),
-        WY_DATE_ORDER_OPTION(&order),
+        WY_OPTION("date-order", 0, FILENAME, &order, "Read 01/02/2024 as day-first or month-first", "ORDER"),
         WY_OUT_OPTION(arguments),
         WY_FORCE_OPTION(arguments),
         {0},

@@ -16,13 +16,13 @@ static const wy_term terms[] = {
 
 typedef struct {
     char *name;
-    wy_trace_flags flags;
+    wy_key_flags flags;
 } option_values;
 
 static void option_values_clear(option_values *given)
 {
     g_free(given->name);
-    wy_trace_flags_clear(&given->flags);
+    wy_key_flags_clear(&given->flags);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(option_values, option_values_clear)
 
@@ -102,7 +102,7 @@ static bool import(char **argv, GError **error)
          NULL},
         {0},
     };
-    if (!wy_trace_flags_parse(&wy_trace_import_command, argv, options, &given.flags, error))
+    if (!wy_key_flags_parse(&wy_trace_import_command, argv, &wy_trace_section, options, &given.flags, error))
         return false;
     if (!given.flags.arguments.out || !*given.flags.arguments.out)
         return wy_fail(error, "the library is missing; name it with --out LIBRARY.h5");

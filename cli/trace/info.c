@@ -2,8 +2,8 @@
 
 static bool info(char **argv, GError **error)
 {
-    g_auto(wy_trace_flags) flags = {0};
-    if (!wy_trace_flags_parse(&wy_trace_info_command, argv, NULL, &flags, error))
+    g_auto(wy_key_flags) flags = {0};
+    if (!wy_key_flags_parse(&wy_trace_info_command, argv, &wy_trace_section, NULL, &flags, error))
         return false;
     const char *name = flags.arguments.count == 1 ? flags.arguments.operands[0] : "the recording";
     g_autoptr(wy_recording) recording = NULL;

@@ -181,12 +181,12 @@ static bool lay(wy_weather *weather, GArray *rows, bool is_typical, const wy_per
 wy_weather *wy_weather_read(const wy_weather_file *file, const wy_period *period, GError **error)
 {
     g_autoptr(wy_weather) weather = new_weather();
-    weather->offset = wy_zone_standard_offset(file->zone, period->start_utc);
+    weather->offset = wy_zone_standard_offset(wy_file_zone(&file->source), period->start_utc);
     g_autoptr(GArray) rows = wy_weather_rows(file, weather, error);
     if (!rows)
         return NULL;
     if (!lay(weather, rows, file->is_typical, period, error))
-        return wy_fail_within(error, "%s: ", file->path);
+        return wy_fail_within(error, "%s: ", file->source.file);
     append(weather, WY_NEVER, (wy_air){0});
     return g_steal_pointer(&weather);
 }

@@ -1,7 +1,7 @@
 /* The outdoor air over a period, from a file or from a stated climate. */
 #pragma once
 
-#include "readers/time/timestamp.h"
+#include "readers/file_keys.h"
 
 typedef struct {
     wy_tick from; /* it holds until the next one */
@@ -36,14 +36,11 @@ typedef struct {
 
 wy_weather *wy_weather_of_climate(const wy_climate *climate, const wy_period *period);
 
-/* Only `path` matters for EPW and TMY3, which state the rest. */
+/* Only the file's name matters for EPW and TMY3, which state the rest. */
 typedef struct {
-    const char *path;
-    const wy_zone *zone; /* of times that state no offset */
-    wy_date_order date_order;
+    wy_file_keys source;
     double elevation_m; /* gives the pressure where there is none */
     bool is_typical;    /* the rows stand for any year */
-    const char *lead;   /* of the settings that messages name, as wy_setting takes it */
 } wy_weather_file;
 
 /* Reads EPW, TMY3 or a plain table, as docs/facility.md describes them. It fails unless the file covers the period. */

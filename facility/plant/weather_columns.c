@@ -51,11 +51,6 @@ static const unit *unit_of(const char *plain, wy_air_measure measure)
 static bool take_column(wy_weather_columns *columns, const char *const *names, int column, GError **error)
 {
     g_autofree char *plain = plain_name(names[column]);
-    bool has_time = strstr(plain, "time") && !g_str_has_prefix(plain, "timezone");
-    if (columns->time == WY_NO_COLUMN && has_time)
-        columns->time = column;
-    if (columns->date == WY_NO_COLUMN && !has_time && g_str_has_prefix(plain, "date"))
-        columns->date = column;
     for (wy_air_measure measure = 0; measure < WY_AIR_MEASURES; measure++) {
         const unit *found = unit_of(plain, measure);
         if (!found && measures[measure].units != percentages && g_strv_contains(measures[measure].stems, plain))
@@ -76,15 +71,13 @@ static bool take_column(wy_weather_columns *columns, const char *const *names, i
 bool wy_weather_columns_find(void *data, const char *const *names, GError **error)
 {
     wy_weather_columns *columns = data;
-    *columns = (wy_weather_columns){WY_NO_COLUMN, WY_NO_COLUMN, .moisture = WY_DEW_POINT};
+    *columns = (wy_weather_columns){wy_time_column_among(names, false), .moisture = WY_DEW_POINT};
     for (int measure = 0; measure < WY_AIR_MEASURES; measure++)
         columns->measures[measure].column = WY_NO_COLUMN;
     for (int column = 0; names[column]; column++)
         if (!take_column(columns, names, column, error))
             return false;
 
-    columns->date = columns->date == WY_NO_COLUMN ? columns->time : columns->date;
-    columns->time = columns->time == WY_NO_COLUMN ? columns->date : columns->time;
     while (columns->moisture < WY_WET_BULB && columns->measures[columns->moisture].column == WY_NO_COLUMN)
         columns->moisture++;
     const char *lacking = columns->time == WY_NO_COLUMN                           ? "time"

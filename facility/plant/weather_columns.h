@@ -1,13 +1,13 @@
 /* Finds the columns of a weather table by their names, which end with their units. */
 #pragma once
 
-#include "readers/table/table.h"
+#include "readers/time/times.h"
 
 /* Read in C, per cent and Pa. */
 typedef enum { WY_DRY_BULB, WY_DEW_POINT, WY_HUMIDITY, WY_WET_BULB, WY_PRESSURE, WY_AIR_MEASURES } wy_air_measure;
 
 typedef struct {
-    int date, time; /* the same column if one holds both */
+    int time;
     struct {
         int column; /* WY_NO_COLUMN if there is none */
         double gain, offset;

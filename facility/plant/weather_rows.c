@@ -32,6 +32,7 @@ typedef struct {
     format format;
     double elevation_m;
     wy_table *table;
+    wy_times *times;
     wy_weather_columns columns;
     double most_humidity;
 } reader;
@@ -75,7 +76,8 @@ static bool is_tmy3_station(const wy_table *table)
 static bool seek_station(reader *r, format wanted, const char *const *fields, GError **error)
 {
     wy_table_free(r->table);
-    r->table = wy_table_open(&(wy_table_spec){.input = {r->file->path}, .header = fields, .is_ragged = true}, error);
+    r->table = wy_table_open(
+        &(wy_table_spec){.input = wy_file_input(&r->file->source), .header = fields, .is_ragged = true}, error);
     for (int i = 0; r->table && i < MOST_OPENING_ROWS && wy_table_next(r->table, NULL); i++)
         if (wanted == EPW ? is_epw_station(r->table) : is_tmy3_station(r->table)) {
             r->format = wanted;
@@ -102,8 +104,10 @@ static bool open_table(reader *r, GError **error)
     if (!seek_station(r, TMY3, WY_NAMES("id", "name", "state", "zone", "latitude", "longitude", "elevation"), error))
         return false;
     wy_table_free(r->table);
-    wy_table_spec spec = {
-        .input = {r->file->path}, .check_header = wy_weather_columns_find, .data = &r->columns, .lead = r->file->lead};
+    wy_table_spec spec = {.input = wy_file_input(&r->file->source),
+                          .check_header = wy_weather_columns_find,
+                          .data = &r->columns,
+                          .lead = r->file->source.lead};
     r->table = wy_table_open(&spec, error);
     if (r->table && r->format == TABLE && wy_table_column(r->table, "Dry-bulb source") != WY_NO_COLUMN)
         return wy_fail_row(error, r->table,
@@ -133,28 +137,16 @@ static bool read_epw_time(const reader *r, wy_tick *local, GError **error)
     return true;
 }
 
-static bool read_stamp(reader *r, const wy_zone *zone, wy_tick *utc, GError **error)
-{
-    const char *date = wy_table_text(r->table, r->columns.date), *time = wy_table_text(r->table, r->columns.time);
-    g_autofree char *joined = g_str_has_prefix(time, date) ? NULL : g_strjoin(" ", date, time, NULL);
-    wy_date_order order = r->format == TMY3 ? WY_MONTH_FIRST : r->file->date_order;
-    int64_t utc_us;
-    if (!wy_table_timestamp_of(r->table, r->columns.date, joined ? joined : time, zone, order, &utc_us, error))
-        return false;
-    *utc = wy_floor_div(utc_us, WY_MICROSECONDS_PER_TICK);
-    return true;
-}
-
 static bool read_start(reader *r, wy_tick previous, wy_tick *utc, GError **error)
 {
-    const wy_zone *zone = r->format == TABLE ? r->file->zone : NULL;
-    if (!(r->format == EPW ? read_epw_time(r, utc, error) : read_stamp(r, zone, utc, error)))
+    wy_moment moment = {0};
+    if (!(r->format == EPW ? read_epw_time(r, utc, error) : wy_times_moment(r->times, r->columns.time, &moment, error)))
         return false;
+    *utc = r->format == EPW ? *utc : wy_moment_utc(&moment);
     if (r->format != TABLE)
         *utc -= r->about->offset + WY_HOUR;
-    else if (*utc <= previous && *utc + WY_HOUR > previous &&
-             wy_zone_offset(zone, *utc + WY_HOUR) < wy_zone_offset(zone, *utc))
-        *utc += WY_HOUR; /* the clocks show this time for the second time */
+    else if (*utc <= previous && *utc + moment.repeat > previous)
+        *utc += moment.repeat; /* the clocks show this time for the second time */
     return true;
 }
 
@@ -206,7 +198,7 @@ static bool read_air(reader *r, wy_air *air, GError **error)
 static bool fill_gaps(const reader *r, GArray *rows, GError **error)
 {
     if (!rows->len)
-        return wy_fail(error, "%s has no rows of weather; check that it was written in full", r->file->path);
+        return wy_fail(error, "%s has no rows of weather; check that it was written in full", r->file->source.file);
     wy_air *row = &g_array_index(rows, wy_air, 0), *end = row + rows->len, known = {0};
     guint lacking = 0;
     for (guint i = rows->len; i-- > 0;)
@@ -216,7 +208,7 @@ static bool fill_gaps(const reader *r, GArray *rows, GError **error)
             known = row[i];
     if (lacking * 10 > rows->len)
         return wy_fail(error, "%s: %u of %u rows lack a temperature or a humidity, over a tenth; give a fuller file",
-                       r->file->path, lacking, rows->len);
+                       r->file->source.file, lacking, rows->len);
     for (; row < end; known = *row++) {
         row->dry_bulb_c = isnan(row->dry_bulb_c) ? known.dry_bulb_c : row->dry_bulb_c;
         row->wet_bulb_c = MIN(isnan(row->wet_bulb_c) ? known.wet_bulb_c : row->wet_bulb_c, row->dry_bulb_c);
@@ -226,7 +218,9 @@ static bool fill_gaps(const reader *r, GArray *rows, GError **error)
 
 static bool read_rows(reader *r, GArray *rows, GError **error)
 {
-
+    wy_file_keys keys = r->format == TABLE ? r->file->source : WY_FILE_KEYS();
+    keys.date_order = r->format == TABLE ? keys.date_order : WY_MONTH_FIRST;
+    g_autoptr(wy_times) times = r->times = wy_times_new(r->table, &keys);
     for (wy_air air = {-WY_NEVER}; wy_table_next(r->table, error);) {
         if (rows->len == WY_MOST_WEATHER_ROWS)
             return wy_fail_row(error, r->table, "weather has at most %d rows; thin them", WY_MOST_WEATHER_ROWS);
@@ -237,7 +231,7 @@ static bool read_rows(reader *r, GArray *rows, GError **error)
     if (!wy_table_ended(r->table))
         return false;
     if (r->most_humidity <= 1 && r->columns.moisture == WY_HUMIDITY)
-        return wy_fail(error, "%s: the relative humidity is never above 1; write it in per cent", r->file->path);
+        return wy_fail(error, "%s: the relative humidity is never above 1; write it in per cent", r->file->source.file);
     r->about->format = format_names[r->format];
     r->about->sha256 = g_strdup(wy_table_sha256(r->table));
     return fill_gaps(r, rows, error);

@@ -4,8 +4,6 @@
 #include "core/series.h"
 #include "readers/series/readings.h"
 
-const char *const wy_fill_names[] = {"linear", "hold", "zero", NULL};
-
 #define MEAN_YEAR (365.2425 * WY_DAY)
 
 int64_t wy_readings_intervals(const wy_readings *readings, size_t steps)

@@ -115,17 +115,17 @@ static bool find_step(const wy_interval_file *file, const wy_interval_row *rows,
     if (!gap_count && count > 1)
         return wy_fail(
             error, "%s:%" PRId64 ": the row has the time of line %" PRId64 ", as all have; check the column of times",
-            file->path, rows[1].line, rows[0].line);
+            file->keys.file, rows[1].line, rows[0].line);
     if (!gap_count)
-        return wy_fail(error, "%s has one row, which shows no interval; state it with %s", file->path,
-                       wy_setting(file->lead, "step").text);
+        return wy_fail(error, "%s has one row, which shows no interval; state it with %s", file->keys.file,
+                       wy_setting(file->keys.lead, "step").text);
     size_t middle = (gap_count - 1) / 2;
     double median, share = (double)middle / (double)MAX(gap_count - 1, 1);
     if (!wy_quantiles(gaps, gap_count, &share, 1, &median, error))
         return false;
     *step = rounded(llround(median), llround(median));
     /* The day of a change of the clocks may be the median of a few. */
-    if (file->zone && ABS(*step - WY_DAY) == WY_HOUR)
+    if (wy_file_zone(&file->keys) && ABS(*step - WY_DAY) == WY_HOUR)
         *step = WY_DAY;
     return true;
 }
@@ -140,8 +140,8 @@ static bool check_one_step(const wy_interval_file *file, const grid *g, const wy
             return wy_fail(error,
                            "%s:%" PRId64 ": rows are %s apart here and %s elsewhere; split the file, or set %s to %s "
                            "to count those between as missing",
-                           file->path, rows[i - equal].line, wy_duration_text(gap * g->step).text,
-                           wy_duration_text(g->step).text, wy_setting(file->lead, "step").text,
+                           file->keys.file, rows[i - equal].line, wy_duration_text(gap * g->step).text,
+                           wy_duration_text(g->step).text, wy_setting(file->keys.lead, "step").text,
                            wy_duration_text(g->step).text);
     }
     return true;
@@ -151,12 +151,12 @@ static bool make_room(const wy_interval_file *file, int64_t count, size_t most, 
                       wy_intervals *intervals, GError **error)
 {
     if (count > (int64_t)most)
-        return wy_fail(error, "%s runs from %s to %s, which is too many steps of %s; check those times", file->path,
-                       wy_time_text(file->from_utc == -WY_NEVER ? first_utc : file->from_utc).text,
+        return wy_fail(error, "%s runs from %s to %s, which is too many steps of %s; check those times",
+                       file->keys.file, wy_time_text(file->from_utc == -WY_NEVER ? first_utc : file->from_utc).text,
                        wy_time_text(file->to_utc == WY_NEVER ? last_utc : file->to_utc).text, intervals->step.text);
     intervals->count = (size_t)MAX(count, 0);
     intervals->times = g_try_new(wy_tick, intervals->count + 1);
-    return intervals->times || wy_fail_system(error, "%s: there is no memory for its times", file->path);
+    return intervals->times || wy_fail_system(error, "%s: there is no memory for its times", file->keys.file);
 }
 
 static bool list_grid(const wy_interval_file *file, const grid *g, wy_interval_row *rows, size_t count, size_t most,
@@ -207,31 +207,32 @@ bool wy_interval_grid(const wy_interval_file *file, wy_interval_row *rows, size_
 {
     settle_repeated_times(rows, count);
     sort_rows(rows, count);
-    wy_tick step = file->step;
+    wy_tick step = MAX(file->keys.step, 0);
     if (!step && !find_step(file, rows, count, &step, error))
         return false;
-    wy_tick origin_utc = file->is_bare ? rows[0].utc : rounded(rows[0].utc, step);
+    wy_tick origin_utc = file->keys.start ? rows[0].utc : rounded(rows[0].utc, step);
     bool is_calendar = file->spacing >= WY_CALENDAR_TIMES && step > WY_HOUR, is_free = file->spacing == WY_ANY_TIMES;
-    bool is_monthly = is_calendar && !file->step && ABS(step - MEAN_MONTH) < 3 * WY_DAY;
-    bool may_be_months = is_monthly && wy_civil_at(file->zone, origin_utc).day <= 28;
+    bool is_monthly = is_calendar && file->keys.step <= 0 && ABS(step - MEAN_MONTH) < 3 * WY_DAY;
+    bool may_be_months = is_monthly && wy_civil_at(wy_file_zone(&file->keys), origin_utc).day <= 28;
     /* Days from a local midnight are local days, even where the rows end before the clocks change. */
-    bool are_days = is_calendar && step % WY_DAY == 0 && !wy_civil_at(file->zone, origin_utc).time_of_day;
-    const grid grids[] = {{file->zone, origin_utc, MEAN_MONTH},
-                          {are_days ? file->zone : NULL, origin_utc, step},
-                          {are_days ? NULL : file->zone, origin_utc, step}};
+    bool are_days =
+        is_calendar && step % WY_DAY == 0 && !wy_civil_at(wy_file_zone(&file->keys), origin_utc).time_of_day;
+    const grid grids[] = {{wy_file_zone(&file->keys), origin_utc, MEAN_MONTH},
+                          {are_days ? wy_file_zone(&file->keys) : NULL, origin_utc, step},
+                          {are_days ? NULL : wy_file_zone(&file->keys), origin_utc, step}};
     const wy_interval_row *stray = rows;
     for (const grid *g = grids + !may_be_months; g < grids + 2 + is_calendar; g++) {
         stray = place_rows(g, rows, count);
         if (!stray)
-            return (file->step || is_free || check_one_step(file, g, rows, count, error)) &&
+            return (file->keys.step > 0 || is_free || check_one_step(file, g, rows, count, error)) &&
                    list_grid(file, g, rows, count, most, intervals, error);
     }
-    if (is_free && !file->step)
+    if (is_free && file->keys.step <= 0)
         return list_rows(file, rows, count, most, intervals, error);
     return wy_fail(error,
                    "%s:%" PRId64 ": %s is not a whole number of steps of %s after the first time, %s; give every row "
                    "the same interval, or %s",
-                   file->path, stray->line, wy_time_text(stray->utc).text, wy_duration_text(step).text,
+                   file->keys.file, stray->line, wy_time_text(stray->utc).text, wy_duration_text(step).text,
                    wy_time_text(rows[0].utc).text,
                    is_monthly ? "date each month by its first day" : "check the time zone");
 }

@@ -61,7 +61,7 @@ static void reader_clear(reader *r)
     g_ptr_array_unref(r->other_ids);
     wy_table_free(r->table);
     wy_bytes_free(r->layout.bytes);
-    wy_zone_free(r->layout.named_zone);
+    wy_times_free(r->layout.times);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(reader, reader_clear)
 
@@ -107,7 +107,7 @@ static bool read_row(reader *r, batch *own, GError **error)
         has_room = wy_reserve(&column->values, &column->value_capacity, own->count) &&
                    wy_reserve(&column->is_flagged, &column->flag_capacity, own->count);
     if (!has_room)
-        return wy_fail_system(error, "%s: there is no memory for its readings", file->path);
+        return wy_fail_system(error, "%s: there is no memory for its readings", file->keys.file);
     own->rows[index] = (wy_interval_row){.line = wy_table_line(r->table), .index = index};
     if (!wy_interval_time(&r->layout, r->table, &own->rows[index], error))
         return false;
@@ -122,10 +122,10 @@ static bool read_row(reader *r, batch *own, GError **error)
 static void open_batches(reader *r)
 {
     const wy_interval_file *file = r->layout.file;
-    r->batch_count = file->id_column ? file->column_count : 1;
+    r->batch_count = file->keys.id_column ? file->column_count : 1;
     r->batches = g_new(batch, r->batch_count);
     r->batches[0] = (batch){0, file->column_count};
-    for (size_t i = 0; file->id_column && i < r->batch_count; i++) {
+    for (size_t i = 0; file->keys.id_column && i < r->batch_count; i++) {
         char *id = g_utf8_casefold(file->columns[i].id, -1);
         r->batches[i] = (batch){i, i + 1, .twin = g_hash_table_lookup(r->by_id, id)};
         g_hash_table_insert(r->by_id, id, &r->batches[i]);
@@ -150,22 +150,22 @@ static bool fail_empty(const reader *r, const batch *own, GError **error)
 {
     const wy_interval_file *file = r->layout.file;
     if (!r->other_ids->len && !r->kept_rows)
-        return wy_fail(error, "%s has no rows of readings; check that it was written in full", file->path);
+        return wy_fail(error, "%s has no rows of readings; check that it was written in full", file->keys.file);
     const char *id = file->columns[own->first].id;
     g_ptr_array_add(r->other_ids, NULL);
     g_autofree char *hint = r->other_ids->len > 1 ? wy_name_hint(id, (const char *const *)r->other_ids->pdata)
                                                   : g_strdup("the file has no other meters");
-    return wy_fail(error, "%s: no row has \"%s\" in column \"%s\", so set the meter's id; %s", file->path, id,
+    return wy_fail(error, "%s: no row has \"%s\" in column \"%s\", so set the meter's id; %s", file->keys.file, id,
                    wy_table_names(r->table)[r->layout.id], hint);
 }
 
 static bool fail_repeat(const reader *r, const wy_interval_row *row, GError **error)
 {
-    const wy_zone *zone = wy_interval_zone(&r->layout);
+    const wy_zone *zone = wy_times_zone(r->layout.times, r->layout.time);
     bool is_at_change = wy_zone_offset(zone, row->utc) > wy_zone_offset(zone, row->utc - 1);
-    bool may_be_long = !r->layout.file->lead && !r->layout.file->id_column && !is_at_change;
+    bool may_be_long = !r->layout.file->keys.lead && !r->layout.file->keys.id_column && !is_at_change;
     return wy_fail(error, "%s:%" PRId64 ": the row has the time of line %" PRId64 ", %s, and another reading; %s%s",
-                   r->layout.file->path, MAX(row->line, row[-1].line), MIN(row->line, row[-1].line),
+                   r->layout.file->keys.file, MAX(row->line, row[-1].line), MIN(row->line, row[-1].line),
                    wy_time_text(row->utc).text, may_be_long ? "set id_column if the rows are of several meters, " : "",
                    is_at_change ? "the clocks skip an hour here, so if the file keeps standard time, state its zone as "
                                   "an offset such as -05:00"
@@ -181,7 +181,7 @@ static bool place_column(reader *r, const batch *own, size_t index, size_t count
     column->values = wy_large_new(count + 1, sizeof(double));
     column->is_flagged = wy_large_new(count + 1, sizeof(bool));
     if (!column->values || !column->is_flagged)
-        return wy_fail_system(error, "%s: there is no memory for its readings", file->path);
+        return wy_fail_system(error, "%s: there is no memory for its readings", file->keys.file);
     for (size_t i = 0; i < count; i++)
         column->values[i] = NAN;
     for (const wy_interval_row *row = own->rows; row < own->rows + own->count; row++) {
@@ -205,7 +205,7 @@ static bool place_batch(reader *r, const batch *own, wy_intervals *grid, size_t 
     if (!wy_interval_grid(r->layout.file, own->rows, own->count, *room / cells_a_time, grid, error))
         return false;
     *room -= grid->count * cells_a_time;
-    grid->marks_end = r->layout.names_end || (r->layout.has_hour_24 && !r->layout.has_hour_0);
+    grid->marks_end = wy_times_mark_ends(r->layout.times, r->layout.time);
     for (size_t i = own->first; i < own->end; i++)
         if (!place_column(r, own, i, grid->count, error))
             return false;

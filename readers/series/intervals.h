@@ -1,11 +1,10 @@
-/* The one reader of meter files: a column of times, and any number of columns of readings. It puts the rows in order on
- * the grid of their interval, with NAN where there is no reading, and makes nothing up. docs/meters-check.md lists what
- * it accepts. */
+/* The one reader of timed series: a column of times, and any number of columns of readings. It puts the rows in order
+ * on the grid of their interval, with NAN where there is no reading, and makes nothing up. docs/meters-check.md lists
+ * what it accepts. */
 #pragma once
 
-#include "core/names.h"
+#include "readers/file_keys.h"
 #include "readers/series/quantity.h"
-#include "readers/time/timestamp.h"
 
 /* Times x columns, of the rows and of the grid. */
 enum { WY_MOST_CELLS = 100000000 };
@@ -36,21 +35,14 @@ typedef enum {
 } wy_spacing;
 
 typedef struct {
-    const char *path;
-    const char *time;    /* the column of times; NULL for the first that is named like one */
-    const wy_zone *zone; /* of times with no offset, unless the column's name says UTC or GMT+8 */
-    wy_date_order date_order;
-    wy_tick step; /* 0 for the median gap between rows */
+    wy_file_keys keys; /* without a `step`, it is the median gap between rows */
     wy_spacing spacing;
     /* The grid covers this span. With -WY_NEVER or WY_NEVER, it reaches one time beyond the rows on that side, so that
      * each row has an interval before and after it. */
     wy_tick from_utc, to_utc;
     wy_interval_column *columns;
     size_t column_count;
-    bool is_bare;          /* the file has no times: its rows follow each other at `step` */
-    wy_tick start_utc;     /* of bare values */
-    const char *lead;      /* of the settings that messages name, as wy_setting takes it */
-    const char *id_column; /* for a file with a row for each meter and time; else NULL */
+    wy_tick start_utc; /* what the key `start` says; the rows then follow each other at `step` */
 } wy_interval_file;
 
 typedef struct {

@@ -4,10 +4,6 @@
 #include "readers/series/parts.h"
 #include "readers/table/numeral.h"
 
-#define NAMED_TIME \
-    "(?<!run|up|down)time(?!.?zone)|date|^(ts|t|utc|hour|day|month|period|interval)$|(interval|period|hour).?(start|" \
-    "beg|end)|^start"
-
 enum { MOST_LISTED = 8 };
 
 /* How a column without a stated name is known, in the order in which they are tried. */
@@ -52,27 +48,16 @@ static bool find_named(const char *const *names, const char *wanted, int *column
 static bool find_time(wy_interval_layout *layout, const char *const *names, GError **error)
 {
     const wy_interval_file *file = layout->file;
-    int *time = &layout->time, *date = &layout->date;
-    *time = layout->has_header || file->is_bare ? WY_NO_COLUMN : 0;
-    *date = WY_NO_COLUMN;
-    if (file->is_bare)
+    layout->time = layout->date = WY_NO_COLUMN;
+    if (file->keys.start)
         return true;
-    if (file->time && !find_named(names, file->time, time, error))
+    layout->time = layout->has_header ? wy_time_column_among(names, false) : 0;
+    if (file->keys.time && !find_named(names, file->keys.time, &layout->time, error))
         return false;
-    for (int i = 0; names[i]; i++) {
-        if (!*names[i] || strchr("0123456789-", *names[i])) /* spares the patterns on each row of a wide file */
-            continue;
-        int *slot = strcasestr(names[i], "date") && fits("^(?!.*time).*(?<![a-z])date", names[i]) ? date : time;
-        if (*slot == WY_NO_COLUMN && fits(NAMED_TIME, names[i]))
-            *slot = i;
-    }
-    if (*time == WY_NO_COLUMN || *time == *date) {
-        *time = *date;
-        *date = WY_NO_COLUMN;
-    }
-    if (*time != WY_NO_COLUMN)
+    layout->date = wy_date_column_among(names, layout->time);
+    if (layout->time != WY_NO_COLUMN)
         return true;
-    return wy_fail(error, "no column is named like a time; name it with %s%s", wy_setting(file->lead, "time").text,
+    return wy_fail(error, "no column is named like a time; name it with %s%s", wy_setting(file->keys.lead, "time").text,
                    names[1] ? "" : ", or give the start and the step of bare values");
 }
 
@@ -89,7 +74,7 @@ static bool is_named_as_meter(const wy_interval_column *column, const char *name
 /* Whether a row holds several meters, so that only a name can tell which column is whose. */
 static bool shares_rows(const wy_interval_file *file)
 {
-    return file->column_count > 1 && !file->id_column;
+    return file->column_count > 1 && !file->keys.id_column;
 }
 
 static bool shows(const wy_interval_layout *layout, const wy_interval_column *column, const char *name, clue sign)
@@ -123,7 +108,7 @@ static bool find_value(const wy_interval_layout *layout, const char *const *name
         if (found == 1)
             return true;
     }
-    wy_setting_name option = wy_setting(layout->file->lead, "column");
+    wy_setting_name option = wy_setting(layout->file->keys.lead, "column");
     if (list->len)
         return wy_fail(error, "the values could be in any of %s; choose one with %s", list->str, option.text);
     if (shares_rows(layout->file))
@@ -136,7 +121,7 @@ static bool find_columns(void *data, const char *const *names, GError **error)
     wy_interval_layout *layout = data;
     layout->id = WY_NO_COLUMN;
     if (!find_time(layout, names, error) ||
-        (layout->file->id_column && !find_named(names, layout->file->id_column, &layout->id, error)))
+        (layout->file->keys.id_column && !find_named(names, layout->file->keys.id_column, &layout->id, error)))
         return false;
     for (size_t i = 0; i < layout->file->column_count; i++) {
         const wy_interval_column *column = &layout->file->columns[i];
@@ -146,7 +131,7 @@ static bool find_columns(void *data, const char *const *names, GError **error)
             return false;
         if (layout->values[i] == layout->time)
             return wy_fail(error, "\"%.60s\" is the column of times; name another with %s", names[layout->time],
-                           wy_setting(layout->file->lead, "column").text);
+                           wy_setting(layout->file->keys.lead, "column").text);
     }
     return true;
 }
@@ -198,20 +183,6 @@ static guint headerless_width(const char *opening, char *separator)
     return width;
 }
 
-/* The zone in a name such as "Time (GMT+8)", or NULL. */
-static wy_zone *zone_in(const char *name)
-{
-    g_autoptr(GRegex) form =
-        g_regex_new("(?<![a-z])(?:UTC|GMT)(?![a-z]) ?(?:([+-]) ?(\\d\\d?):?(\\d\\d)?)?", G_REGEX_CASELESS, 0, NULL);
-    g_auto(GStrv) parts = g_regex_split(form, name, 0);
-    guint count = g_strv_length(parts); /* the groups that matched, between what precedes and what follows */
-    wy_label zone = {"UTC"};
-    if (count > 3)
-        g_snprintf(zone.text, sizeof zone.text, "%s%s%s:%s", parts[1], parts[2][1] ? "" : "0", parts[2],
-                   count > 4 ? parts[3] : "00");
-    return count > 1 ? wy_zone_new(zone.text, NULL) : NULL;
-}
-
 /* A name that the header has twice would leave in doubt which column was read. */
 static bool check_unique(const wy_interval_layout *layout, const wy_table *table, GError **error)
 {
@@ -227,19 +198,20 @@ static bool check_unique(const wy_interval_layout *layout, const wy_table *table
 wy_table *wy_interval_table_open(wy_interval_layout *layout, GError **error)
 {
     const wy_interval_file *file = layout->file;
-    wy_table_spec spec = {{file->path}, .check_header = find_columns, .data = layout, .lead = file->lead};
+    wy_table_spec spec = {wy_file_input(&file->keys), .check_header = find_columns, .data = layout,
+                          .lead = file->keys.lead};
     spec.input.opened = layout->bytes = wy_bytes_open(&spec.input, error);
     const char *opening = layout->bytes ? wy_bytes_peek(layout->bytes, error) : NULL;
     if (!opening)
         return NULL;
     g_autofree char *first = g_utf8_make_valid(opening, (gssize)strcspn(opening, "\r\n"));
-    if (file->is_bare && fits("^\uFEFF?#(N/A|[A-Z/0]+[!?])$", first))
+    if (file->keys.start && fits("^\uFEFF?#(N/A|[A-Z/0]+[!?])$", first))
         return wy_fail(error, "%s:1: a spreadsheet's error would be skipped as a comment; write a number or nan",
-                       file->path);
+                       file->keys.file);
     guint width = headerless_width(opening, &spec.separator);
-    if (width == 1 && !file->is_bare)
-        return wy_fail(error, "%s has values but no times; add a column of times%s", file->path,
-                       g_strcmp0(file->lead, "--") ? "" : ", or give --start and --step");
+    if (width == 1 && !file->keys.start)
+        return wy_fail(error, "%s has values but no times; add a column of times%s", file->keys.file,
+                       g_strcmp0(file->keys.lead, "--") ? "" : ", or give --start and --step");
     g_auto(GStrv) numbers = g_new0(char *, width + 1);
     for (guint i = 0; i < width; i++)
         numbers[i] = g_strdup_printf("%u", i + 1);
@@ -248,10 +220,6 @@ wy_table *wy_interval_table_open(wy_interval_layout *layout, GError **error)
     g_autoptr(wy_table) table = wy_table_open(&spec, error);
     if (!table || !check_unique(layout, table, error))
         return NULL;
-    const char *time_name = file->is_bare ? "" : wy_table_names(table)[layout->time];
-    layout->names_end = fits("(?<![a-z])end|(?-i:End)", time_name);
-    layout->named_zone = zone_in(time_name);
-    if (!layout->named_zone && layout->date != WY_NO_COLUMN)
-        layout->named_zone = zone_in(wy_table_names(table)[layout->date]);
+    layout->times = wy_times_new(table, &file->keys);
     return g_steal_pointer(&table);
 }

@@ -1,26 +1,20 @@
-/* What the files of the reader share. */
+/* What the files of the reader of timed series share. */
 #pragma once
 
 #include "readers/series/intervals.h"
-#include "readers/table/table.h"
+#include "readers/time/times.h"
 
 typedef struct {
     const wy_interval_file *file;
     wy_bytes *bytes; /* to free after the table */
-    bool has_header, names_end;
-    bool has_hour_0, has_hour_24; /* some row is at 00:00, or at 24:00 */
-    wy_zone *named_zone;          /* the one that the time column's name states, or NULL; to free */
-    int time;                     /* WY_NO_COLUMN for bare values */
-    int date;                     /* if the times may be only those of the day; else WY_NO_COLUMN */
-    int id;                       /* WY_NO_COLUMN without an id_column */
-    int *values, *flags;          /* the index of each of the file's columns */
-    int64_t last_line;            /* of bare values */
+    wy_times *times; /* to free */
+    bool has_header;
+    int time;            /* WY_NO_COLUMN for bare values */
+    int date;            /* if the times may be only those of the day; else WY_NO_COLUMN */
+    int id;              /* WY_NO_COLUMN without an id_column */
+    int *values, *flags; /* the index of each of the file's columns */
+    int64_t last_line;   /* of bare values */
 } wy_interval_layout;
-
-static inline const wy_zone *wy_interval_zone(const wy_interval_layout *layout)
-{
-    return layout->named_zone ? layout->named_zone : layout->file->zone;
-}
 
 /* Finds the header, if there is one, and the columns. `layout` has room for them. */
 wy_table *wy_interval_table_open(wy_interval_layout *layout, GError **error);

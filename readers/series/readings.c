@@ -5,8 +5,6 @@
 #include "core/series.h"
 #include "readers/series/intervals.h"
 
-const char *const wy_stamps_names[] = {"start", "end", NULL};
-
 static bool settle_unit(const wy_interval_file *file, const wy_quantity *quantity, wy_readings *to, GError **error)
 {
     to->is_unit_assumed = !file->columns->unit;
@@ -15,14 +13,14 @@ static bool settle_unit(const wy_interval_file *file, const wy_quantity *quantit
         return true;
     g_autofree char *list = wy_unit_list(quantity);
     return wy_fail(error, "%s does not state the unit of its values; set %s to one of %s", to->path,
-                   wy_setting(file->lead, "unit").text, list);
+                   wy_setting(file->keys.lead, "unit").text, list);
 }
 
 /* Local days and months vary in length, so each takes as many of the longest common step as it holds. */
-static bool lay_values(const wy_readings_spec *spec, const wy_intervals *intervals, wy_readings *to, GError **error)
+static bool lay_values(const wy_file_keys *keys, const wy_intervals *intervals, wy_readings *to, GError **error)
 {
     bool is_at_end =
-        !spec->is_bare && (spec->stamps == WY_STAMPS_UNSTATED ? intervals->marks_end : spec->stamps == WY_STAMPS_END);
+        !keys->start && (keys->stamps == WY_STAMPS_UNSTATED ? intervals->marks_end : keys->stamps == WY_STAMPS_END);
     const wy_tick *edges = intervals->times + !is_at_end; /* there is a spare time before and after the rows */
     size_t rows = to->intervals = intervals->count - 2;
     to->axis = (wy_axis){edges[0], edges[rows] - edges[0], edges[1] - edges[0]};
@@ -49,38 +47,41 @@ static bool lay_values(const wy_readings_spec *spec, const wy_intervals *interva
            wy_fail(error, "%s: every value is missing; check that it is the right file and column", to->path);
 }
 
-wy_readings *wy_readings_read(const wy_readings_spec *spec, GError **error)
+static bool read_start(wy_interval_file *file, GError **error)
 {
-    wy_interval_column column = {spec->column, .quantities = (const wy_quantity *[]){spec->quantity, NULL}};
-    wy_interval_file file = {spec->path,    spec->time,
-                             spec->zone,    spec->date_order,
-                             spec->step,    spec->is_bare ? WY_EVEN_TIMES : WY_CALENDAR_TIMES,
-                             -WY_NEVER,     WY_NEVER,
-                             &column,       1,
-                             spec->is_bare, spec->start_utc,
-                             spec->lead};
-    if (spec->unit && !(column.unit = wy_unit_parse(spec->quantity, spec->unit, error)))
-        return wy_fail_within(error, "%s: ", wy_setting(file.lead, "unit").text);
+    const wy_file_keys *keys = &file->keys;
+    int64_t utc_us;
+    if (keys->step <= 0)
+        return wy_fail(error, "%s must give the length of an interval, such as 15min or 1h",
+                       wy_setting(keys->lead, "step").text);
+    if (!wy_timestamp_parse(keys->start, wy_file_zone(keys), keys->date_order, &utc_us, error))
+        return wy_fail_within(error, "%s: ", wy_setting(keys->lead, "start").text);
+    file->start_utc = wy_floor_div(utc_us, WY_MICROSECONDS_PER_TICK);
+    return true;
+}
+
+wy_readings *wy_readings_read(const wy_file_keys *keys, const wy_quantity *quantity, wy_result *notes, GError **error)
+{
+    wy_interval_column column = {keys->column, .quantities = (const wy_quantity *[]){quantity, NULL}};
+    wy_interval_file file = {*keys, keys->start ? WY_EVEN_TIMES : WY_CALENDAR_TIMES, -WY_NEVER, WY_NEVER, &column, 1};
+    if (keys->unit && !(column.unit = wy_unit_parse(quantity, keys->unit, error)))
+        return wy_fail_within(error, "%s: ", wy_setting(keys->lead, "unit").text);
+    if (keys->start && !read_start(&file, error))
+        return NULL;
     wy_intervals intervals = {0};
     char *sha256 = NULL;
     bool is_read = wy_intervals_read(&file, &intervals, &sha256, error);
     g_free(column.is_flagged);
     g_autoptr(wy_readings) readings = g_new(wy_readings, 1);
     *readings = (wy_readings){
-        .values = column.values, .path = g_strdup(spec->path), .sha256 = sha256, .column = column.heading};
-    is_read =
-        is_read && settle_unit(&file, spec->quantity, readings, error) && lay_values(spec, &intervals, readings, error);
+        .values = column.values, .path = g_strdup(keys->file), .sha256 = sha256, .column = column.heading};
+    is_read = is_read && settle_unit(&file, quantity, readings, error) && lay_values(keys, &intervals, readings, error);
     g_free(intervals.times);
-    return is_read ? g_steal_pointer(&readings) : NULL;
-}
-
-void wy_readings_doubt_unit(const wy_readings *readings, const wy_readings_spec *spec, wy_result *result)
-{
-    wy_interval_column column = {.quantities = (const wy_quantity *[]){spec->quantity, NULL}};
-    const wy_unit *named = readings->column ? wy_interval_unit(&column, readings->column) : NULL;
+    const wy_unit *named = is_read && column.heading ? wy_interval_unit(&column, column.heading) : NULL;
     if (named && (named->size != readings->unit->size || named->is_amount != readings->unit->is_amount))
-        wy_result_warn(result, "%s: the heading says %s, but the values are read as %s, as %s states", readings->path,
-                       named->name, readings->unit->name, wy_setting(spec->lead, "unit").text);
+        wy_result_warn(notes, "%s: the heading says %s, but the values are read as %s, as %s states", keys->file,
+                       named->name, readings->unit->name, wy_setting(keys->lead, "unit").text);
+    return is_read ? g_steal_pointer(&readings) : NULL;
 }
 
 void wy_readings_free(wy_readings *readings)

@@ -1,9 +1,8 @@
-/* Reads the cells of a table's row as text, numbers, durations and timestamps. */
+/* Reads the cells of a table's row as text, numbers and durations. */
 #include <math.h>
 #include <string.h>
 
 #include "core/units.h"
-#include "readers/excerpt.h"
 #include "readers/table/numeral.h"
 #include "readers/table/state.h"
 
@@ -25,17 +24,6 @@ bool wy_table_is_missing(const wy_table *table, int column)
 static bool scan_whole_cell(const wy_table *table, int column, wy_numeral *numeral)
 {
     return wy_numeral_scan(wy_table_text(table, column), numeral) && !*numeral->rest;
-}
-
-bool wy_table_is_date(const wy_table *table, int column)
-{
-    int digits = 0;
-    for (const char *at = wy_table_text(table, column); *at; at++)
-        digits += g_ascii_isdigit(*at);
-    wy_numeral numeral;
-    if (digits < 4 || !wy_numeral_scan(wy_table_text(table, column), &numeral))
-        return digits >= 4;
-    return *numeral.rest && isnan(wy_time_unit_s(numeral.rest));
 }
 
 static guint8 mark_bit(char mark)
@@ -159,35 +147,4 @@ bool wy_table_duration(const wy_table *table, int column, double *seconds, GErro
         return wy_fail_cell(error, table, column, "is %s; fix the cell or remove the row",
                             *seconds < 0 ? "negative" : "longer than 100 years");
     return true;
-}
-
-bool wy_table_timestamp(wy_table *table, int column, const wy_zone *zone, wy_date_order order, int64_t *utc_us,
-                        GError **error)
-{
-    const char *text = wy_table_text(table, column);
-    if (wy_known_days_read(&table->known_days, text, zone, utc_us))
-        return true;
-    bool is_time_of_day = text[strspn(text, G_CSET_DIGITS)] == ':';
-    int date = is_time_of_day ? wy_table_column(table, "date") : WY_NO_COLUMN;
-    g_autofree char *joined = date == WY_NO_COLUMN ? NULL : g_strjoin(" ", wy_table_text(table, date), text, NULL);
-    return wy_table_timestamp_of(table, joined ? date : column, joined ? joined : text, zone, order, utc_us, error);
-}
-
-bool wy_table_timestamp_of(wy_table *table, int column, const char *text, const wy_zone *zone, wy_date_order order,
-                           int64_t *utc_us, GError **error)
-{
-    wy_date_order *in_force = order == WY_DATES_UNSTATED ? &table->date_order : &order;
-    if (wy_timestamp_read(text, zone, in_force, NULL, utc_us, NULL))
-        return true;
-
-    if (*in_force == WY_DATES_UNSTATED && !table->has_sought_order &&
-        wy_timestamp_parse(text, zone, WY_DAY_FIRST, utc_us, NULL)) {
-        table->has_sought_order = true;
-        if (!wy_table_seek_date_order(table, column, error))
-            return false;
-    }
-    if (wy_timestamp_read(text, zone, in_force, table->lead, utc_us, error))
-        return true;
-    g_prefix_error(error, "in column \"%s\", ", wy_excerpt_of(wy_table_column_name(table, column)).text);
-    return wy_fail_in_row(error, table);
 }

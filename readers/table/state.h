@@ -1,7 +1,6 @@
 /* What the files of the table reader share. */
 #pragma once
 
-#include "readers/time/known_days.h"
 #include "readers/table/lines.h"
 #include "readers/table/split.h"
 #include "readers/table/table.h"
@@ -30,9 +29,6 @@ struct wy_table {
     int columns; /* up to the last that has a name */
     int width;   /* with the unnamed ones after that */
     guint8 *column_marks, marks;
-    wy_date_order date_order;
-    bool has_sought_order;
-    wy_known_days known_days;
 
     wy_row row;
     int64_t line;
@@ -42,8 +38,6 @@ struct wy_table {
 bool wy_table_find_header(wy_table *table, const wy_table_spec *spec, GError **error);
 /* Whether the row repeats the names of the columns. */
 bool wy_table_row_is_header(const wy_table *table);
-/* Sets `date_order` if one of the coming rows shows it in `column`. Fails only if they cannot be read. */
-bool wy_table_seek_date_order(wy_table *table, int column, GError **error);
 /* Notes the decimal marks that the row shows. */
 void wy_table_note_marks(wy_table *table);
 

@@ -65,19 +65,17 @@ static bool look_ahead(const wy_table *table, guint record, wy_row *row)
     return !wy_table_comment(table, text) && !wy_row_split(row, text, table->separator, table->has_quoting);
 }
 
-bool wy_table_seek_date_order(wy_table *table, int column, GError **error)
+bool wy_table_preview(wy_table *table, int column, bool (*is_enough)(void *data, const char *cell), void *data,
+                      GError **error)
 {
-    int64_t line = table->line, utc_us;
+    int64_t line = table->line;
     bool is_read = read_ahead(table, SOUGHT_RECORDS, SOUGHT_BYTES, error);
     table->line = line;
     wy_row row;
     wy_row_init(&row);
-    for (guint i = table->next; i < table->opening->len && table->date_order == WY_DATES_UNSTATED; i++) {
-        wy_date_order shown = WY_DATES_UNSTATED;
-        if (look_ahead(table, i, &row) && column < row.count &&
-            wy_timestamp_read(row.cells[column], NULL, &shown, NULL, &utc_us, NULL))
-            table->date_order = shown;
-    }
+    for (guint i = table->next; i < table->opening->len; i++)
+        if (look_ahead(table, i, &row) && column < row.count && is_enough(data, row.cells[column]))
+            break;
     wy_row_clear(&row);
     return is_read;
 }
@@ -121,8 +119,7 @@ wy_table *wy_table_open(const wy_table_spec *spec, GError **error)
                         .is_ragged = spec->is_ragged,
                         .may_be_cut = spec->may_be_cut,
                         .opening = g_array_new(FALSE, FALSE, sizeof(wy_table_record)),
-                        .joined = g_string_new(NULL),
-                        .date_order = WY_DATES_UNSTATED};
+                        .joined = g_string_new(NULL)};
     g_array_set_clear_func(table->opening, clear_record);
     wy_row_init(&table->row);
     if (!table->lines || !read_ahead(table, OPENING_RECORDS, OPENING_BYTES, error) ||

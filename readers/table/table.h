@@ -13,8 +13,8 @@
  */
 #pragma once
 
+#include "core/calendar.h"
 #include "readers/table/lines.h"
-#include "readers/time/timestamp.h"
 
 enum { WY_NO_COLUMN = -1 };
 
@@ -61,6 +61,11 @@ char *wy_column_hint(const char *const *names, const char *name);
  * rounded up. Ask before the first row. */
 bool wy_table_has_labels(wy_table *table, int column);
 
+/* Shows `is_enough` the column's cell in each of the coming rows, until it returns true or 250,000 rows are seen. The
+ * present row stays. Fails only if the rows cannot be read. */
+bool wy_table_preview(wy_table *table, int column, bool (*is_enough)(void *data, const char *cell), void *data,
+                      GError **error);
+
 /* Moves to the next row, past empty rows, comments and repeats of the header. False at the end and on failure. */
 bool wy_table_next(wy_table *table, GError **error);
 /* Whether wy_table_next stopped because the whole input has been read. */
@@ -79,9 +84,6 @@ bool wy_table_is_unended(const wy_table *table);
 const char *wy_table_text(const wy_table *table, int column);
 /* Whether the cell is empty or stands for no value: NA, N/A, [N/A], #N/A, NaN, null, None or a dash. */
 bool wy_table_is_missing(const wy_table *table, int column);
-/* Whether the cell is meant as a date, for a column that may hold numbers or seconds such as 1500 s instead. It may
- * still be a bad one. */
-bool wy_table_is_date(const wy_table *table, int column);
 
 /* These fail with the file, the line, the column and the cell. Numbers are finite. */
 bool wy_table_number(const wy_table *table, int column, double *value, GError **error);
@@ -89,14 +91,6 @@ bool wy_table_number(const wy_table *table, int column, double *value, GError **
 bool wy_table_quantity(const wy_table *table, int column, double *value, const char **unit, GError **error);
 /* Seconds, [D-]HH:MM:SS or a number with a unit of time, from 0 to 100 years. */
 bool wy_table_duration(const wy_table *table, int column, double *seconds, GError **error);
-/* As wy_timestamp_parse. Unless `order` is stated, the first date of the column that shows it settles it for the
- * whole table, even from a later row. A time of day takes its date from a column named `date`.
- * `zone` must last as long as the table is read. */
-bool wy_table_timestamp(wy_table *table, int column, const wy_zone *zone, wy_date_order order, int64_t *utc_us,
-                        GError **error);
-/* The same for a `text` that the caller has put together from several cells, with its date from `column`. */
-bool wy_table_timestamp_of(wy_table *table, int column, const char *text, const wy_zone *zone, wy_date_order order,
-                           int64_t *utc_us, GError **error);
 
 /* Fails with the row's place in front of the message: "jobs.csv:12: ...". */
 #define wy_fail_row(error, table, ...) wy_fail_cell(error, table, WY_NO_COLUMN, __VA_ARGS__)

@@ -32,7 +32,7 @@ static wy_known_day learn_day(const char *text, int date, const wy_zone *zone)
                           start * WY_MICROSECONDS_PER_TICK};
 }
 
-bool wy_known_days_read(wy_known_days *known, const char *text, const wy_zone *zone, int64_t *utc_us)
+bool wy_known_days_read(wy_known_days *known, const char *text, const wy_zone *zone, wy_moment *moment)
 {
     if (!is_plain(text))
         return false;
@@ -44,6 +44,7 @@ bool wy_known_days_read(wy_known_days *known, const char *text, const wy_zone *z
         *found = learn_day(text, date, zone);
     if (!found->is_ordinary || hour > 23 || minute > 59 || second > 59)
         return false;
-    *utc_us = found->start_utc_us + (int64_t)(hour * 3600 + minute * 60 + second) * G_USEC_PER_SEC;
+    int64_t time_us = (int64_t)(hour * 3600 + minute * 60 + second) * G_USEC_PER_SEC;
+    *moment = (wy_moment){found->start_utc_us + time_us, zone, time_us};
     return true;
 }

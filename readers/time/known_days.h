@@ -18,5 +18,5 @@ typedef struct {
     wy_known_day days[WY_KNOWN_DAYS];
 } wy_known_days;
 
-/* Gives what wy_timestamp_parse would, or returns false to leave the text to it. */
-bool wy_known_days_read(wy_known_days *known, const char *text, const wy_zone *zone, int64_t *utc_us);
+/* Gives what wy_timestamp_read would, or returns false to leave the text to it. */
+bool wy_known_days_read(wy_known_days *known, const char *text, const wy_zone *zone, wy_moment *moment);

@@ -248,7 +248,7 @@ static bool read_date(const char *text, const spelling *written, wy_date_order *
     return true;
 }
 
-bool wy_timestamp_read(const char *text, const wy_zone *zone, wy_date_order *order, const char *lead, int64_t *utc_us,
+bool wy_timestamp_read(const char *text, const wy_zone *zone, wy_date_order *order, const char *lead, wy_moment *moment,
                        GError **error)
 {
     spelling written = {0};
@@ -267,11 +267,21 @@ bool wy_timestamp_read(const char *text, const wy_zone *zone, wy_date_order *ord
 
     wy_tick local = days * WY_DAY + written.time_us / WY_MICROSECONDS_PER_TICK;
     wy_tick utc = written.has_offset ? local - written.offset_s * WY_SECOND : wy_zone_to_utc(zone, local);
-    *utc_us = utc * WY_MICROSECONDS_PER_TICK + written.time_us % WY_MICROSECONDS_PER_TICK;
+    *moment = (wy_moment){utc * WY_MICROSECONDS_PER_TICK + written.time_us % WY_MICROSECONDS_PER_TICK,
+                          written.has_offset ? NULL : zone, written.time_us};
     return true;
 }
 
 bool wy_timestamp_parse(const char *text, const wy_zone *zone, wy_date_order order, int64_t *utc_us, GError **error)
 {
-    return wy_timestamp_read(text, zone, &order, NULL, utc_us, error);
+    wy_moment moment = {0};
+    bool is_read = wy_timestamp_read(text, zone, &order, NULL, &moment, error);
+    *utc_us = moment.utc_us;
+    return is_read;
+}
+
+wy_tick wy_clock_repeat(const wy_zone *zone, wy_tick utc)
+{
+    wy_tick offset = wy_zone_offset(zone, utc), back = offset - wy_zone_offset(zone, utc + WY_DAY);
+    return back > 0 && wy_zone_offset(zone, utc + back) < offset ? back : 0;
 }

@@ -17,7 +17,24 @@ extern const char *const wy_date_order_names[];
  * The message names no place. */
 bool wy_timestamp_parse(const char *text, const wy_zone *zone, wy_date_order order, int64_t *utc_us, GError **error);
 
+/* A timestamp that has been read. */
+typedef struct {
+    int64_t utc_us;
+    const wy_zone *clock;   /* the zone whose clocks show it; NULL if it has an offset of its own */
+    int64_t time_of_day_us; /* as it was written, so 24:00 is a whole day */
+    wy_tick repeat;         /* from a wy_times: how much later the clocks show it again, or 0 */
+} wy_moment;
+
 /* The same for one of a column of dates. While `*order` is unstated, a date that can be read only one way sets it, and
  * so binds the dates that follow. Messages name the setting date_order after `lead`, as wy_setting does. */
-bool wy_timestamp_read(const char *text, const wy_zone *zone, wy_date_order *order, const char *lead, int64_t *utc_us,
+bool wy_timestamp_read(const char *text, const wy_zone *zone, wy_date_order *order, const char *lead, wy_moment *moment,
                        GError **error);
+
+/* The tick, counted from 1970 in UTC, in which the moment falls. */
+static inline wy_tick wy_moment_utc(const wy_moment *moment)
+{
+    return wy_floor_div(moment->utc_us, WY_MICROSECONDS_PER_TICK);
+}
+
+/* Returns how much later the clocks of `zone` show the same time as at `utc`, because they are set back; or 0. */
+wy_tick wy_clock_repeat(const wy_zone *zone, wy_tick utc);

@@ -10,7 +10,8 @@ enum { MOST_STORED_STEPS = 40000000 };
 typedef struct wy_period_keys {
     const wy_yaml *node;
     int span;
-    const char *start, *end, *timezone;
+    const char *start, *end;
+    const wy_zone *timezone;
     wy_tick warmup;
 } period_keys;
 
@@ -22,7 +23,7 @@ static const wy_key keys[] = {
     {WY_KEY(period_keys, start, TEXT), "A local date, or a date and time. By default, 2018-01-01."},
     {WY_KEY(period_keys, end, TEXT),
      "Exclusive, and at most 100 years after the start. By default, one year after it."},
-    {WY_KEY(period_keys, timezone, TEXT),
+    {WY_KEY(period_keys, timezone, ZONE),
      "Of the scenario's dates, weekly shapes and months: UTC, a name such as America/Denver, or an offset such as "
      "+02:00. By default UTC, or under `span` the log's."},
     {WY_KEY(period_keys, warmup, DURATION),
@@ -100,8 +101,8 @@ static bool read_dates(wy_site *site, wy_tick *start_utc, wy_tick *end_utc, GErr
     wy_yaml *period = wy_yaml_get(site->notes->scenario, "period");
     put_default(period, "start", "2018-01-01");
     put_default(period, "timezone", "UTC");
-    site->zone = wy_site_read_zone(site, period, error);
-    if (!site->zone || !wy_site_read_span(site, period, start_utc, end_utc, error))
+    site->zone = wy_zone_new(wy_yaml_get(period, "timezone")->text, NULL);
+    if (!wy_site_read_span(site, period, start_utc, end_utc, error))
         return false;
     if (*end_utc == WY_NEVER)
         *end_utc = a_year_after(site->zone, *start_utc);
@@ -111,8 +112,8 @@ static bool read_dates(wy_site *site, wy_tick *start_utc, wy_tick *end_utc, GErr
 static bool read_log_dates(wy_site *site, wy_tick *start_utc, wy_tick *end_utc, GError **error)
 {
     const period_keys *period = site->settings->period;
-    site->zone = period->timezone ? wy_site_read_zone(site, period->node, error) : NULL;
-    if ((period->timezone && !site->zone) || !wy_site_read_log_span(site, period->node, start_utc, end_utc, error) ||
+    site->zone = period->timezone ? wy_zone_new(wy_zone_name(period->timezone), NULL) : NULL;
+    if (!wy_site_read_log_span(site, period->node, start_utc, end_utc, error) ||
         (period->start && !wy_site_read_time(site, period->node, "start", start_utc, error)) ||
         (period->end && !wy_site_read_time(site, period->node, "end", end_utc, error)))
         return false;

@@ -54,13 +54,6 @@ void wy_site_free(wy_site *site)
     g_free(site);
 }
 
-wy_zone *wy_site_read_zone(const wy_site *site, const wy_yaml *section, GError **error)
-{
-    const wy_yaml *name = wy_yaml_get(section, "timezone");
-    wy_zone *zone = wy_zone_new(name ? name->text : wy_zone_name(site->zone), error);
-    return zone ? zone : wy_fail_under(error, wy_keys_place(section, "timezone"));
-}
-
 bool wy_site_read_time(const wy_site *site, const wy_yaml *section, const char *key, wy_tick *tick, GError **error)
 {
     const wy_yaml *node = wy_yaml_get(section, key);

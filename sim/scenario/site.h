@@ -78,6 +78,3 @@ bool wy_site_read_time(const wy_site *site, const wy_yaml *section, const char *
 
 /* Reads the keys `start` and `end` likewise, and fails unless they are in order. An unset one leaves its tick alone. */
 bool wy_site_read_span(const wy_site *site, const wy_yaml *section, wy_tick *from, wy_tick *to, GError **error);
-
-/* The zone that the key `timezone` of a bound section names, or else the period's. The caller frees it. */
-wy_zone *wy_site_read_zone(const wy_site *site, const wy_yaml *section, GError **error);

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "core/units.h"
-#include "readers/table/table.h"
+#include "readers/time/times.h"
 #include "tests/fuzz/harness.h"
 
 /* A reader either gives a value or says why not. */
@@ -38,12 +38,12 @@ static void read_text(const char *text, const wy_zone *zone)
     (void)wy_seconds_parse(text);
 }
 
-static void read_cell(wy_table *table, int column, const wy_zone *zone)
+static void read_cell(wy_table *table, wy_times *times, int column, const wy_zone *zone)
 {
     GError *error = NULL;
     double value;
     const char *unit;
-    int64_t utc_us;
+    wy_moment moment;
     g_assert_true(g_utf8_validate(wy_table_text(table, column), -1, NULL));
     if (settle(wy_table_number(table, column, &value, &error), &error))
         g_assert_true(isfinite(value) && !wy_table_is_missing(table, column));
@@ -51,9 +51,8 @@ static void read_cell(wy_table *table, int column, const wy_zone *zone)
         g_assert_true(isfinite(value) && g_utf8_validate(unit, -1, NULL));
     if (settle(wy_table_duration(table, column, &value, &error), &error))
         g_assert_true(value >= 0 && value <= wy_seconds(WY_LONGEST));
-    if (wy_table_is_date(table, column) &&
-        settle(wy_table_timestamp(table, column, zone, WY_DATES_UNSTATED, &utc_us, &error), &error))
-        check_moment(zone, utc_us);
+    if (wy_times_is_date(times, column) && settle(wy_times_date(times, column, &moment, &error), &error))
+        check_moment(zone, moment.utc_us);
 }
 
 static GStrv names_in(const char *list)
@@ -87,8 +86,9 @@ bool fuzz_table(const fuzz_case *input, GError **error)
     for (const char *const *name = wy_table_names(table); *name; name++)
         read_text(*name, zone);
     (void)wy_table_has_labels(table, 0);
+    g_autoptr(wy_times) times = wy_times_new(table, &WY_FILE_KEYS(.timezone = zone));
     while (wy_table_next(table, error))
         for (int column = WY_NO_COLUMN; column < wy_table_width(table); column++)
-            read_cell(table, column, zone);
+            read_cell(table, times, column, zone);
     return wy_table_ended(table);
 }

@@ -4,12 +4,19 @@
 
 #include "readers/series/readings.h"
 
-static wy_readings *read_text(const char *text, wy_readings_spec spec, GError **error)
+static wy_readings *read_text(const char *text, wy_file_keys keys, GError **error)
 {
-    spec.path = scratch_file("meter.csv", text);
-    spec.quantity = spec.quantity ? spec.quantity : &wy_power;
-    spec.lead = "--";
-    return wy_readings_read(&spec, error);
+    keys.file = scratch_file("meter.csv", text);
+    keys.lead = "--";
+    g_autoptr(wy_result) notes = wy_result_new();
+    return wy_readings_read(&keys, &wy_power, notes, error);
+}
+
+static wy_file_keys bare_hours_from(const char *start)
+{
+    wy_file_keys keys = WY_FILE_KEYS(.start = start);
+    keys.step = WY_HOUR;
+    return keys;
 }
 
 static wy_tick utc_of(int year, int month, int day, double hour)
@@ -35,7 +42,7 @@ TEST(every_layout_gives_the_same_half_hours)
     };
     for (size_t i = 0; i < G_N_ELEMENTS(layouts); i++) {
         g_autoptr(GError) error = NULL;
-        g_autoptr(wy_readings) readings = read_text(layouts[i], WY_READINGS_SPEC(), &error);
+        g_autoptr(wy_readings) readings = read_text(layouts[i], WY_FILE_KEYS(), &error);
         assert_no_error(error);
         assert_int_equal(readings->axis.start_utc, utc_of(2023, 1, 31, 8));
         assert_int_equal(readings->axis.step, 30 * WY_MINUTE);
@@ -55,7 +62,7 @@ TEST(the_hour_that_the_clocks_repeat_is_read_twice_in_either_order)
     };
     g_autoptr(wy_zone) zone = wy_zone_new("America/New_York", NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(files); i++) {
-        g_autoptr(wy_readings) readings = read_text(files[i], WY_READINGS_SPEC(.zone = zone), NULL);
+        g_autoptr(wy_readings) readings = read_text(files[i], WY_FILE_KEYS(.timezone = zone), NULL);
         assert_int_equal(readings->axis.start_utc, utc_of(2023, 11, 5, 4.5));
         assert_int_equal(readings->count, 6);
         for (size_t j = 0; j < 6; j++)
@@ -70,7 +77,7 @@ TEST(gaps_are_counted_and_filled_only_on_request)
     for (wy_fill fill = WY_FILL_LINEAR; fill <= WY_FILL_ZERO; fill++) {
         g_autoptr(wy_readings) readings = read_text("time,kW\n2023-01-01 00:00,\n2023-01-01 01:00,10\n"
                                                     "2023-01-01 02:00,nan\n2023-01-01 04:00,40\n2023-01-01 05:00,50\n",
-                                                    WY_READINGS_SPEC(), NULL);
+                                                    WY_FILE_KEYS(), NULL);
         size_t from, to = 1;
         assert_int_equal(readings->missing, 3);
         assert_true(wy_readings_next_gap(readings, &from, &to) && from == 2 && to == 4);
@@ -88,8 +95,7 @@ TEST(bare_values_follow_each_other_from_their_start)
     for (size_t i = 0; i < G_N_ELEMENTS(files); i++) {
         wy_tick start_utc = utc_of(2023, 1, 31, 8) + 7 * WY_SECOND;
         g_autoptr(GError) error = NULL;
-        g_autoptr(wy_readings) readings =
-            read_text(files[i], WY_READINGS_SPEC(.is_bare = true, .start_utc = start_utc, .step = WY_HOUR), &error);
+        g_autoptr(wy_readings) readings = read_text(files[i], bare_hours_from("2023-01-31T08:00:07"), &error);
         assert_no_error(error);
         assert_int_equal(readings->axis.start_utc, start_utc);
         assert_int_equal(readings->missing, 1);
@@ -107,7 +113,7 @@ TEST(a_line_that_would_move_the_bare_values_after_it_is_refused)
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         GError *error = NULL;
-        assert_null(read_text(cases[i][0], WY_READINGS_SPEC(.is_bare = true, .step = WY_HOUR), &error));
+        assert_null(read_text(cases[i][0], bare_hours_from("1970-01-01"), &error));
         assert_refused(&error, cases[i][1]);
     }
 }
@@ -125,7 +131,7 @@ TEST(numbered_hours_follow_each_other_through_a_change_of_the_clocks)
     g_autoptr(wy_zone) zone = wy_zone_new("America/New_York", NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(files); i++) {
         g_autoptr(GError) error = NULL;
-        g_autoptr(wy_readings) readings = read_text(files[i].text, WY_READINGS_SPEC(.zone = zone), &error);
+        g_autoptr(wy_readings) readings = read_text(files[i].text, WY_FILE_KEYS(.timezone = zone), &error);
         assert_no_error(error);
         assert_int_equal(readings->axis.start_utc, utc_of(2023, files[i].month, files[i].day, 4));
         assert_int_equal(readings->count, 4);
@@ -154,7 +160,7 @@ TEST(a_doubtful_file_is_refused_with_its_cause)
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         GError *error = NULL;
-        assert_null(read_text(cases[i][0], WY_READINGS_SPEC(), &error));
+        assert_null(read_text(cases[i][0], WY_FILE_KEYS(), &error));
         assert_refused(&error, cases[i][1]);
     }
 }
@@ -214,7 +220,8 @@ static wy_readings *read_reference(const char *name)
 {
     const char *path = reference_file(name);
     g_autoptr(GError) error = NULL;
-    wy_readings *readings = wy_readings_read(&WY_READINGS_SPEC(.path = path, .quantity = &wy_power), &error);
+    g_autoptr(wy_result) notes = wy_result_new();
+    wy_readings *readings = wy_readings_read(&WY_FILE_KEYS(.file = path), &wy_power, notes, &error);
     assert_no_error(error);
     return readings;
 }

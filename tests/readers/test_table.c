@@ -1,4 +1,4 @@
-#include "readers/table/table.h"
+#include "readers/time/times.h"
 #include "tests/support/check.h"
 
 /* The rows of columns `time` and `gpu_power` as "time=gpu_power ...", or NULL. */
@@ -182,13 +182,14 @@ TEST(the_first_clear_date_binds_the_rest)
 {
     g_autoptr(wy_table) table = open_text("day,n\n1/31/1970,1\n2/1/1970,1\n13/2/1970,1\n");
     GError *error = NULL;
-    int64_t utc_us = 0;
+    g_autoptr(wy_times) times = wy_times_new(table, &WY_FILE_KEYS());
+    wy_moment moment = {0};
     for (int64_t day = 30; day <= 31; day++) {
-        assert_true(wy_table_next(table, NULL) && wy_table_timestamp(table, 0, NULL, WY_DATES_UNSTATED, &utc_us, NULL));
-        assert_int_equal(utc_us, day * 86400 * 1000000);
+        assert_true(wy_table_next(table, NULL) && wy_times_date(times, 0, &moment, NULL));
+        assert_int_equal(moment.utc_us, day * 86400 * 1000000);
     }
     assert_true(wy_table_next(table, NULL));
-    assert_false(wy_table_timestamp(table, 0, NULL, WY_DATES_UNSTATED, &utc_us, &error));
+    assert_false(wy_times_date(times, 0, &moment, &error));
     assert_refused(&error, "t.csv:4: in column \"day\", \"13/2/1970\" is not month-first");
 }
 
@@ -200,10 +201,11 @@ TEST(a_loggers_header_is_found_among_its_comments)
     assert_non_null(table);
     assert_int_equal(wy_table_line(table), 3);
     assert_true(wy_table_next(table, NULL));
-    int64_t utc_us;
-    assert_true(wy_table_timestamp(table, 0, NULL, WY_DATES_UNSTATED, &utc_us, NULL));
+    g_autoptr(wy_times) times = wy_times_new(table, &WY_FILE_KEYS());
+    wy_moment moment;
+    assert_true(wy_times_date(times, 0, &moment, NULL));
     /* From `date -u -d "2025-10-07 09:38:40.623626" +%s%6N`. */
-    assert_int_equal(utc_us, INT64_C(1759829920623626));
+    assert_int_equal(moment.utc_us, INT64_C(1759829920623626));
 }
 
 int main(void)

@@ -7,8 +7,8 @@ static const wy_period one_day = {.start_utc = INT64_C(1514764800) * WY_SECOND, 
 static wy_job_log *read_text(const wy_period *period, const char *text, GError **error)
 {
     wy_job_log_file spec = {
-        scratch_file("j.csv", text),     WY_JOB_LOG_FORMAT_UNSTATED,          .zone = period->zone,
-        .date_order = WY_DATES_UNSTATED, .has_time_zero = period->warmup > 0, .warmup = period->warmup};
+        WY_FILE_KEYS(.file = scratch_file("j.csv", text), .lead = "jobs.log.", .usual_zone = period->zone),
+        WY_JOB_LOG_FORMAT_UNSTATED, .has_time_zero = period->warmup > 0, .warmup = period->warmup};
     return wy_job_log_read(&spec, error);
 }
 

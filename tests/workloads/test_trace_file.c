@@ -15,7 +15,9 @@ static wy_trace *read_text(wy_trace_file spec, const char *text, GError **error)
     spec.files = WY_NAMES(scratch_path("t.csv"));
     assert_true(g_file_set_contents(*spec.files, text, -1, NULL));
     spec.boundary = spec.boundary == WY_WALL ? WY_WALL : WY_BOUNDARY_UNSTATED;
-    spec.date_order = WY_DATES_UNSTATED;
+    spec.source.date_order = WY_DATES_UNSTATED;
+    spec.source.time_unit = spec.source.time_unit ? spec.source.time_unit : -1;
+    spec.source.lead = spec.lead;
     return read_trace(&spec, error);
 }
 
@@ -44,7 +46,7 @@ TEST(readings_hold_until_the_next_in_any_unit_and_from_any_origin)
         {{0}, "time_s,power_W\n0,100\n0.15,200\n0.2,400\n0.32,1000\n"},
         {{0}, "Power over time\nPower [kW];Time [ms]\n0,1;-100\n0,2;50\n0,4;100\n1;220\n"},
         {{.unit = "W"}, "t,power\n1700000000.5,100\n1700000000.65,200\n1700000000.7,400\n1700000000.82,1000\n"},
-        {{.time = "a", .power = WY_NAMES("b_W"), .unit = "mW", .time_unit = "us"},
+        {{.source = {.time = "a", .time_unit = 2 /* us */}, .power = WY_NAMES("b_W"), .unit = "mW"},
          "a,b_W,c_W\n0,1e5,0\n150000,2e5,0\n200000,4e5,0\n320000,1e6,0\n"},
         {{0},
          "timestamp, power.draw [W]\n2023/12/31 23:59:59.9, 100\n2024/01/01 00:00:00.05, 200\n"
@@ -109,7 +111,7 @@ TEST(timestamps_follow_the_zone_when_the_clocks_go_forward)
 {
     g_autoptr(wy_zone) zone = wy_zone_new("America/Denver", NULL);
     g_autoptr(wy_trace) trace =
-        must_read((wy_trace_file){.zone = zone}, "time,watts\n2018-03-11 01:59,1\n2018-03-11 03:00,1\n");
+        must_read((wy_trace_file){.source.timezone = zone}, "time,watts\n2018-03-11 01:59,1\n2018-03-11 03:00,1\n");
     assert_int_equal(trace->length, 2 * WY_MINUTE);
 }
 

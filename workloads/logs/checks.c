@@ -38,12 +38,12 @@ static bool find_time_zero(const wy_log_row *row, GError **error)
         return wy_fail(error,
                        "%s:%" PRId64 ": this submit time is before 1980, but most are seconds since 1970; fix the row, "
                        "or set jobs.log.time_zero to epoch or period",
-                       row->spec->file, stats->relative_line);
+                       row->spec->source.file, stats->relative_line);
     if (has_serial_dates(row))
         return wy_fail(error,
                        "%s: column \"%s\" looks like a spreadsheet's serial dates; format it as dates, or set "
                        "jobs.log.units.submit to s if it does hold seconds",
-                       row->spec->file, name_of(row, WY_LOG_SUBMIT).text);
+                       row->spec->source.file, name_of(row, WY_LOG_SUBMIT).text);
     if (!is_epoch && row->layout.unix_start_s > 0)
         log->zero_utc = llround(row->layout.unix_start_s * WY_SECOND);
     return true;
@@ -92,7 +92,7 @@ static void check_times(const wy_log_row *row)
         warn(row,
              "the start and end of %" PRId64 " jobs are an hour off their run time, as across a change of daylight "
              "saving; set jobs.log.timezone to the site's, which is now taken as %s",
-             stats->clock_shifts, wy_zone_name(row->spec->zone));
+             stats->clock_shifts, wy_zone_name(wy_times_zone(row->times, row->columns.at[WY_LOG_END])));
 }
 
 bool wy_log_check_whole(const wy_log_row *row, GError **error)
@@ -113,6 +113,6 @@ bool wy_log_check_whole(const wy_log_row *row, GError **error)
             error,
             "%s records no GPUs, so jobs.log.without_gpus: drop would leave no job; remove that key, or name "
             "a column in jobs.log.columns.gpus",
-            row->spec->file);
+            row->spec->source.file);
     return true;
 }

@@ -2,7 +2,7 @@
  * The log is read without regard to a period; playback.h lays it on one. */
 #pragma once
 
-#include "readers/time/timestamp.h"
+#include "readers/file_keys.h"
 
 enum { WY_MOST_LOG_JOBS = 100000000, WY_MOST_LOG_KINDS = 10000, WY_MOST_JOB_GPUS = 1000000000 };
 enum { WY_MOST_JOB_NODES = 100000000 };
@@ -61,18 +61,16 @@ typedef struct {
 
 enum { WY_UNWANTED_KIND = -1 };
 
-/* How to read a log. `file` is required, `format` and `date_order` may be their UNSTATED values, and the rest zero. */
+/* How to read a log. `source` needs its file, `format` may be unstated, and the rest zero. */
 typedef struct {
-    const char *file;
+    wy_file_keys source;
     wy_job_log_format format;
     const char *const *header;          /* the names of the columns, for a file without them; NULL-terminated */
     const char *columns[WY_LOG_FIELDS]; /* a column's name, "none", or NULL to go by the usual names */
     double unit_s[WY_LOG_TIMES];        /* of bare numbers; 0 to go by the column's name */
-    const wy_zone *zone;                /* of timestamps without an offset */
-    wy_date_order date_order;
-    bool has_time_zero;    /* the user has said what numeric times count from */
-    wy_tick warmup;        /* how far below zero a submit time may be */
-    double cores_per_node; /* 0 for 1 */
+    bool has_time_zero;                 /* the user has said what numeric times count from */
+    wy_tick warmup;                     /* how far below zero a submit time may be */
+    double cores_per_node;              /* 0 for 1 */
     bool drops_without_gpus;
 
     /* Sets `*kind` to a number below WY_MOST_LOG_KINDS, or to WY_UNWANTED_KIND to skip the job. The reader puts the row

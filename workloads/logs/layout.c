@@ -79,7 +79,8 @@ static void note_line(const wy_job_log_file *spec, wy_log_layout *layout, const 
 
 static bool read_opening(const wy_job_log_file *spec, wy_log_layout *layout, GError **error)
 {
-    g_autoptr(wy_lines) lines = wy_lines_open(&(wy_input){spec->file}, error);
+    wy_input input = wy_file_input(&spec->source);
+    g_autoptr(wy_lines) lines = wy_lines_open(&input, error);
     if (!lines)
         return false;
     bool follows_job_id = false;
@@ -96,7 +97,7 @@ static bool read_opening(const wy_job_log_file *spec, wy_log_layout *layout, GEr
             return wy_fail(error,
                            "%s:%" PRId64 ": these are sacct's columns of fixed width, which cut values short; "
                            "run it again with --parsable2",
-                           spec->file, wy_lines_number(lines));
+                           spec->source.file, wy_lines_number(lines));
         follows_job_id = strstr(line, "JobID") != NULL;
         if (!seen++)
             layout->opens_with_a_digit = g_ascii_isdigit(*line);
@@ -110,9 +111,9 @@ bool wy_log_find_layout(const wy_job_log_file *spec, wy_log_layout *layout, GErr
     *layout =
         (wy_log_layout){spec->format, .unix_start_s = NAN, .utc_offset_s = NAN, .max_nodes = NAN, .max_cores = NAN};
     if (spec->format == WY_JOB_LOG_FORMAT_UNSTATED &&
-        g_regex_match_simple("\\.swf(\\.gz)?$", spec->file, G_REGEX_CASELESS, 0))
+        g_regex_match_simple("\\.swf(\\.gz)?$", spec->source.file, G_REGEX_CASELESS, 0))
         layout->format = WY_SWF;
-    if (!g_file_test(spec->file, G_FILE_TEST_IS_REGULAR))
+    if (!g_file_test(spec->source.file, G_FILE_TEST_IS_REGULAR))
         layout->has_pipes = true;
     else if (!read_opening(spec, layout, error))
         return false;

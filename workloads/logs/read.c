@@ -36,11 +36,8 @@ static bool is_piped_sacct(const wy_log_layout *layout)
 static wy_table *open_table(wy_log_row *row, GError **error)
 {
     const wy_job_log_file *spec = row->spec;
-    wy_table_spec table_spec = {{spec->file},
-                                .check_header = wy_log_find_columns,
-                                .data = &row->columns,
-                                .lead = "jobs.log.",
-                                .header = spec->header};
+    wy_table_spec table_spec = {wy_file_input(&spec->source), .check_header = wy_log_find_columns,
+                                .data = &row->columns, .lead = "jobs.log.", .header = spec->header};
     if (row->layout.format == WY_SWF) {
         table_spec.header = spec->header ? spec->header : wy_swf_fields;
         table_spec.separator = ' ';
@@ -166,6 +163,7 @@ wy_job_log *wy_job_log_read(const wy_job_log_file *spec, GError **error)
     g_autoptr(wy_table) table = row.table = open_table(&row, error);
     if (!table)
         return NULL;
+    g_autoptr(wy_times) times = row.times = wy_times_new(table, &spec->source);
     row.width = (int)g_strv_length((GStrv)wy_table_names(table));
     /* A bare limit is minutes to Slurm, and sacct --completion writes it so. */
     if (is_piped_sacct(&row.layout) && row.columns.unit_s[WY_LOG_LIMIT] == 0)
@@ -175,7 +173,7 @@ wy_job_log *wy_job_log_read(const wy_job_log_file *spec, GError **error)
     if (!read_rows(&row, error) || !wy_log_check_whole(&row, error))
         return NULL;
     if (!wy_log_finish(log, error))
-        return wy_fail_within(error, "%s: ", spec->file);
+        return wy_fail_within(error, "%s: ", spec->source.file);
     /* sacct lists a job in every span of time that it touches, so dumps that are joined overlap. */
     if (log->format == WY_SACCT && log->ids)
         wy_log_drop_duplicates(log);

@@ -1,6 +1,7 @@
 /* One row of a log, in any format, read as a job. */
 #pragma once
 
+#include "readers/time/times.h"
 #include "workloads/logs/columns.h"
 #include "workloads/logs/layout.h"
 #include "workloads/logs/log_builder.h"
@@ -21,6 +22,7 @@ typedef struct {
     wy_log_layout layout;
     wy_log_columns columns;
     wy_table *table;
+    wy_times *times;
     wy_job_log *log;
     wy_log_stats stats;
 

@@ -27,10 +27,10 @@ static bool read_moment(const wy_log_row *row, wy_log_field field, double *secon
 {
     int column = row->at[field];
     if (row->log->has_timestamps) {
-        int64_t utc_us;
-        if (!wy_table_timestamp(row->table, column, row->spec->zone, row->spec->date_order, &utc_us, error))
+        wy_moment moment;
+        if (!wy_times_date(row->times, column, &moment, error))
             return false;
-        *seconds = (double)utc_us / 1e6;
+        *seconds = (double)moment.utc_us / 1e6;
         return true;
     }
     if (!wy_table_number(row->table, column, seconds, error))
@@ -69,7 +69,7 @@ static bool read_cells(wy_log_row *row, double *times, GError **error)
 {
     wy_log_stats *stats = &row->stats;
     if (!stats->epoch_submits && !stats->relative_submits)
-        row->log->has_timestamps = wy_table_is_date(row->table, row->at[WY_LOG_SUBMIT]);
+        row->log->has_timestamps = wy_times_is_date(row->times, row->at[WY_LOG_SUBMIT]);
     for (int field = 0; field < WY_LOG_TIMES; field++) {
         times[field] = NAN;
         if ((field == WY_LOG_SUBMIT || !wy_log_is_missing(row, field)) &&
@@ -98,10 +98,8 @@ static bool read_cells(wy_log_row *row, double *times, GError **error)
 /* The moment at which the zone's clocks show the same time again, as they do after being set back; or `seconds`. */
 static double second_reading(const wy_log_row *row, double seconds)
 {
-    const wy_zone *zone = row->spec->zone;
-    wy_tick utc = llround(seconds * WY_SECOND), before = wy_zone_offset(zone, utc);
-    wy_tick shift = before - wy_zone_offset(zone, utc + WY_DAY);
-    return shift > 0 && wy_zone_offset(zone, utc + shift) != before ? seconds + wy_seconds(shift) : seconds;
+    const wy_zone *zone = wy_times_zone(row->times, row->columns.at[WY_LOG_SUBMIT]);
+    return seconds + wy_seconds(wy_clock_repeat(zone, llround(seconds * WY_SECOND)));
 }
 
 /* A time that the clocks show twice is the first, unless only the second agrees with the job's other times. */

@@ -4,6 +4,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "core/units.h"
 #include "readers/table/lines.h"
 #include "workloads/requests/arrivals.h"
 
@@ -16,7 +17,7 @@ static bool is_numeral(const char *text)
 
 static bool read_time(wy_requests *arrivals, const json_t *request, double *time_s, GError **error)
 {
-    const wy_request_file *spec = arrivals->spec;
+    const wy_file_keys *spec = &arrivals->spec->source;
     const char *key = spec->time ? spec->time : "timestamp";
     const json_t *time = json_object_get(request, key);
     const char *text = json_string_value(time);
@@ -24,13 +25,14 @@ static bool read_time(wy_requests *arrivals, const json_t *request, double *time
         return wy_fail(error, "the request has no number or date at \"%s\"; name its key with the log's time", key);
     if (!text || is_numeral(text)) {
         double value = text ? g_ascii_strtod(text, NULL) : json_number_value(time);
-        return wy_requests_number(arrivals, isnan(spec->time_unit_s) ? value / 1000 : value * spec->time_unit_s, time_s,
-                                  error);
+        return wy_requests_number(
+            arrivals, spec->time_unit < 0 ? value / 1000 : value * wy_time_unit_s(wy_time_unit_names[spec->time_unit]),
+            time_s, error);
     }
-    int64_t utc_us;
+    wy_moment moment;
     wy_date_order order = spec->date_order;
-    return wy_timestamp_read(text, spec->zone, &order, spec->lead, &utc_us, error) &&
-           wy_requests_date(arrivals, utc_us, time_s, error);
+    return wy_timestamp_read(text, wy_file_zone(spec), &order, spec->lead, &moment, error) &&
+           wy_requests_date(arrivals, moment.utc_us, time_s, error);
 }
 
 static bool read_request(wy_requests *arrivals, const char *line, GError **error)
@@ -47,11 +49,12 @@ static bool read_request(wy_requests *arrivals, const char *line, GError **error
 
 bool wy_requests_read_json(wy_requests *arrivals, GError **error)
 {
-    const char *file = arrivals->spec->file;
+    const char *file = arrivals->spec->source.file;
     if (arrivals->spec->rate)
         return wy_fail(
             error, "%s: each line of JSON is one request; remove the log's rate, or save the rates as a table", file);
-    g_autoptr(wy_lines) lines = wy_lines_open(&(wy_input){file}, error);
+    wy_input input = wy_file_input(&arrivals->spec->source);
+    g_autoptr(wy_lines) lines = wy_lines_open(&input, error);
     if (!lines)
         return false;
     for (const char *line; (line = wy_lines_next(lines, error));)

@@ -83,12 +83,12 @@ wy_request_log *wy_request_log_read(const wy_request_file *spec, const wy_period
     g_auto(wy_requests) arrivals = {spec, period};
     bool is_json =
         spec->format == WY_REQUESTS_UNSTATED
-            ? g_regex_match_simple("\\.(jsonl?|ndjson)(\\.gz)?$", spec->file, G_REGEX_CASELESS | G_REGEX_RAW, 0)
+            ? g_regex_match_simple("\\.(jsonl?|ndjson)(\\.gz)?$", spec->source.file, G_REGEX_CASELESS | G_REGEX_RAW, 0)
             : spec->format == WY_REQUEST_JSON;
     if (!(is_json ? wy_requests_read_json : wy_requests_read_table)(&arrivals, error))
         return NULL;
     if (!arrivals.count)
-        return wy_fail(error, "%s: the log is empty; give it a row for each request or rate", spec->file);
+        return wy_fail(error, "%s: the log is empty; give it a row for each request or rate", spec->source.file);
 
     size_t minutes = (size_t)(arrivals.last - arrivals.first + 1);
     double *requests = wy_series_new(minutes, error);

@@ -1,20 +1,16 @@
 /* Logs of requests and tables of rates, read as the requests of each minute. docs/serving.md lists the formats. */
 #pragma once
 
-#include "readers/time/timestamp.h"
+#include "readers/file_keys.h"
 
 typedef enum { WY_REQUESTS_UNSTATED = -1, WY_REQUEST_ROWS, WY_RATE_ROWS, WY_REQUEST_JSON } wy_request_format;
 /* "requests", "rates", "jsonl", NULL */
 extern const char *const wy_request_format_names[];
 
 typedef struct {
-    const char *file;
+    wy_file_keys source;
     wy_request_format format;
-    const char *time, *rate; /* the names of the columns, or NULL to tell them from the header */
-    double time_unit_s;      /* of times that are numbers; NAN to tell it from the column or the format */
-    const wy_zone *zone;     /* of timestamps without an offset */
-    wy_date_order date_order;
-    const char *lead; /* of the settings that messages name, as wy_setting takes it */
+    const char *rate; /* the name of the column, or NULL to tell it from the header */
 } wy_request_file;
 
 typedef struct {

@@ -7,7 +7,7 @@
 #include "core/statistics.h"
 #include "core/units.h"
 #include "readers/excerpt.h"
-#include "readers/table/table.h"
+#include "readers/time/times.h"
 #include "workloads/requests/arrivals.h"
 
 #define MOST_RATE 1e12
@@ -20,7 +20,8 @@ typedef struct {
     wy_requests *arrivals;
     wy_table *table;
     int time, rate;
-    double unit_s;      /* NAN if nothing states it */
+    wy_times *times;
+    bool has_unit;      /* of times that are numbers */
     double rate_unit_s; /* the time for which a rate counts requests */
 
     int64_t rows;
@@ -33,13 +34,12 @@ typedef struct {
     size_t count, capacity;
 } table_reader;
 
-static int first_among(const char *const *names, const char *const *wanted, bool by_stem)
+static int first_among(const char *const *names, const char *const *wanted)
 {
-    for (; *wanted; wanted++)
-        for (int i = 0; names[i]; i++)
-            if (by_stem ? g_str_equal(wy_heading_split(names[i]).stem, *wanted) : wy_column_among(names, *wanted) == i)
-                return i;
-    return WY_NO_COLUMN;
+    int column = WY_NO_COLUMN;
+    for (; *wanted && column == WY_NO_COLUMN; wanted++)
+        column = wy_column_among(names, *wanted);
+    return column;
 }
 
 /* A second, unless the name ends as "requests/min", "rate_per_hour" or "rpm" do. */
@@ -56,11 +56,9 @@ static bool find_columns(void *data, const char *const *names, GError **error)
 {
     table_reader *reader = data;
     const wy_request_file *spec = reader->arrivals->spec;
-    reader->time = spec->time ? wy_column_among(names, spec->time)
-                              : first_among(names, WY_NAMES("timestamp", "time", "datetime", "t", "date"), true);
-    reader->rate = spec->rate
-                       ? wy_column_among(names, spec->rate)
-                       : first_among(names, WY_NAMES("rate_per_s", "requests_per_s", "rate", "rps", "qps"), false);
+    reader->time = spec->source.time ? wy_column_among(names, spec->source.time) : wy_time_column_among(names, true);
+    reader->rate = spec->rate ? wy_column_among(names, spec->rate)
+                              : first_among(names, WY_NAMES("rate_per_s", "requests_per_s", "rate", "rps", "qps"));
     if (spec->format == WY_REQUEST_ROWS)
         reader->rate = WY_NO_COLUMN;
     if (reader->time == WY_NO_COLUMN)
@@ -68,8 +66,6 @@ static bool find_columns(void *data, const char *const *names, GError **error)
     if (spec->format == WY_RATE_ROWS && reader->rate == WY_NO_COLUMN)
         return wy_fail(error, "no column is called rate_per_s; name the one that holds it with the log's rate");
     reader->rate_unit_s = reader->rate == WY_NO_COLUMN ? 1 : rate_unit_s(names[reader->rate]);
-    reader->unit_s =
-        isnan(spec->time_unit_s) ? wy_time_unit_s(wy_heading_split(names[reader->time]).unit) : spec->time_unit_s;
     return true;
 }
 
@@ -77,15 +73,13 @@ static bool read_time(table_reader *reader, GError **error)
 {
     wy_requests *arrivals = reader->arrivals;
     double number = 0, time_s;
-    int64_t utc_us = 0;
-    bool is_date = wy_table_is_date(reader->table, reader->time);
-    if (is_date ? !wy_table_timestamp(reader->table, reader->time, arrivals->spec->zone, arrivals->spec->date_order,
-                                      &utc_us, error)
-                : !wy_table_number(reader->table, reader->time, &number, error))
+    wy_moment moment = {0};
+    bool is_date = wy_times_is_date(reader->times, reader->time);
+    if (is_date ? !wy_times_date(reader->times, reader->time, &moment, error)
+                : !wy_times_number(reader->times, reader->time, &number, &reader->has_unit, error))
         return false;
-    if (is_date
-            ? !wy_requests_date(arrivals, utc_us, &time_s, error)
-            : !wy_requests_number(arrivals, isnan(reader->unit_s) ? number : number * reader->unit_s, &time_s, error))
+    if (is_date ? !wy_requests_date(arrivals, moment.utc_us, &time_s, error)
+                : !wy_requests_number(arrivals, number, &time_s, error))
         return wy_fail_in_row(error, reader->table);
 
     if (reader->rows > 1 && fabs(time_s - reader->time_s - reader->gap_s) < 0.1 * fabs(reader->gap_s)) {
@@ -164,9 +158,8 @@ static bool check_requests(const table_reader *reader, GError **error)
 /* Read as seconds, a spreadsheet's serial dates would put all requests in the same few minutes. */
 static bool check_unit(const table_reader *reader, GError **error)
 {
-    if (!reader->rows || reader->arrivals->has_dates || !isnan(reader->unit_s) ||
-        reader->least_s < WY_SERIAL_DATE_1970 || reader->most_s > 3 * WY_SERIAL_DATE_1970 ||
-        reader->most_s - reader->least_s > 3660)
+    if (!reader->rows || reader->arrivals->has_dates || reader->has_unit || reader->least_s < WY_SERIAL_DATE_1970 ||
+        reader->most_s > 3 * WY_SERIAL_DATE_1970 || reader->most_s - reader->least_s > 3660)
         return true;
     return wy_fail(error, "the times look like a spreadsheet's serial dates; format them as dates, or set the log's "
                           "time_unit to s");
@@ -184,7 +177,7 @@ static bool read_rows(table_reader *reader, GError **error)
     if (!wy_table_ended(reader->table))
         return false;
     if (!check_unit(reader, error) || !(has_rates ? add_rates(reader, error) : check_requests(reader, error)))
-        return wy_fail_within(error, "%s: ", reader->arrivals->spec->file);
+        return wy_fail_within(error, "%s: ", reader->arrivals->spec->source.file);
     reader->arrivals->sha256 = g_strdup(wy_table_sha256(reader->table));
     return true;
 }
@@ -193,9 +186,11 @@ bool wy_requests_read_table(wy_requests *arrivals, GError **error)
 {
     const wy_request_file *spec = arrivals->spec;
     table_reader reader = {arrivals, .least_s = INFINITY, .most_s = -INFINITY};
-    const char *named[] = {spec->time ? spec->time : spec->rate, spec->time ? spec->rate : NULL, NULL};
-    wy_table_spec table_spec = {{spec->file}, named, .check_header = find_columns, .data = &reader, .lead = spec->lead};
+    const char *time = spec->source.time, *named[] = {time ? time : spec->rate, time ? spec->rate : NULL, NULL};
+    wy_table_spec table_spec = {wy_file_input(&spec->source), named, .check_header = find_columns, .data = &reader,
+                                .lead = spec->source.lead};
     g_autoptr(wy_table) table = reader.table = wy_table_open(&table_spec, error);
+    g_autoptr(wy_times) times = reader.times = table ? wy_times_new(table, &spec->source) : NULL;
     bool is_read = table && read_rows(&reader, error);
     g_free(reader.rates);
     return is_read;

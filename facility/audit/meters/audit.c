@@ -25,7 +25,6 @@ static void audit_clear(wy_audit *audit)
         g_array_unref(audit->meters[i].events);
     g_free(audit->meters);
     g_ptr_array_unref(audit->memory);
-    wy_zone_free(audit->zone);
     wy_result_free(audit->result);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(wy_audit, audit_clear)

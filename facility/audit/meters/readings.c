@@ -5,24 +5,25 @@
 #include "facility/audit/meters/meter_units.h"
 #include "facility/audit/meters/state.h"
 #include "readers/series/intervals.h"
-#include "readers/series/readings.h"
 
 static wy_file_keys source_of(const wy_audit *audit, const wy_meter *meter)
 {
     const wy_file_keys *own = &meter->keys->source, *top = &audit->keys->source;
-    return (wy_file_keys){own->file ? own->file : top->file,
-                          own->time ? own->time : top->time,
-                          own->id_column ? own->id_column : top->id_column,
-                          own->timezone ? own->timezone : top->timezone,
-                          own->date_order >= 0 ? own->date_order : top->date_order,
-                          own->stamps >= 0 ? own->stamps : top->stamps,
-                          own->step != WY_UNSET ? own->step : top->step};
+    wy_file_keys source = wy_file_keys_within(*own, NULL, audit->zone);
+    source.file = own->file ? own->file : top->file;
+    source.time = own->time ? own->time : top->time;
+    source.id_column = own->id_column ? own->id_column : top->id_column;
+    source.date_order = own->date_order >= 0 ? own->date_order : top->date_order;
+    source.stamps = own->stamps >= 0 ? own->stamps : top->stamps;
+    source.step = own->step != WY_UNSET ? own->step : top->step;
+    return source;
 }
 
 static bool are_read_together(const wy_file_keys *a, const wy_file_keys *b)
 {
-    return !g_strcmp0(a->file, b->file) && !g_strcmp0(a->time, b->time) && !g_strcmp0(a->timezone, b->timezone) &&
-           !g_strcmp0(a->id_column, b->id_column) && a->date_order == b->date_order && a->step == b->step;
+    return !g_strcmp0(a->file, b->file) && !g_strcmp0(a->time, b->time) && !g_strcmp0(a->id_column, b->id_column) &&
+           !a->timezone == !b->timezone && g_str_equal(wy_zone_name(a->timezone), wy_zone_name(b->timezone)) &&
+           a->date_order == b->date_order && a->step == b->step;
 }
 
 static bool describe_column(const wy_audit *audit, const wy_meter *meter, wy_interval_column *column, GError **error)
@@ -167,15 +168,9 @@ static bool read_file(wy_audit *audit, wy_meter *lead, GError **error)
         return wy_fail_at(error, lead->keys->node, "%s has no file; set `file` there, or at the top for all",
                           lead->name);
 
-    g_autoptr(wy_zone) zone = source.timezone ? wy_zone_new(source.timezone, error) : NULL;
-    if (source.timezone && !zone)
-        return wy_fail_under(error, wy_keys_place(lead->keys->node, "timezone"));
-
     g_autofree wy_interval_column *columns = g_new(wy_interval_column, audit->count);
     g_autoptr(GPtrArray) meters = g_ptr_array_new();
-    wy_interval_file file = {
-        source.file,  source.time,      zone,           source.date_order, MAX(source.step, 0),
-        WY_ANY_TIMES, audit->start_utc, audit->end_utc, columns,           .id_column = source.id_column};
+    wy_interval_file file = {source, WY_ANY_TIMES, audit->start_utc, audit->end_utc, columns};
     for (wy_meter *meter = lead; meter < audit->meters + audit->count; meter++) {
         wy_file_keys other = source_of(audit, meter);
         if (!are_read_together(&source, &other) ||

@@ -6,6 +6,7 @@
 #include "facility/audit/meter_plan/plan.h"
 #include "facility/audit/meters/audit.h"
 #include "facility/audit/meters/match.h"
+#include "readers/file_keys.h"
 
 /* A table of spans lists at most this many for each meter and kind. The counts are always whole. */
 enum { WY_MOST_SPANS_LISTED = 200 };
@@ -21,15 +22,6 @@ static inline double wy_unless_rounding(double share)
         return NAN;
     return fabs(share) < WY_ROUNDING ? 0 : share;
 }
-
-/* Where readings are. A meter takes from the top of the tree what it does not state. */
-typedef struct {
-    const char *file;
-    const char *time, *id_column;
-    const char *timezone;
-    int date_order, stamps;
-    wy_tick step;
-} wy_file_keys;
 
 typedef struct {
     const wy_yaml *node;
@@ -49,7 +41,7 @@ typedef struct {
 
 typedef struct {
     const wy_yaml *node;
-    wy_file_keys source;
+    wy_file_keys source; /* what it does not state, it takes from the top of the tree */
     const char *column, *id, *unit, *parent, *loop, *location, *calibrated;
     int level, kind, role;
     int64_t category;
@@ -111,7 +103,7 @@ typedef struct {
 
 typedef struct {
     const wy_tree_keys *keys;
-    wy_zone *zone;
+    const wy_zone *zone;
     wy_tick start_utc, end_utc; /* as stated, or else -WY_NEVER and WY_NEVER */
     wy_meter *meters;
     size_t count;

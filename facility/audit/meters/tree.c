@@ -1,21 +1,12 @@
 /* The keys of a meter tree, and whether its meters fit together. */
 #include "facility/audit/meters/state.h"
 
-#include "core/names.h"
-#include "readers/series/readings.h"
-
 enum { MOST_METERS = 1000, MOST_CHANGES = 1000, MOST_MARKS = 32 };
 
-#define SOURCE_KEY(owner, field, kind) .name = #field, .offset = offsetof(owner, source.field), .type = WY_KEY_##kind
 #define SOURCE_KEYS(owner) \
-    {SOURCE_KEY(owner, file, PATH), "A table of times and readings."}, \
-        {SOURCE_KEY(owner, time, TEXT), "Its column of times."}, \
-        {SOURCE_KEY(owner, id_column, TEXT), "The column that names each row's meter, if rows take turns."}, \
-        {SOURCE_KEY(owner, timezone, TEXT), "The zone of times that have no offset."}, \
-        {SOURCE_KEY(owner, date_order, CHOICE), "How to read 01/02/2024.", .choices = wy_date_order_names}, \
-        {SOURCE_KEY(owner, stamps, CHOICE), "Which end of its interval a row's time is.", .choices = wy_stamps_names}, \
+    {WY_OWN_FILE_KEY(owner, source), "A table of times and readings."}, \
     { \
-        SOURCE_KEY(owner, step, DURATION), "The length of an interval.", .min = WY_SECOND, .max = 31 * WY_DAY \
+        WY_INCLUDE_FILE_KEYS(owner, source, "time", "id_column", "timezone", "date_order", "stamps", "step") \
     }
 
 static const wy_section loss_section = {
@@ -108,8 +99,7 @@ bool wy_audit_time(const wy_audit *audit, const wy_yaml *node, wy_tick *utc, GEr
 static bool read_period(wy_audit *audit, GError **error)
 {
     const wy_tree_keys *keys = audit->keys;
-    if (keys->source.timezone && !(audit->zone = wy_zone_new(keys->source.timezone, error)))
-        return wy_fail_under(error, wy_yaml_get(keys->node, "timezone"));
+    audit->zone = keys->source.timezone;
     audit->start_utc = -WY_NEVER;
     audit->end_utc = WY_NEVER;
     if (!wy_audit_time(audit, wy_yaml_get(keys->node, "start"), &audit->start_utc, error) ||

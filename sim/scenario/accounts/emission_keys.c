@@ -24,7 +24,7 @@ typedef struct wy_emission_keys {
     const wy_yaml *node;
     double factor;
     const egrid_keys *egrid;
-    const wy_rate_keys *series;
+    const wy_readings_keys *series;
     const char *unit;
     int64_t year;
     const char *source;
@@ -57,7 +57,7 @@ static const wy_key keys[] = {
      .alternative = 1},
     {WY_KEY(wy_emission_keys, egrid, SECTION), "The factor of a subregion of eGRID.", .section = &egrid_section,
      .alternative = 1},
-    {WY_KEY(wy_emission_keys, series, SECTION), "The grid's factor by the hour.", .section = &wy_rate_section,
+    {WY_KEY(wy_emission_keys, series, SECTION), "The grid's factor by the hour.", .section = &wy_readings_section,
      .alternative = 1, .drops = (const char *const[]){"year", NULL}},
     {WY_KEY(wy_emission_keys, unit, TEXT),
      "Of `factor`, `residual_factor` and the contracts: kg/MWh, g/kWh, lb/MWh, kg/kWh or t/MWh."},
@@ -129,7 +129,7 @@ static char *read_series(const wy_site *site, const wy_emission_keys *stated, wy
         return wy_fail_at(error, wy_keys_place(stated->node, "year"),
                           "a series has its own dates; remove emissions.year");
     wy_readings *read =
-        wy_rates_read(stated->series, "emissions.series", &wy_emission_factor, &site->period, site->notes, error);
+        wy_readings_over(stated->series, "emissions.series", &wy_emission_factor, &site->period, site->notes, error);
     grid->series = wy_site_keep(site, read, (GDestroyNotify)wy_readings_free);
     if (!read)
         return NULL;

@@ -5,8 +5,8 @@
 
 #include "facility/accounts/tariff/urdb.h"
 #include "facility/accounts/tariff/week.h"
-#include "sim/scenario/accounts/charges.h"
 #include "readers/series/period.h"
+#include "sim/scenario/accounts/charges.h"
 #include "sim/scenario/recurring.h"
 
 enum { MOST_LEVIES = 100, MOST_HOLIDAYS = 2000 };
@@ -35,7 +35,7 @@ struct wy_tariff_keys {
     const wy_yaml *node;
     const char *file, *name, *currency;
     wy_items energy;
-    const wy_rate_keys *prices;
+    const wy_readings_keys *prices;
     wy_items demand;
     wy_tick demand_window;
     const ratchet_keys *ratchet;
@@ -101,7 +101,7 @@ static const wy_key keys[] = {
     {WY_KEY(wy_tariff_keys, energy, SECTION), "Rates for a kWh. An hour takes the first that covers it.", WY_LIST_OF,
      .section = &wy_energy_section},
     {WY_KEY(wy_tariff_keys, prices, SECTION), "Prices by the hour, which add to any energy rate and may be negative.",
-     .section = &wy_rate_section},
+     .section = &wy_readings_section},
     {WY_KEY(wy_tariff_keys, demand, SECTION), "Charges on each month's peaks. Each is billed, also where they overlap.",
      WY_LIST_OF, .section = &wy_demand_section},
     {WY_KEY(wy_tariff_keys, demand_window, DURATION),
@@ -234,7 +234,7 @@ static bool read_prices(const wy_tariff_keys *stated, const wy_period *period, w
 {
     if (!stated->prices)
         return true;
-    tariff->prices = wy_rates_read(stated->prices, "tariff.prices", &wy_price, period, notes, error);
+    tariff->prices = wy_readings_over(stated->prices, "tariff.prices", &wy_price, period, notes, error);
     if (!tariff->prices)
         return false;
     const wy_yaml *place = wy_keys_place(stated->node, "prices"), *unit = wy_yaml_get(place, "unit");

@@ -14,10 +14,8 @@ typedef struct {
 
 typedef struct wy_weather_keys {
     const wy_yaml *node;
-    const char *file;
+    wy_file_keys source;
     const climate_keys *climate;
-    const char *timezone;
-    wy_date_order date_order;
     bool typical;
     double elevation_m;
 } weather_keys;
@@ -40,13 +38,12 @@ static const wy_section climate_section = {
 const wy_section wy_weather_section = {
     sizeof(weather_keys),
     (const wy_key[]){
-        {WY_KEY(weather_keys, file, PATH),
+        {WY_OWN_FILE_KEY(weather_keys, source),
          "An EPW file, a TMY3 file or a table; or the built-in, hypothetical climate.",
          .choices = (const char *const[]){BUILT_IN_CLIMATE, NULL}, .alternative = 1},
         {WY_KEY(weather_keys, climate, SECTION), "A climate of two cosines, which counts as hypothetical.",
          .section = &climate_section, .alternative = 1},
-        {WY_KEY(weather_keys, timezone, TEXT), "Of a table's times, if they state none; by default, the period's."},
-        {WY_KEY(weather_keys, date_order, CHOICE), "How a table's 01/02/2024 is read.", .choices = wy_date_order_names},
+        {WY_INCLUDE_FILE_KEYS(weather_keys, source, "timezone", "date_order")},
         {WY_KEY(weather_keys, typical, FLAG),
          "Uses a table for any year, by month, day and hour, as EPW and TMY3 are."},
         {WY_KEY(weather_keys, elevation_m, NUMBER), "Gives the pressure for a climate, and for a table that has none.",
@@ -110,16 +107,15 @@ wy_weather *wy_site_read_weather(wy_site *site, const weather_keys *stated, GErr
                                     "climate `" BUILT_IN_CLIMATE "`; name the site's EPW or TMY3 file");
         return make_climate(site, NULL, 0, error);
     }
-    if (!stated->file && !stated->climate)
+    if (!stated->source.file && !stated->climate)
         return wy_fail_at(error, stated->node, "facility.weather has neither file nor climate; state one");
-    if (stated->climate || g_str_equal(stated->file, BUILT_IN_CLIMATE))
+    if (stated->climate || g_str_equal(stated->source.file, BUILT_IN_CLIMATE))
         return make_climate(site, stated->climate, stated->elevation_m, error);
 
-    g_autoptr(wy_zone) zone = wy_site_read_zone(site, stated->node, error);
-    wy_weather_file file = {stated->file,       zone, stated->date_order, stated->elevation_m, stated->typical,
-                            "facility.weather."};
-    wy_weather *weather = zone ? wy_weather_read(&file, &site->period, error) : NULL;
+    wy_weather_file file = {wy_file_keys_within(stated->source, "facility.weather.", site->zone), stated->elevation_m,
+                            stated->typical};
+    wy_weather *weather = wy_weather_read(&file, &site->period, error);
     if (weather)
-        note_file(site, stated->file, weather);
+        note_file(site, stated->source.file, weather);
     return weather;
 }

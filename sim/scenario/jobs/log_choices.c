@@ -87,7 +87,7 @@ static bool add_named(wy_log_choices *self, const wy_log_kind *kind, const rule 
     if (pool == WY_ANY_POOL && !wy_site_pool_of(self->site, self->jobs, name, &pool, error))
         return false;
     if (!wy_site_pick_traces(self->site, name, pool, &pick, error))
-        return kind->trace ? wy_fail_within(error, "%s:%" PRId64 ": ", self->stated->file, kind->line)
+        return kind->trace ? wy_fail_within(error, "%s:%" PRId64 ": ", self->stated->source.file, kind->line)
                            : wy_fail_under(error, key);
     g_hash_table_add(self->tied, (char *)name);
     for (size_t i = 0; i < pick.count; i++)

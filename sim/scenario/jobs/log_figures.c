@@ -57,7 +57,7 @@ static void set_figures(wy_result *notes, const wy_log_keys *stated, const wy_lo
 {
     const wy_job_log *log = playback->log;
     wy_result_declare(notes, wy_log_terms);
-    wy_result_add_source(notes, (wy_source){"jobs.log", stated->file, log->sha256, "user"});
+    wy_result_add_source(notes, (wy_source){"jobs.log", stated->source.file, log->sha256, "user"});
     wy_result_set_count(notes, log->rows - counts->used, "jobs.skipped");
     for (size_t i = 0; i < WY_SKIP_REASONS; i++)
         wy_result_set_count(notes, counts->skipped[i], "jobs.skipped_by_reason.%s", wy_skip_reason_names[i]);

@@ -84,7 +84,7 @@ static const wy_section repeat_section = {
 const wy_section wy_log_section = {
     sizeof(wy_log_keys),
     (const wy_key[]){
-        {WY_KEY(wy_log_keys, file, PATH), "The log, gzipped or not.", .required = true},
+        {WY_OWN_FILE_KEY(wy_log_keys, source), "The log, gzipped or not.", .required = true},
         {WY_KEY(wy_log_keys, format, CHOICE),
          "Standard Workload Format, the output of `sacct --parsable` or `--parsable2`, or a table. By default, what "
          "the file shows.",
@@ -96,12 +96,10 @@ const wy_section wy_log_section = {
         {WY_KEY(wy_log_keys, units, SECTION),
          "The units of times that are bare numbers; by default, the one that ends the column's name, or else seconds.",
          .section = &unit_section},
-        {WY_KEY(wy_log_keys, timezone, TEXT), "Of timestamps without an offset; by default, the period's."},
+        {WY_INCLUDE_FILE_KEYS(wy_log_keys, source, "timezone", "date_order")},
         {WY_KEY(wy_log_keys, time_zero, TEXT),
          "What times that are numbers count from: `period` (its start), `epoch` (1970) or a date. By default, the "
          "epoch if they are large enough, else an SWF header's UnixStartTime, else the period's start."},
-        {WY_KEY(wy_log_keys, date_order, CHOICE), "How to read a date such as 01/02/2024.",
-         .choices = wy_date_order_names},
         {WY_KEY(wy_log_keys, cores_per_node, NUMBER), "Sizes the jobs that give only their processors; by default, 1.",
          .min = 1, .max = 1e6},
         {WY_KEY(wy_log_keys, partitions, TEXT), "Keeps only the jobs of these; `*` and `?` are wildcards.", WY_LIST_OF},
@@ -147,10 +145,9 @@ static GStrv split_header(wy_items header)
 wy_job_log_file wy_log_file_spec(const wy_log_keys *stated, GStrv *header)
 {
     *header = split_header(stated->header);
-    wy_job_log_file spec = {.file = stated->file,
+    wy_job_log_file spec = {.source = stated->source,
                             .format = stated->format,
                             .header = (const char *const *)*header,
-                            .date_order = stated->date_order,
                             .has_time_zero = stated->time_zero != NULL,
                             .cores_per_node = isnan(stated->cores_per_node) ? 0 : stated->cores_per_node,
                             .drops_without_gpus = stated->without_gpus == WY_DROP,

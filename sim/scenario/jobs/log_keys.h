@@ -19,13 +19,12 @@ typedef struct {
 
 typedef struct wy_log_keys {
     const wy_yaml *node;
-    const char *file;
+    wy_file_keys source;
     wy_job_log_format format;
     wy_items header;
     const struct wy_column_keys *columns;
     const struct wy_unit_keys *units;
-    const char *timezone, *time_zero;
-    wy_date_order date_order;
+    const char *time_zero;
     double cores_per_node;
     wy_items partitions;
     enum { WY_KEEP, WY_DROP } without_gpus;

@@ -63,7 +63,7 @@ static void *load_log(const void *data, size_t *bytes, GError **error)
     const wy_log_keys *stated = asked->stated;
     g_auto(GStrv) header = NULL;
     wy_job_log_file spec = wy_log_file_spec(stated, &header);
-    spec.zone = asked->zone;
+    spec.source = wy_file_keys_within(spec.source, "jobs.log.", asked->zone);
     spec.warmup = asked->warmup;
     spec.classify = wy_log_kinds_classify;
     spec.data = wy_log_kinds_new(stated, error);
@@ -78,14 +78,12 @@ static void *load_log(const void *data, size_t *bytes, GError **error)
 
 static logged *read_log(const wy_site *site, const wy_log_keys *stated, GError **error)
 {
-    g_autoptr(wy_zone) zone = wy_site_read_zone(site, stated->node, error);
+    const wy_zone *zone = stated->source.timezone ? stated->source.timezone : site->zone;
     g_autofree char *keys = wy_section_text(
         stated->node, (const char *[]){"trace", "start_steady", "replay", "repeat", "arrival_scale", NULL});
     const sorted_log *loaded =
-        zone ? wy_cache_get(site->inputs, &(wy_loader){load_log, free_log},
-                            &(log_request){stated, zone, site->period.warmup}, error, "job log %s %s %s",
-                            wy_zone_name(zone), wy_duration_text(site->period.warmup).text, keys)
-             : NULL;
+        wy_cache_get(site->inputs, &(wy_loader){load_log, free_log}, &(log_request){stated, zone, site->period.warmup},
+                     error, "job log %s %s %s", wy_zone_name(zone), wy_duration_text(site->period.warmup).text, keys);
     if (!loaded)
         return NULL;
     logged *self = wy_site_keep(site, g_new(logged, 1), g_free);
@@ -117,9 +115,9 @@ bool wy_site_read_log_span(wy_site *site, const wy_yaml *place, wy_tick *start_u
         return false;
     site->demand = &self->demand;
     if (!self->log->count)
-        return fail_without_jobs(stated->file, self, place, error);
+        return fail_without_jobs(stated->source.file, self, place, error);
 
-    const char *zone_name = stated->timezone ? stated->timezone : self->log->zone_name;
+    const char *zone_name = stated->source.timezone ? wy_zone_name(stated->source.timezone) : self->log->zone_name;
     if (!site->zone)
         site->zone = wy_zone_new(zone_name ? zone_name : "UTC", NULL);
     if (self->playback.zero_utc == WY_NEVER) {

@@ -1,19 +1,13 @@
 /* The demand of a stream that has a `log`. */
 #include <inttypes.h>
 
-#include "core/units.h"
 #include "sim/scenario/period.h"
 #include "sim/scenario/serving/parts.h"
 #include "workloads/requests/request_log.h"
 
 typedef struct wy_request_log_keys {
     const wy_yaml *node;
-    const char *file;
-    wy_request_format format;
-    const char *time, *rate;
-    int time_unit;
-    const char *timezone;
-    wy_date_order date_order;
+    wy_request_file spec;
     const char *start;
     double scale;
     bool repeat;
@@ -23,19 +17,14 @@ typedef struct wy_request_log_keys {
 const wy_section wy_request_log_section = {
     sizeof(log_keys),
     (const wy_key[]){
-        {WY_KEY(log_keys, file, PATH), "A table with a row for each request or each rate, or JSON Lines of requests.",
+        {WY_OWN_FILE_KEY(log_keys, spec.source),
+         "A table with a row for each request or each rate, or JSON Lines of requests, whose times are in ms.",
          .required = true},
-        {WY_KEY(log_keys, format, CHOICE), "By default, told from the file's name and columns.",
+        {"format", offsetof(log_keys, spec.format), WY_KEY_CHOICE, "By default, told from the file's name and columns.",
          .choices = wy_request_format_names},
-        {WY_KEY(log_keys, time, TEXT), "The column or key of the times; by default `timestamp`, `time` or `t`."},
-        {WY_KEY(log_keys, rate, TEXT),
+        {"rate", offsetof(log_keys, spec.rate), WY_KEY_TEXT,
          "The column of requests a second, in a table of rates; by default `rate_per_s`."},
-        {WY_KEY(log_keys, time_unit, CHOICE),
-         "Of times that are numbers; by default that in the column's name, else s in a table and ms in JSON Lines.",
-         .choices = wy_time_unit_names},
-        {WY_KEY(log_keys, timezone, TEXT), "The zone of its timestamps that have no offset; by default, the period's."},
-        {WY_KEY(log_keys, date_order, CHOICE), "Whether its 01/02/2024 is in February or in January.",
-         .choices = wy_date_order_names},
+        {WY_INCLUDE_FILE_KEYS(log_keys, spec.source, "time", "time_unit", "timezone", "date_order")},
         {WY_KEY(log_keys, start, TEXT), "Moves the log's first minute to this local date and time."},
         {WY_KEY(log_keys, scale, NUMBER), "Multiplies its rates.", .max = 1e12, .fallback = "1"},
         {WY_KEY(log_keys, repeat, FLAG), "Repeats the log, before and after itself, to fill the period.",
@@ -63,7 +52,7 @@ static bool find_start(const wy_site *site, const log_keys *stated, const wy_req
         wy_result_warn(site->notes,
                        "%s starts at %s, outside the period, so it is moved to the period's start; set the period, or "
                        "the log's start",
-                       stated->file, wy_time_text(site->period.start_utc + *first * WY_MINUTE).text);
+                       stated->spec.source.file, wy_time_text(site->period.start_utc + *first * WY_MINUTE).text);
         *first = 0;
     }
     return true;
@@ -102,24 +91,20 @@ static void *load_log(const void *data, size_t *bytes, GError **error)
 
 static const wy_request_log *read_log(const wy_site *site, const log_keys *stated, const char *stream, GError **error)
 {
-    g_autoptr(wy_zone) zone = wy_site_read_zone(site, stated->node, error);
-    if (!zone)
-        return NULL;
-    double unit_s = stated->time_unit < 0 ? NAN : wy_time_unit_s(wy_time_unit_names[stated->time_unit]);
     g_autofree char *lead = g_strdup_printf("serving.streams.%s.log.", stream);
-    wy_request_file spec = {stated->file, stated->format, stated->time,       stated->rate,
-                            unit_s,       zone,           stated->date_order, lead};
+    wy_request_file spec = stated->spec;
+    spec.source = wy_file_keys_within(spec.source, lead, site->zone);
     g_autofree char *keys = wy_section_text(stated->node, (const char *[]){"start", "scale", "repeat", "length", NULL});
     const wy_request_log *log = wy_cache_get(
         site->inputs, &(wy_loader){load_log, (GDestroyNotify)wy_request_log_free}, &(log_request){spec, &site->period},
-        error, "request log %s %" PRId64 " %s", wy_zone_name(zone), site->period.start_utc, keys);
+        error, "request log %s %" PRId64 " %s", wy_zone_name(site->zone), site->period.start_utc, keys);
     if (!log)
         return NULL;
     g_autofree char *role = g_strdup_printf("serving.streams.%s.log", stream);
-    wy_result_add_source(site->notes, (wy_source){role, stated->file, log->sha256, "user"});
+    wy_result_add_source(site->notes, (wy_source){role, stated->spec.source.file, log->sha256, "user"});
     if (log->held)
         wy_result_warn(site->notes, "%" PRId64 " rows of %s have no rate, so the one before holds through them",
-                       log->held, stated->file);
+                       log->held, stated->spec.source.file);
     return log;
 }
 
@@ -138,7 +123,7 @@ bool wy_site_read_request_log(wy_site *site, size_t index, GError **error)
     wy_request_log cut = *log;
     cut.minutes = MIN(log->minutes, (size_t)length);
     if (!stated->repeat)
-        warn_of_cover(site, stated->file, &cut, first);
+        warn_of_cover(site, stated->spec.source.file, &cut, first);
 
     stream->scale = stated->scale;
     stream->demand = wy_request_log_rates(&cut, first, stated->repeat ? length : 0,

@@ -11,16 +11,14 @@ struct wy_trace_keys {
     const wy_yaml *node;
     wy_items file;
     int64_t nodes, gpus;
-    const char *time;
+    wy_file_keys source;
     wy_items power, gpu_power, device;
-    int unit, time_unit;
+    int unit;
     const char *interval, *max_gap;
     wy_boundary boundary;
     wy_origin origin;
     double gpu_tdp_w;
     wy_items loop;
-    const char *timezone;
-    wy_date_order date_order;
 };
 
 static const wy_key keys[] = {
@@ -34,10 +32,10 @@ static const wy_key keys[] = {
      "Its GPUs on all those nodes together; by default, those that the files show, or else as many as so many nodes of "
      "the pool have.",
      .min = 1, .max = 1e9},
-    {WY_KEY(wy_trace_keys, time, TEXT), "The column of times: numbers from any origin, or timestamps.",
-     .alternative = 1},
+    {WY_INCLUDE_FILE_KEYS(wy_trace_keys, source, "time", "time_unit", "timezone", "date_order")},
     {WY_KEY(wy_trace_keys, interval, TEXT),
-     "The time between a device's readings, such as 50ms or 2s, for a file without times.", .alternative = 1},
+     "The time between a device's readings, such as 50ms or 2s, for a file without times.",
+     .alternative = WY_INSTEAD_OF_TIME},
     {WY_KEY(wy_trace_keys, power, TEXT),
      "The column of the whole job's power, or several that add up to it; a name may hold * and ?.", WY_LIST_OF},
     {WY_KEY(wy_trace_keys, gpu_power, TEXT), "Likewise for the GPUs' part of it, which the GPU duty factor needs.",
@@ -46,8 +44,6 @@ static const wy_key keys[] = {
      "The columns that tell whose row it is, where each device has rows of its own; or none.", WY_LIST_OF},
     {WY_KEY(wy_trace_keys, unit, CHOICE), "Of the power columns; by default, what the header or the cells say.",
      .choices = wy_power_unit_names},
-    {WY_KEY(wy_trace_keys, time_unit, CHOICE),
-     "Of times that are numbers; by default, what the header says, or else seconds.", .choices = wy_time_unit_names},
     {WY_KEY(wy_trace_keys, max_gap, TEXT),
      "How long a reading may hold, such as 5min; by default, 10 s or ten median gaps, whichever is longer."},
     {WY_KEY(wy_trace_keys, boundary, CHOICE),
@@ -61,10 +57,6 @@ static const wy_key keys[] = {
     {WY_KEY(wy_trace_keys, loop, NUMBER),
      "[from_s, to_s]: the steady part, which a longer job repeats after playing the trace once. By default, all of it.",
      WY_LIST_OF, .unit = "s"},
-    {WY_KEY(wy_trace_keys, timezone, TEXT),
-     "Of timestamps without an offset; by default, the period's, or UTC outside a scenario."},
-    {WY_KEY(wy_trace_keys, date_order, CHOICE), "How to read a date such as 01/02/2024.",
-     .choices = wy_date_order_names},
     {0},
 };
 
@@ -114,24 +106,18 @@ static bool check_keys(const wy_trace_keys *stated, const char *name, GError **e
 wy_trace *wy_trace_keys_read(const wy_trace_keys *stated, const char *name, const char *lead, const wy_zone *zone,
                              wy_recording **recording, GError **error)
 {
-    g_autoptr(wy_zone) own_zone = stated->timezone ? wy_zone_new(stated->timezone, error) : NULL;
-    if (stated->timezone && !own_zone)
-        return wy_fail_under(error, wy_keys_place(stated->node, "timezone"));
     g_autoptr(GPtrArray) memory = g_ptr_array_new_with_free_func(g_free);
     wy_trace_file spec = {.name = name,
                           .lead = lead,
                           .files = list_of(stated->file, memory),
                           .nodes = (int)MAX(stated->nodes, 0),
                           .gpus = (int)MAX(stated->gpus, 0),
-                          .time = stated->time,
+                          .source = wy_file_keys_within(stated->source, lead, zone),
                           .power = list_of(stated->power, memory),
                           .gpu_power = list_of(stated->gpu_power, memory),
                           .device = list_of(stated->device, memory),
                           .unit = stated->unit < 0 ? NULL : wy_power_unit_names[stated->unit],
-                          .time_unit = stated->time_unit < 0 ? NULL : wy_time_unit_names[stated->time_unit],
                           .boundary = stated->boundary,
-                          .date_order = stated->date_order,
-                          .zone = own_zone ? own_zone : zone,
                           .loop = stated->loop.values,
                           .loop_count = stated->loop.count};
     if (!check_keys(stated, name, error) ||

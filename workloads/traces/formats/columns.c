@@ -10,14 +10,6 @@ enum { MOST_LISTED = 12 };
 
 typedef bool column_test(const char *name);
 
-static bool holds_time(const char *name)
-{
-    wy_heading heading = wy_heading_split(name);
-    if (!*heading.stem)
-        return !isnan(wy_time_unit_s(heading.unit));
-    return wy_heading_is(name, WY_NAMES("t", "time", "timestamp", "date", "datetime", "elapsed", "elapsedtime"));
-}
-
 static bool holds_power(const char *name)
 {
     wy_heading heading = wy_heading_split(name);
@@ -142,8 +134,8 @@ static bool choose_time(wy_columns *columns, const char *const *names, GError **
         return wy_fail(
             error, "dcgmi dmon writes no times; set %s to the delay that it ran with, which is 1s unless -d was given",
             wy_setting(spec->lead, "interval").text);
-    g_autoptr(GArray) found =
-        spec->time ? wy_columns_find(names, WY_NAMES(spec->time), error) : select_columns(names, holds_time, NULL);
+    g_autoptr(GArray) found = spec->source.time ? wy_columns_find(names, WY_NAMES(spec->source.time), error)
+                                                : select_columns(names, wy_is_time_heading, NULL);
     if (!found)
         return false;
     int date = wy_column_among(names, "date");
@@ -152,8 +144,6 @@ static bool choose_time(wy_columns *columns, const char *const *names, GError **
     if (found->len != 1)
         return fail_to_choose(columns, names, "time", found, error);
     columns->time = g_array_index(found, int, 0);
-    columns->time_unit_s =
-        wy_time_unit_s(spec->time_unit ? spec->time_unit : wy_heading_split(names[columns->time]).unit);
     return true;
 }
 

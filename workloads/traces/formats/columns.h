@@ -1,7 +1,7 @@
 /* Which columns of a table hold times and powers, in which units, and of what. */
 #pragma once
 
-#include "readers/table/table.h"
+#include "readers/time/times.h"
 #include "workloads/traces/power_log.h"
 
 typedef struct {
@@ -16,7 +16,6 @@ typedef struct {
     const wy_trace_file *spec;
     wy_power_log_format format; /* a plain table becomes WY_NVIDIA_SMI if its header is that program's */
     int time;                   /* WY_NO_COLUMN if the spec has an interval */
-    double time_unit_s;         /* NAN if neither the spec nor the header gives one */
     GArray *powers;             /* of wy_power_column */
     bool holds_means;
 } wy_columns;

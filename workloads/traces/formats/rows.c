@@ -20,6 +20,7 @@ enum { MOST_LISTED = 3 };
 typedef struct {
     wy_power_log *log;
     wy_table *table;
+    wy_times *times;
     wy_columns columns;
     wy_row_devices *devices;
     int width;
@@ -47,27 +48,24 @@ static bool read_time(row_reader *reader, int64_t *time_us, GError **error)
     wy_table *table = reader->table;
     int column = reader->columns.time;
     if (!reader->rows)
-        reader->has_timestamps = wy_table_is_date(table, column);
-    if (reader->has_timestamps)
-        return wy_table_timestamp(table, column, spec->zone, spec->date_order, time_us, error);
-
-    double time;
-    const char *unit;
-    if (!wy_table_quantity(table, column, &time, &unit, error))
+        reader->has_timestamps = wy_times_is_date(reader->times, column);
+    if (reader->has_timestamps) {
+        wy_moment moment = {0};
+        bool is_read = wy_times_date(reader->times, column, &moment, error);
+        *time_us = moment.utc_us;
+        return is_read;
+    }
+    double time_s;
+    bool has_unit;
+    if (!wy_times_number(reader->times, column, &time_s, &has_unit, error))
         return false;
     if (!reader->rows)
-        reader->first_time = time;
-    double unit_s = *unit ? wy_time_unit_s(unit) : reader->columns.time_unit_s;
-    if (*unit && isnan(unit_s))
-        return wy_fail_cell(error, table, column,
-                            "is not a number, with or without a unit of time; fix the cell or remove the row");
-    bool is_plain = isnan(unit_s);
-    double time_s = is_plain ? time : time * unit_s;
-    if (fabs(time_s) > (is_plain ? LATEST_PLAIN_S : LATEST_S))
+        reader->first_time = time_s;
+    if (fabs(time_s) > (has_unit ? LATEST_S : LATEST_PLAIN_S))
         return wy_fail_cell(error, table, column, "is too large for %s; set %s to ms, us or ns",
-                            is_plain ? "seconds" : "its unit", wy_setting(spec->lead, "time_unit").text);
+                            has_unit ? "its unit" : "seconds", wy_setting(spec->lead, "time_unit").text);
     *time_us = llround(time_s * WY_MICROSECONDS_PER_SECOND);
-    return !is_plain || check_serial_dates(reader, time, error);
+    return has_unit || check_serial_dates(reader, time_s, error);
 }
 
 /* A cell that says there was no reading. NaN says so only from a logger: in a table it comes of a failed calculation.
@@ -233,6 +231,7 @@ bool wy_power_log_read_rows(wy_power_log *log, const wy_input *input, const char
         table ? wy_row_devices_new(table, &reader.columns, log, error) : NULL;
     if (!devices)
         return false;
+    g_autoptr(wy_times) times = reader.times = wy_times_new(table, &log->spec->source);
     const char *const *names = wy_table_names(table);
     for (int i = 0; names[i]; i++)
         reader.width = *names[i] ? i + 1 : reader.width;

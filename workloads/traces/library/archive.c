@@ -246,7 +246,7 @@ bool wy_archive_read(wy_archive_import *import, GError **error)
                               .max_gap_s = import->max_gap_s,
                               .spike_w = SPIKE_W,
                               .boundary = WY_BOUNDARY_UNSTATED,
-                              .date_order = WY_DATES_UNSTATED},
+                              .source = WY_FILE_KEYS(.lead = import->lead)},
                              training_log,
                              inference_log,
                              inference_list,

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "readers/table/table.h"
+#include "readers/time/timestamp.h"
 
 enum { MOST_RUNS = 100000 };
 
@@ -24,14 +25,19 @@ static const char *kind_of(const char *dataset)
     return strstr(dataset, "mlperf") ? "conversation" : "";
 }
 
+static bool read_time(const wy_table *table, const char *name, int64_t *utc_us, GError **error)
+{
+    return wy_timestamp_parse(wy_table_text(table, wy_table_column(table, name)), NULL, WY_DATES_UNSTATED, utc_us,
+                              error) ||
+           wy_fail_in_row(error, table);
+}
+
 static bool read_run(wy_table *table, wy_inference_run *run, GError **error)
 {
     run->has_failed = !g_ascii_strcasecmp(wy_table_text(table, wy_table_column(table, "run_completed")), "false");
     run->kind = kind_of(wy_table_text(table, wy_table_column(table, "dataset-path")));
-    return run->has_failed || (wy_table_timestamp(table, wy_table_column(table, "start_time"), NULL, WY_DATES_UNSTATED,
-                                                  &run->start_us, error) &&
-                               wy_table_timestamp(table, wy_table_column(table, "end_time"), NULL, WY_DATES_UNSTATED,
-                                                  &run->end_us, error) &&
+    return run->has_failed || (read_time(table, "start_time", &run->start_us, error) &&
+                               read_time(table, "end_time", &run->end_us, error) &&
                                read_figure(table, "request_rate", "request_rate_x", &run->rate_per_s, error) &&
                                read_figure(table, "batch_size", NULL, &run->batch_size, error) &&
                                read_figure(table, "max_output_tokens", "hf-output-len", &run->output_tokens, error));

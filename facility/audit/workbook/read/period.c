@@ -12,11 +12,11 @@ static bool read_date(wy_workbook *book, wy_input_name name, wy_tick *utc)
         return false;
     }
     g_autoptr(GError) error = NULL;
-    int64_t utc_us = 0;
+    wy_moment moment = {0};
     wy_date_order order = book->date_order;
-    if (!wy_timestamp_read(row->text, book->zone, &order, "--", &utc_us, &error))
+    if (!wy_timestamp_read(row->text, book->zone, &order, "--", &moment, &error))
         wy_reject(book, row->cite, "%s", error->message);
-    *utc = wy_floor_div(utc_us, WY_MICROSECONDS_PER_TICK);
+    *utc = wy_moment_utc(&moment);
     return !error;
 }
 

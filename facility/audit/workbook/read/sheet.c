@@ -98,7 +98,11 @@ void wy_sheet_read(wy_workbook *book, const wy_sheet_spec *spec)
     g_autoptr(wy_table) table = wy_table_open(
         &(wy_table_spec){.input = {path}, .required = spec->required, .optional = spec->optional, .lead = "--"},
         &error);
-    book->is_whole[spec->file] = table && read_rows(&(wy_sheet){book, spec->file, table, spec->data}, spec, &error);
+    wy_file_keys keys = WY_FILE_KEYS(.lead = "--", .usual_zone = book->zone);
+    keys.date_order = book->date_order;
+    g_autoptr(wy_times) times = table ? wy_times_new(table, &keys) : NULL;
+    book->is_whole[spec->file] =
+        table && read_rows(&(wy_sheet){book, spec->file, table, spec->data, times}, spec, &error);
     if (error)
         note_problem(book, spec->file, error->message);
     if (book->is_whole[spec->file])
@@ -173,9 +177,8 @@ wy_tick wy_cell_time(wy_sheet *sheet, const char *column, wy_tick if_blank)
         return if_blank;
     wy_workbook *book = sheet->book;
     g_autoptr(GError) error = NULL;
-    int64_t utc_us;
-    if (wy_table_timestamp(sheet->table, index, book->zone, book->date_order, &utc_us, &error))
-        return wy_floor_div(utc_us, WY_MICROSECONDS_PER_TICK) - book->period.start_utc;
+    if (wy_times_date(sheet->times, index, &sheet->moment, &error))
+        return wy_moment_utc(&sheet->moment) - book->period.start_utc;
     note_problem(book, sheet->file, error->message);
     return WY_BAD_TIME;
 }

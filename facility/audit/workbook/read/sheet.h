@@ -2,7 +2,7 @@
 #pragma once
 
 #include "facility/audit/workbook/model.h"
-#include "readers/table/table.h"
+#include "readers/time/times.h"
 
 #define WY_MOST_KW 1e7
 /* A scenario has at most so many times the equipment or the rates of base. */
@@ -17,6 +17,8 @@ typedef struct {
     wy_workbook_file file;
     wy_table *table;
     void *data;
+    wy_times *times;
+    wy_moment moment; /* the last that wy_cell_time() read */
 } wy_sheet;
 
 typedef struct {

@@ -3,7 +3,6 @@
 
 #include "facility/audit/workbook/read/sheet.h"
 #include "readers/excerpt.h"
-#include "readers/series/local.h"
 
 static const char *const flags[] = {"missing", "bad", "estimated", "ok", "good", "valid", "measured", "actual"};
 enum { ESTIMATED = 2 }; /* the flags before it void a reading */
@@ -17,6 +16,13 @@ typedef struct {
     int32_t repeat; /* how much later the clocks show its time again, or 0 */
     bool is_estimated;
 } reading;
+
+/* Whole days from a local midnight are those of the calendar, of which one a year may have 23 hours and one 25. */
+static wy_tick end_of(const wy_moment *start, wy_tick length)
+{
+    wy_tick utc = wy_moment_utc(start), local = utc + wy_zone_offset(start->clock, utc);
+    return length % WY_DAY == 0 && local % WY_DAY == 0 ? wy_zone_to_utc(start->clock, local + length) : utc + length;
+}
 
 static void read_row(wy_sheet *sheet)
 {
@@ -36,10 +42,8 @@ static void read_row(wy_sheet *sheet)
     row.is_estimated = flag == ESTIMATED;
     if (!row.group || book->problem_counts[WY_TELEMETRY_FILE] > problems)
         return;
-    const char *time = wy_table_text(sheet->table, wy_table_column(sheet->table, "timestamp"));
-    wy_tick start_utc = book->period.start_utc;
-    row.to = wy_local_end(time, book->zone, start_utc + row.from, llround(minutes * WY_MINUTE)) - start_utc;
-    row.repeat = (int32_t)wy_local_repeat(time, book->zone, start_utc + row.from);
+    row.to = end_of(&sheet->moment, llround(minutes * WY_MINUTE)) - book->period.start_utc;
+    row.repeat = (int32_t)sheet->moment.repeat;
     g_array_append_val((GArray *)sheet->data, row);
 }
 

@@ -151,10 +151,7 @@ void wy_cli_show(const wy_result *result, bool as_json, wy_view *view)
 
 void wy_cli_say(bool as_json, const char *format, ...)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *text = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
+    WY_FORMAT_INTO(text, format);
     put_line(as_json ? stderr : stdout, text + (as_json ? strspn(text, "\n") : 0));
 }
 

@@ -106,10 +106,7 @@ static void make_room(wy_cache *cache, entry *loaded, size_t bytes)
 const void *wy_cache_get(wy_cache_refs *refs, const wy_loader *loader, const void *data, GError **error,
                          const char *key, ...)
 {
-    va_list arguments;
-    va_start(arguments, key);
-    g_autofree char *name = g_strdup_vprintf(key, arguments);
-    va_end(arguments);
+    WY_FORMAT_INTO(name, key);
     entry *held = hold(refs, loader, name);
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&held->loading);
     size_t bytes = 0;

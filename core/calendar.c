@@ -2,17 +2,15 @@
 
 #include <string.h>
 
+#include "core/stairs.h"
+
 /* GDate counts 0001-01-01 as day 1. */
 #define EPOCH_JULIAN_DAY 719163
-
-typedef struct {
-    wy_tick from_utc, offset;
-} zone_span;
 
 struct wy_zone {
     const char *name; /* follows the spans, in the same block */
     size_t count;
-    zone_span spans[]; /* in order */
+    wy_stair spans[]; /* the offset from each moment of UTC on */
 };
 
 static GTimeZone *load_rules(const char *name)
@@ -49,15 +47,15 @@ wy_zone *wy_zone_new(const char *name, GError **error)
                        "unknown time zone \"%s\"; use UTC, a name such as America/Denver, or an offset such as +02:00",
                        name);
 
-    g_autoptr(GArray) spans = g_array_new(FALSE, FALSE, sizeof(zone_span));
+    g_autoptr(GArray) spans = g_array_new(FALSE, FALSE, sizeof(wy_stair));
     int64_t last_s = wy_days_since_epoch(WY_LAST_YEAR + 1, 1, 1) * 86400;
     for (int64_t at_s = wy_days_since_epoch(WY_FIRST_YEAR, 1, 1) * 86400; at_s < last_s;) {
         int interval = g_time_zone_find_interval(rules, G_TIME_TYPE_UNIVERSAL, at_s);
-        zone_span span = {at_s * WY_SECOND, g_time_zone_get_offset(rules, interval) * WY_SECOND};
+        wy_stair span = {at_s * WY_SECOND, g_time_zone_get_offset(rules, interval) * WY_SECOND};
         g_array_append_val(spans, span);
         at_s = interval_end_s(rules, interval, at_s, last_s);
     }
-    size_t span_bytes = spans->len * sizeof(zone_span), name_bytes = strlen(identifier) + 1;
+    size_t span_bytes = spans->len * sizeof(wy_stair), name_bytes = strlen(identifier) + 1;
     wy_zone *zone = g_malloc(sizeof *zone + span_bytes + name_bytes);
     *zone = (wy_zone){memcpy(zone->spans + spans->len, identifier, name_bytes), spans->len};
     memcpy(zone->spans, spans->data, span_bytes);
@@ -74,32 +72,24 @@ const char *wy_zone_name(const wy_zone *zone)
     return zone ? zone->name : "UTC";
 }
 
-static const zone_span *span_at(const wy_zone *zone, wy_tick utc)
+static const wy_stair *span_at(const wy_zone *zone, wy_tick utc)
 {
-    size_t low = 0, high = zone->count;
-    while (high - low > 1) {
-        size_t middle = (low + high) / 2;
-        if (zone->spans[middle].from_utc <= utc)
-            low = middle;
-        else
-            high = middle;
-    }
-    return &zone->spans[low];
+    return &zone->spans[wy_stairs_find(&(wy_stairs){zone->count, (wy_stair *)zone->spans}, utc)];
 }
 
 wy_tick wy_zone_offset(const wy_zone *zone, wy_tick utc)
 {
-    return zone ? span_at(zone, utc)->offset : 0;
+    return zone ? span_at(zone, utc)->amount : 0;
 }
 
 wy_tick wy_zone_standard_offset(const wy_zone *zone, wy_tick utc)
 {
     if (!zone)
         return 0;
-    const zone_span *span = span_at(zone, utc - 183 * WY_DAY), *last = span_at(zone, utc + 183 * WY_DAY);
-    wy_tick least = last->offset;
+    const wy_stair *span = span_at(zone, utc - 183 * WY_DAY), *last = span_at(zone, utc + 183 * WY_DAY);
+    wy_tick least = last->amount;
     for (; span < last; span++)
-        least = MIN(least, span->offset);
+        least = MIN(least, span->amount);
     return least;
 }
 
@@ -107,12 +97,12 @@ wy_tick wy_zone_to_utc(const wy_zone *zone, wy_tick local)
 {
     if (!zone)
         return local;
-    const zone_span *span = span_at(zone, local - WY_DAY);
-    const zone_span *last = &zone->spans[zone->count - 1];
-    wy_tick utc = local - span->offset;
-    while (span < last && utc >= span[1].from_utc) {
+    const wy_stair *span = span_at(zone, local - WY_DAY);
+    const wy_stair *last = &zone->spans[zone->count - 1];
+    wy_tick utc = local - span->amount;
+    while (span < last && utc >= span[1].from) {
         span++;
-        utc = MAX(local - span->offset, span->from_utc);
+        utc = MAX(local - span->amount, span->from);
     }
     return utc;
 }

@@ -13,6 +13,9 @@ char *wy_name_hint(const char *name, const char *const *known);
 /* Returns the index of `name` in a NULL-terminated list, or -1. */
 int wy_name_index(const char *const *names, const char *name);
 
+/* Whether the regular expression `pattern` matches somewhere in `text`, in any letter case. */
+#define wy_fits(pattern, text) g_regex_match_simple(pattern, text, G_REGEX_CASELESS, 0)
+
 typedef struct {
     char text[160];
 } wy_setting_name;

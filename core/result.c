@@ -251,10 +251,7 @@ size_t wy_frame_rows(const wy_frame *frame)
 
 void wy_result_warn(wy_result *result, const char *format, ...)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *text = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
+    WY_FORMAT_INTO(text, format);
     const char *warning = keep(result, text);
     if (!g_ptr_array_find(result->warnings, warning, NULL))
         g_ptr_array_add(result->warnings, (char *)warning);

@@ -1,8 +1,8 @@
 #include "core/stairs.h"
 
-static int by_tick(const void *a, const void *b)
+int wy_by_leading_time(const void *a, const void *b)
 {
-    wy_tick first = ((const wy_stair *)a)->from, second = ((const wy_stair *)b)->from;
+    int64_t first = *(const int64_t *)a, second = *(const int64_t *)b;
     return (first > second) - (first < second);
 }
 
@@ -10,7 +10,7 @@ wy_stairs wy_stairs_new(int64_t initial, GArray *changes)
 {
     size_t change_count = changes ? changes->len : 0, count = 1;
     if (changes)
-        g_array_sort(changes, by_tick);
+        g_array_sort(changes, wy_by_leading_time);
     wy_stair *stairs = g_new(wy_stair, change_count + 2);
     stairs[0] = (wy_stair){-WY_NEVER, initial};
     for (size_t i = 0; i < change_count; i++) {

@@ -20,6 +20,9 @@ wy_stairs wy_stairs_new(int64_t initial, GArray *changes);
 void wy_stairs_clear(wy_stairs *stairs);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(wy_stairs, wy_stairs_clear)
 
+/* For qsort: compares two structs whose first member is a 64-bit time, as that of a wy_stair is. */
+int wy_by_leading_time(const void *a, const void *b);
+
 /* An empty list of changes. */
 GArray *wy_changes_new(void);
 /* Adds a change of `amount` at the tick `from`. */

@@ -40,10 +40,7 @@ G_GNUC_PRINTF(2, 3) static void warn(const trace_check *of, const char *format, 
 {
     if (!g_hash_table_add(of->said, g_strjoin(" ", of->pool_trace->trace->workload, of->pool->name, format, NULL)))
         return;
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *text = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
+    WY_FORMAT_INTO(text, format);
     wy_result_warn(of->notes, "trace %s in pool %s %s", of->pool_trace->trace->workload, of->pool->name, text);
 }
 

@@ -1,8 +1,5 @@
 #include "cli/bill/load.h"
 
-#include <math.h>
-#include <string.h>
-
 #include "core/series.h"
 #include "core/statistics.h"
 #include "facility/accounts/tariff/figures.h"

@@ -2,7 +2,6 @@
 #include "core/keys/keys.h"
 
 #include <errno.h>
-#include <inttypes.h>
 #include <math.h>
 #include <string.h>
 #include <unistd.h>

@@ -33,10 +33,7 @@ const wy_term wy_estimate_terms[] = {
 
 G_GNUC_PRINTF(3, 4) static void say(wy_result *result, const char *name, const char *format, ...)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *text = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
+    WY_FORMAT_INTO(text, format);
     wy_result_set_text(result, text, "%s", name);
 }
 

@@ -3,6 +3,7 @@
 
 #include <math.h>
 
+#include "core/stairs.h"
 #include "facility/plant/psychrometrics.h"
 #include "facility/plant/weather_parts.h"
 
@@ -134,12 +135,6 @@ static bool lay_dated(wy_weather *weather, const GArray *rows, const wy_period *
     return true;
 }
 
-static int by_time(const void *a, const void *b)
-{
-    wy_tick left = ((const wy_air *)a)->from, right = ((const wy_air *)b)->from;
-    return (left > right) - (left < right);
-}
-
 /* Many records of real years leave out 29 February. The day before stands in, as it does in a typical year. */
 static void fill_leap_days(wy_weather *weather, GArray *rows, const wy_period *period)
 {
@@ -155,12 +150,12 @@ static void fill_leap_days(wy_weather *weather, GArray *rows, const wy_period *p
         }
         weather->filled_hours += wy_hours(CLAMP(next, start, end) - CLAMP(next - WY_DAY, start, end));
     }
-    g_array_sort(rows, by_time);
+    g_array_sort(rows, wy_by_leading_time);
 }
 
 static bool lay(wy_weather *weather, GArray *rows, bool is_typical, const wy_period *period, GError **error)
 {
-    g_array_sort(rows, by_time);
+    g_array_sort(rows, wy_by_leading_time);
     for (guint i = 1; i < rows->len; i++)
         if (g_array_index(rows, wy_air, i).from == g_array_index(rows, wy_air, i - 1).from)
             return wy_fail(error,

@@ -1,4 +1,5 @@
-#include "facility/plant/weather_columns.h"
+/* Finds the columns of a weather table by their names, which end with their units. */
+#include "facility/plant/weather_parts.h"
 
 #include <string.h>
 

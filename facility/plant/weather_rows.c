@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "facility/plant/psychrometrics.h"
-#include "facility/plant/weather_columns.h"
 
 typedef enum { EPW, TMY3, TABLE } format;
 static const char *const format_names[] = {"EPW", "TMY3", "table"};
@@ -104,10 +103,8 @@ static bool open_table(reader *r, GError **error)
     if (!seek_station(r, TMY3, WY_NAMES("id", "name", "state", "zone", "latitude", "longitude", "elevation"), error))
         return false;
     wy_table_free(r->table);
-    wy_table_spec spec = {.input = wy_file_input(&r->file->source),
-                          .check_header = wy_weather_columns_find,
-                          .data = &r->columns,
-                          .lead = r->file->source.lead};
+    wy_table_spec spec = {
+        .input = wy_file_input(&r->file->source), .check_header = wy_weather_columns_find, .data = &r->columns};
     r->table = wy_table_open(&spec, error);
     if (r->table && r->format == TABLE && wy_table_column(r->table, "Dry-bulb source") != WY_NO_COLUMN)
         return wy_fail_row(error, r->table,

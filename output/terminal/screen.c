@@ -199,10 +199,7 @@ void wy_screen_pair(wy_screen *screen, const char *label, wy_style style, const 
 
 void wy_screen_print(wy_screen *screen, wy_style style, const char *format, ...)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *text = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
+    WY_FORMAT_INTO(text, format);
     end_table(screen);
     if (!*text)
         return;

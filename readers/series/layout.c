@@ -9,11 +9,6 @@ enum { MOST_LISTED = 8 };
 /* How a column without a stated name is known, in the order in which they are tried. */
 typedef enum { BY_METER, BY_UNIT, BY_WORD, BY_BEING_THERE, CLUES } clue;
 
-static bool fits(const char *pattern, const char *text)
-{
-    return g_regex_match_simple(pattern, text, G_REGEX_CASELESS, 0);
-}
-
 const wy_unit *wy_interval_unit(const wy_interval_column *column, const char *text)
 {
     /* A name that was split at its capitals, as "Power K W", must not lose the prefix. */
@@ -68,7 +63,7 @@ static bool is_named_as_meter(const wy_interval_column *column, const char *name
     if (!length || g_ascii_strncasecmp(name, column->meter, length))
         return false;
     name += length;
-    return !*name || (fits("^[ _([]+[^ _]+(_per_[a-z]+)?$", name) && wy_interval_unit(column, name));
+    return !*name || (wy_fits("^[ _([]+[^ _]+(_per_[a-z]+)?$", name) && wy_interval_unit(column, name));
 }
 
 /* Whether a row holds several meters, so that only a name can tell which column is whose. */
@@ -138,9 +133,9 @@ static bool find_columns(void *data, const char *const *names, GError **error)
 
 static bool is_time(const char *cell)
 {
-    int64_t utc_us;
-    return strspn(cell, "0123456789") >= 9 || wy_timestamp_parse(cell, NULL, WY_DAY_FIRST, &utc_us, NULL) ||
-           wy_timestamp_parse(cell, NULL, WY_MONTH_FIRST, &utc_us, NULL);
+    wy_tick utc;
+    return strspn(cell, "0123456789") >= 9 || wy_timestamp_parse(cell, NULL, WY_DAY_FIRST, &utc, NULL) ||
+           wy_timestamp_parse(cell, NULL, WY_MONTH_FIRST, &utc, NULL);
 }
 
 static bool is_value(const char *cell)
@@ -198,14 +193,13 @@ static bool check_unique(const wy_interval_layout *layout, const wy_table *table
 wy_table *wy_interval_table_open(wy_interval_layout *layout, GError **error)
 {
     const wy_interval_file *file = layout->file;
-    wy_table_spec spec = {wy_file_input(&file->keys), .check_header = find_columns, .data = layout,
-                          .lead = file->keys.lead};
+    wy_table_spec spec = {wy_file_input(&file->keys), .check_header = find_columns, .data = layout};
     spec.input.opened = layout->bytes = wy_bytes_open(&spec.input, error);
     const char *opening = layout->bytes ? wy_bytes_peek(layout->bytes, error) : NULL;
     if (!opening)
         return NULL;
     g_autofree char *first = g_utf8_make_valid(opening, (gssize)strcspn(opening, "\r\n"));
-    if (file->keys.start && fits("^\uFEFF?#(N/A|[A-Z/0]+[!?])$", first))
+    if (file->keys.start && wy_fits("^\uFEFF?#(N/A|[A-Z/0]+[!?])$", first))
         return wy_fail(error, "%s:1: a spreadsheet's error would be skipped as a comment; write a number or nan",
                        file->keys.file);
     guint width = headerless_width(opening, &spec.separator);

@@ -27,7 +27,7 @@ typedef struct {
     int64_t place; /* among the times of the grid; outside them if it lies outside the span */
 } wy_interval_row;
 
-/* Gives `row`, which has its index, the time of the table's present row. */
+/* Sets `utc` and `repeat` from the table's present row. `row` already has its line and index. */
 bool wy_interval_time(wy_interval_layout *layout, wy_table *table, wy_interval_row *row, GError **error);
 
 /* Sorts the rows, and gives each its place on the grid, with which it fills `intervals`. It fails if that has more

@@ -3,6 +3,7 @@
 
 #include "core/error.h"
 
+/* One way to write a quantity. */
 typedef struct {
     const char *name;
     const char *pattern; /* a regular expression that finds it, alone or in a column's name */
@@ -10,6 +11,7 @@ typedef struct {
     bool is_amount;      /* summed over an interval, as kWh is, so that `size` is for an interval of an hour */
 } wy_unit;
 
+/* Something that is measured, and its units. */
 typedef struct {
     const char *name;
     const wy_unit *units;   /* ended by an empty row */

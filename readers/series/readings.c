@@ -50,14 +50,11 @@ static bool lay_values(const wy_file_keys *keys, const wy_intervals *intervals, 
 static bool read_start(wy_interval_file *file, GError **error)
 {
     const wy_file_keys *keys = &file->keys;
-    int64_t utc_us;
     if (keys->step <= 0)
         return wy_fail(error, "%s must give the length of an interval, such as 15min or 1h",
                        wy_setting(keys->lead, "step").text);
-    if (!wy_timestamp_parse(keys->start, wy_file_zone(keys), keys->date_order, &utc_us, error))
-        return wy_fail_within(error, "%s: ", wy_setting(keys->lead, "start").text);
-    file->start_utc = wy_floor_div(utc_us, WY_MICROSECONDS_PER_TICK);
-    return true;
+    return wy_timestamp_parse(keys->start, wy_file_zone(keys), keys->date_order, &file->start_utc, error) ||
+           wy_fail_within(error, "%s: ", wy_setting(keys->lead, "start").text);
 }
 
 wy_readings *wy_readings_read(const wy_file_keys *keys, const wy_quantity *quantity, wy_result *notes, GError **error)

@@ -12,7 +12,7 @@ static bool check_place(const wy_interval_layout *layout, const wy_table *table,
     const char *const *names = wy_table_names(table);
     if (names[1] && *names[1])
         return true;
-    if (!row->index && layout->has_header && g_regex_match_simple(like_a_value, names[0], G_REGEX_CASELESS, 0))
+    if (!row->index && layout->has_header && wy_fits(like_a_value, names[0]))
         return wy_fail(error,
                        "%s: \"%s\" could be a heading or the first value; write a number, nan, or a unit such as kW",
                        layout->file->keys.file, wy_excerpt_of(names[0]).text);

@@ -15,7 +15,7 @@ typedef struct {
 enum { WY_SAW_POINT = 1, WY_SAW_COMMA = 2 };
 
 struct wy_table {
-    char *name, *lead;
+    char *name;
     wy_lines *lines;
     char separator; /* 0 until it is known */
     char comment;
@@ -47,10 +47,4 @@ static inline const char *wy_table_comment(const wy_table *table, const char *re
     while (*record == ' ')
         record++;
     return *record == table->comment ? record + 1 : NULL;
-}
-
-/* Empty for a cell beyond the last column. */
-static inline const char *wy_table_column_name(const wy_table *table, int column)
-{
-    return column >= 0 && column < table->width ? table->names[column] : "";
 }

@@ -111,7 +111,6 @@ wy_table *wy_table_open(const wy_table_spec *spec, GError **error)
 {
     g_autoptr(wy_table) table = g_new(wy_table, 1);
     *table = (wy_table){.name = g_strdup(spec->input.name),
-                        .lead = g_strdup(spec->lead),
                         .lines = wy_lines_open(&spec->input, error),
                         .separator = spec->separator,
                         .comment = (char)(spec->comment ? spec->comment : '#'),
@@ -140,7 +139,6 @@ void wy_table_free(wy_table *table)
     g_strfreev(table->names);
     g_free(table->column_marks);
     g_free(table->name);
-    g_free(table->lead);
     g_free(table);
 }
 
@@ -221,7 +219,7 @@ void wy_table_blame(const wy_table *table, int column, GError **error)
 {
     if (column != WY_NO_COLUMN) {
         const char *text = wy_table_text(table, column);
-        wy_excerpt name = wy_excerpt_of(wy_table_column_name(table, column));
+        wy_excerpt name = wy_excerpt_of(column < table->width ? table->names[column] : "");
         if (*text)
             g_prefix_error(error, "\"%s\" in column \"%s\" ", wy_excerpt_of(text).text, name.text);
         else

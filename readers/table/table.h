@@ -31,7 +31,6 @@ typedef struct {
      * it is asked why the likeliest did not; its message names no place. Its last call is for the header. */
     bool (*check_header)(void *data, const char *const *names, GError **error);
     void *data;
-    const char *lead; /* of the settings that messages name, as wy_setting takes it */
 
     const char *const *header; /* the names of the columns, for a file that has no header */
     char separator;            /* ' ' for runs of blanks; 0 to tell it from the file */

@@ -24,10 +24,10 @@ static wy_known_day learn_day(const char *text, int date, const wy_zone *zone)
 {
     char day[sizeof "0000-00-00"];
     g_strlcpy(day, text, sizeof day);
-    int64_t local_us;
-    if (!wy_timestamp_parse(day, NULL, WY_DATES_UNSTATED, &local_us, NULL))
+    wy_tick midnight;
+    if (!wy_timestamp_parse(day, NULL, WY_DATES_UNSTATED, &midnight, NULL))
         return (wy_known_day){zone, date};
-    wy_tick midnight = local_us / WY_MICROSECONDS_PER_TICK, start = wy_zone_to_utc(zone, midnight);
+    wy_tick start = wy_zone_to_utc(zone, midnight);
     return (wy_known_day){zone, date, wy_zone_to_utc(zone, midnight + WY_DAY) - start == WY_DAY,
                           start * WY_MICROSECONDS_PER_TICK};
 }

@@ -18,5 +18,5 @@ typedef struct {
     wy_known_day days[WY_KNOWN_DAYS];
 } wy_known_days;
 
-/* Gives what wy_timestamp_read would, or returns false to leave the text to it. */
+/* Reads `text` as wy_timestamp_read would. Returns false if it has another form, or the clocks change that day. */
 bool wy_known_days_read(wy_known_days *known, const char *text, const wy_zone *zone, wy_moment *moment);

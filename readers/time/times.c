@@ -31,12 +31,6 @@ struct wy_times {
     time_column *columns[]; /* each is NULL until it is asked for; the last stands for any beyond the header */
 };
 
-static bool fits(const char *pattern, const char *text)
-{
-    return *text && !strchr("0123456789-", *text) && /* spares the pattern on each row of a wide file */
-           g_regex_match_simple(pattern, text, G_REGEX_CASELESS, 0);
-}
-
 /* Lower is plainer; -1 if the heading is not plain. */
 static int plainness(const char *name)
 {
@@ -52,7 +46,7 @@ bool wy_is_time_heading(const char *name)
 
 static bool is_date_heading(const char *name)
 {
-    return strcasestr(name, "date") && fits("^(?!.*time).*(?<![a-z])date", name);
+    return strcasestr(name, "date") && wy_fits("^(?!.*time).*(?<![a-z])date", name);
 }
 
 int wy_time_column_among(const char *const *names, bool must_be_plain)
@@ -62,9 +56,11 @@ int wy_time_column_among(const char *const *names, bool must_be_plain)
     enum { LIKELY = 4, DATE = 100, NONE };
     int found = WY_NO_COLUMN;
     for (int i = 0, best = NONE; names[i]; i++) {
+        if (strchr("0123456789-", *names[i])) /* spares the patterns on each row of a wide file */
+            continue;
         int rank = plainness(names[i]);
         if (!must_be_plain && (rank < 0 || rank >= LIKELY))
-            rank = is_date_heading(names[i]) ? DATE : fits(like_a_time, names[i]) ? LIKELY : -1;
+            rank = is_date_heading(names[i]) ? DATE : wy_fits(like_a_time, names[i]) ? LIKELY : -1;
         if (rank >= 0 && rank < best) {
             best = rank;
             found = i;
@@ -108,7 +104,7 @@ static time_column *column_at(wy_times *times, int column)
     int date = wy_date_column_among(wy_table_names(times->table), column), unit = times->keys.time_unit;
     wy_zone *zone = zone_in(name);
     *known = g_new(time_column, 1);
-    **known = (time_column){date, fits("(?<![a-z])end|(?-i:End)", name), strcasestr(name, "hour"),
+    **known = (time_column){date, wy_fits("(?<![a-z])end|(?-i:End)", name), strcasestr(name, "hour"),
                             .named_zone = zone ? zone : zone_in(heading_of(times, date)),
                             wy_time_unit_s(unit < 0 ? wy_heading_split(name).unit : wy_time_unit_names[unit])};
     return *known;
@@ -187,7 +183,7 @@ static bool read_text(wy_times *times, int date, const char *text, const wy_zone
     if (wy_timestamp_read(text, zone, order, NULL, moment, NULL))
         return true;
     if (*order == WY_DATES_UNSTATED && !times->has_sought_order &&
-        wy_timestamp_parse(text, zone, WY_DAY_FIRST, &moment->utc_us, NULL)) {
+        wy_timestamp_parse(text, zone, WY_DAY_FIRST, &(wy_tick){0}, NULL)) {
         times->has_sought_order = true;
         if (!wy_table_preview(times->table, date, shows_order, order, error))
             return false;

@@ -272,11 +272,11 @@ bool wy_timestamp_read(const char *text, const wy_zone *zone, wy_date_order *ord
     return true;
 }
 
-bool wy_timestamp_parse(const char *text, const wy_zone *zone, wy_date_order order, int64_t *utc_us, GError **error)
+bool wy_timestamp_parse(const char *text, const wy_zone *zone, wy_date_order order, wy_tick *utc, GError **error)
 {
     wy_moment moment = {0};
     bool is_read = wy_timestamp_read(text, zone, &order, NULL, &moment, error);
-    *utc_us = moment.utc_us;
+    *utc = wy_moment_utc(&moment);
     return is_read;
 }
 

@@ -12,10 +12,10 @@ extern const char *const wy_date_order_names[];
 /* Spreadsheets count days from 1899-12-30, and save that number for a date that has lost its format. */
 #define WY_SERIAL_DATE_1970 25569
 
-/* Reads a date, with or without a time and a UTC offset, as microseconds since 1970-01-01T00:00Z. Without an offset it
+/* Reads a date, with or without a time and a UTC offset, as the tick since 1970-01-01T00:00Z. Without an offset it
  * is a time in `zone`. A date whose parts could be swapped is refused unless `order` is stated.
  * The message names no place. */
-bool wy_timestamp_parse(const char *text, const wy_zone *zone, wy_date_order order, int64_t *utc_us, GError **error);
+bool wy_timestamp_parse(const char *text, const wy_zone *zone, wy_date_order order, wy_tick *utc, GError **error);
 
 /* A timestamp that has been read. */
 typedef struct {

@@ -57,13 +57,12 @@ void wy_site_free(wy_site *site)
 bool wy_site_read_time(const wy_site *site, const wy_yaml *section, const char *key, wy_tick *tick, GError **error)
 {
     const wy_yaml *node = wy_yaml_get(section, key);
-    int64_t utc_us;
-    if (!wy_timestamp_parse(node->text, site->zone, WY_DATES_UNSTATED, &utc_us, NULL))
+    if (!wy_timestamp_parse(node->text, site->zone, WY_DATES_UNSTATED, tick, NULL))
         return wy_fail_at(
             error, node,
             "%s is \"%s\", which is not one certain date from %d to %d; write it as 2018-01-31 or 2018-01-31T14:00",
             key, node->text, WY_FIRST_YEAR, WY_LAST_YEAR);
-    *tick = wy_floor_div(utc_us, WY_MICROSECONDS_PER_TICK) - site->period.start_utc;
+    *tick -= site->period.start_utc;
     return true;
 }
 

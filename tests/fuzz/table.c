@@ -14,14 +14,13 @@ static bool settle(bool is_read, GError **error)
     return is_read;
 }
 
-static void check_moment(const wy_zone *zone, int64_t utc_us)
+static void check_moment(const wy_zone *zone, wy_tick utc)
 {
-    wy_tick utc = wy_floor_div(utc_us, WY_MICROSECONDS_PER_TICK);
     int year = wy_civil_at(zone, utc).year;
     g_assert_true(year >= WY_FIRST_YEAR - 1 && year <= WY_LAST_YEAR + 1);
-    int64_t again_us;
-    if (wy_timestamp_parse(wy_time_text(utc).text, NULL, WY_DATES_UNSTATED, &again_us, NULL))
-        g_assert_cmpint(again_us, ==, utc * WY_MICROSECONDS_PER_TICK);
+    wy_tick again;
+    if (wy_timestamp_parse(wy_time_text(utc).text, NULL, WY_DATES_UNSTATED, &again, NULL))
+        g_assert_cmpint(again, ==, utc);
 }
 
 static void read_text(const char *text, const wy_zone *zone)
@@ -30,9 +29,9 @@ static void read_text(const char *text, const wy_zone *zone)
     wy_tick duration, again;
     if (settle(wy_duration_parse(text, &duration, &error), &error))
         g_assert_true(wy_duration_parse(wy_duration_text(duration).text, &again, NULL) && again == duration);
-    int64_t utc_us;
-    if (settle(wy_timestamp_parse(text, zone, WY_DAY_FIRST, &utc_us, &error), &error))
-        check_moment(zone, utc_us);
+    wy_tick utc;
+    if (settle(wy_timestamp_parse(text, zone, WY_DAY_FIRST, &utc, &error), &error))
+        check_moment(zone, utc);
     wy_heading heading = wy_heading_split(text);
     g_assert_false(wy_power_unit_w(heading.unit) <= 0 || wy_time_unit_s(heading.unit) <= 0);
     (void)wy_seconds_parse(text);
@@ -52,7 +51,7 @@ static void read_cell(wy_table *table, wy_times *times, int column, const wy_zon
     if (settle(wy_table_duration(table, column, &value, &error), &error))
         g_assert_true(value >= 0 && value <= wy_seconds(WY_LONGEST));
     if (wy_times_is_date(times, column) && settle(wy_times_date(times, column, &moment, &error), &error))
-        check_moment(zone, moment.utc_us);
+        check_moment(zone, wy_moment_utc(&moment));
 }
 
 static GStrv names_in(const char *list)

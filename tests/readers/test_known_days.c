@@ -3,11 +3,12 @@
 
 static bool read_alike(wy_known_days *known, const char *text, const wy_zone *zone)
 {
-    int64_t quick_us, full_us;
-    if (!wy_known_days_read(known, text, zone, &quick_us))
+    wy_moment quick, full;
+    if (!wy_known_days_read(known, text, zone, &quick))
         return false;
-    assert_true(wy_timestamp_parse(text, zone, WY_DATES_UNSTATED, &full_us, NULL));
-    assert_int_equal(quick_us, full_us);
+    assert_true(wy_timestamp_read(text, zone, &(wy_date_order){WY_DATES_UNSTATED}, NULL, &full, NULL));
+    assert_int_equal(quick.utc_us, full.utc_us);
+    assert_int_equal(quick.time_of_day_us, full.time_of_day_us);
     return true;
 }
 

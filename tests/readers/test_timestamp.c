@@ -7,10 +7,10 @@
 static double seconds_of(const char *text, const wy_zone *zone, wy_date_order order)
 {
     GError *error = NULL;
-    int64_t utc_us = 0;
-    wy_timestamp_parse(text, zone, order, &utc_us, &error);
+    wy_moment moment = {0};
+    wy_timestamp_read(text, zone, &order, NULL, &moment, &error);
     assert_no_error(error);
-    return (double)utc_us / 1e6;
+    return (double)moment.utc_us / 1e6;
 }
 
 TEST(every_spelling_gives_the_same_moment)
@@ -73,8 +73,8 @@ TEST(date_order_settles_day_and_month)
     assert_near(seconds_of("1/31/24", NULL, WY_DATES_UNSTATED), JANUARY_31, 0);
     assert_near(seconds_of("2-Jan-70", NULL, WY_DATES_UNSTATED), 86400, 0);
     GError *error = NULL;
-    int64_t utc_us;
-    assert_false(wy_timestamp_parse("31/01/2024", NULL, WY_MONTH_FIRST, &utc_us, &error));
+    wy_tick utc;
+    assert_false(wy_timestamp_parse("31/01/2024", NULL, WY_MONTH_FIRST, &utc, &error));
     assert_refused(&error, "is not month-first");
 }
 
@@ -100,8 +100,8 @@ TEST(a_refusal_names_its_cause)
                                            {"\x1B[1m\xFF", "\"?[1m?\""}};
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         GError *error = NULL;
-        int64_t utc_us;
-        assert_false(wy_timestamp_parse(cases[i][0], NULL, WY_DATES_UNSTATED, &utc_us, &error));
+        wy_tick utc;
+        assert_false(wy_timestamp_parse(cases[i][0], NULL, WY_DATES_UNSTATED, &utc, &error));
         assert_refused(&error, cases[i][1]);
     }
 }

@@ -37,7 +37,7 @@ static wy_table *open_table(wy_log_row *row, GError **error)
 {
     const wy_job_log_file *spec = row->spec;
     wy_table_spec table_spec = {wy_file_input(&spec->source), .check_header = wy_log_find_columns,
-                                .data = &row->columns, .lead = "jobs.log.", .header = spec->header};
+                                .data = &row->columns, .header = spec->header};
     if (row->layout.format == WY_SWF) {
         table_spec.header = spec->header ? spec->header : wy_swf_fields;
         table_spec.separator = ' ';

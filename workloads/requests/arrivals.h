@@ -22,11 +22,9 @@ typedef struct {
     int64_t first, last;
 } wy_requests;
 
-/* Seconds from the period's start of a time that is a number: Unix time from 10^9 s on, and otherwise just that.
- * These messages name no place. */
-bool wy_requests_number(wy_requests *arrivals, double seconds, double *time_s, GError **error);
-/* The same for a timestamp. */
-bool wy_requests_date(wy_requests *arrivals, int64_t utc_us, double *time_s, GError **error);
+/* Gives a time as seconds from the period's start. It is `date`, or if that is NULL `seconds`, which from 10^9 on are
+ * Unix time. These messages name no place. */
+bool wy_requests_time(wy_requests *arrivals, const wy_moment *date, double seconds, double *time_s, GError **error);
 
 bool wy_requests_add_request(wy_requests *arrivals, double time_s, GError **error);
 bool wy_requests_add_rate(wy_requests *arrivals, double from_s, double to_s, double per_s, GError **error);

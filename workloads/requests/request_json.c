@@ -25,14 +25,14 @@ static bool read_time(wy_requests *arrivals, const json_t *request, double *time
         return wy_fail(error, "the request has no number or date at \"%s\"; name its key with the log's time", key);
     if (!text || is_numeral(text)) {
         double value = text ? g_ascii_strtod(text, NULL) : json_number_value(time);
-        return wy_requests_number(
-            arrivals, spec->time_unit < 0 ? value / 1000 : value * wy_time_unit_s(wy_time_unit_names[spec->time_unit]),
-            time_s, error);
+        double seconds =
+            spec->time_unit < 0 ? value / 1000 : value * wy_time_unit_s(wy_time_unit_names[spec->time_unit]);
+        return wy_requests_time(arrivals, NULL, seconds, time_s, error);
     }
     wy_moment moment;
     wy_date_order order = spec->date_order;
     return wy_timestamp_read(text, wy_file_zone(spec), &order, spec->lead, &moment, error) &&
-           wy_requests_date(arrivals, moment.utc_us, time_s, error);
+           wy_requests_time(arrivals, &moment, 0, time_s, error);
 }
 
 static bool read_request(wy_requests *arrivals, const char *line, GError **error)

@@ -13,31 +13,21 @@ enum { MOST_YEARS = 20 };
 #define FIRST_UNIX_S 1e9
 #define LAST_UNIX_S 4.1e9
 
-static bool settle_dates(wy_requests *arrivals, bool is_date, GError **error)
-{
-    if (arrivals->has_times && arrivals->has_dates != is_date)
-        return wy_fail(error, "this time is %sa date, unlike those before it; write all times alike",
-                       is_date ? "" : "not ");
-    arrivals->has_times = true;
-    arrivals->has_dates = is_date;
-    return true;
-}
-
-bool wy_requests_number(wy_requests *arrivals, double seconds, double *time_s, GError **error)
+bool wy_requests_time(wy_requests *arrivals, const wy_moment *date, double seconds, double *time_s, GError **error)
 {
     if (seconds < 0)
         return wy_fail(error, "the time is negative; count from the period's start, or write dates");
     if (seconds > LAST_UNIX_S)
         return wy_fail(error, "a time of %g s is too late even as Unix time; set the log's time_unit", seconds);
-    bool is_date = seconds >= FIRST_UNIX_S;
-    *time_s = seconds - (is_date ? wy_seconds(arrivals->period->start_utc) : 0);
-    return settle_dates(arrivals, is_date, error);
-}
-
-bool wy_requests_date(wy_requests *arrivals, int64_t utc_us, double *time_s, GError **error)
-{
-    *time_s = (double)(utc_us - arrivals->period->start_utc * WY_MICROSECONDS_PER_TICK) / 1e6;
-    return settle_dates(arrivals, true, error);
+    bool is_date = date || seconds >= FIRST_UNIX_S;
+    if (arrivals->has_times && arrivals->has_dates != is_date)
+        return wy_fail(error, "this time is %sa date, unlike those before it; write all times alike",
+                       is_date ? "" : "not ");
+    arrivals->has_times = true;
+    arrivals->has_dates = is_date;
+    wy_tick zero = is_date ? arrivals->period->start_utc : 0;
+    *time_s = date ? (double)(date->utc_us - zero * WY_MICROSECONDS_PER_TICK) / 1e6 : seconds - wy_seconds(zero);
+    return true;
 }
 
 static bool add(wy_requests *arrivals, int64_t minute, double requests, GError **error)

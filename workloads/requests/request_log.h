@@ -24,7 +24,6 @@ typedef struct {
 
 wy_request_log *wy_request_log_read(const wy_request_file *spec, const wy_period *period, GError **error);
 void wy_request_log_free(wy_request_log *log);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(wy_request_log, wy_request_log_free)
 
 /* The requests a second in each of the period's `minutes`, with the log starting at minute `first`. Unless `cycle` is
  * 0, so many minutes of it repeat, both before and after. The caller frees it. */

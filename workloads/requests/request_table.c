@@ -78,8 +78,7 @@ static bool read_time(table_reader *reader, GError **error)
     if (is_date ? !wy_times_date(reader->times, reader->time, &moment, error)
                 : !wy_times_number(reader->times, reader->time, &number, &reader->has_unit, error))
         return false;
-    if (is_date ? !wy_requests_date(arrivals, moment.utc_us, &time_s, error)
-                : !wy_requests_number(arrivals, number, &time_s, error))
+    if (!wy_requests_time(arrivals, is_date ? &moment : NULL, number, &time_s, error))
         return wy_fail_in_row(error, reader->table);
 
     if (reader->rows > 1 && fabs(time_s - reader->time_s - reader->gap_s) < 0.1 * fabs(reader->gap_s)) {
@@ -187,8 +186,7 @@ bool wy_requests_read_table(wy_requests *arrivals, GError **error)
     const wy_request_file *spec = arrivals->spec;
     table_reader reader = {arrivals, .least_s = INFINITY, .most_s = -INFINITY};
     const char *time = spec->source.time, *named[] = {time ? time : spec->rate, time ? spec->rate : NULL, NULL};
-    wy_table_spec table_spec = {wy_file_input(&spec->source), named, .check_header = find_columns, .data = &reader,
-                                .lead = spec->source.lead};
+    wy_table_spec table_spec = {wy_file_input(&spec->source), named, .check_header = find_columns, .data = &reader};
     g_autoptr(wy_table) table = reader.table = wy_table_open(&table_spec, error);
     g_autoptr(wy_times) times = reader.times = table ? wy_times_new(table, &spec->source) : NULL;
     bool is_read = table && read_rows(&reader, error);

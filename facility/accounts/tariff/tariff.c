@@ -70,10 +70,7 @@ wy_charge *wy_charge_add(GPtrArray *charges, const char *name)
 
 void wy_tariff_note(wy_tariff *tariff, const char *format, ...)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *note = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
+    WY_FORMAT_INTO(note, format);
     if (!g_ptr_array_find_with_equal_func(tariff->notes, note, g_str_equal, NULL))
         g_ptr_array_add(tariff->notes, g_steal_pointer(&note));
 }

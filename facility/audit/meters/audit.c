@@ -11,10 +11,7 @@ guint wy_audit_add_role(const wy_audit *audit, wy_meter_role role, GPtrArray *ch
 
 void wy_audit_fault(const wy_audit *audit, const char *meter, const char *format, ...)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *text = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
+    WY_FORMAT_INTO(text, format);
     wy_frame_put_text(audit->faults, "meter", meter);
     wy_frame_put_text(audit->faults, "fault", text);
 }

@@ -87,13 +87,8 @@ const wy_section wy_meter_tree_section = {
 
 bool wy_audit_time(const wy_audit *audit, const wy_yaml *node, wy_tick *utc, GError **error)
 {
-    int64_t utc_us;
-    if (!node)
-        return true;
-    if (!wy_timestamp_parse(node->text, audit->zone, audit->keys->source.date_order, &utc_us, error))
-        return wy_fail_under(error, node);
-    *utc = wy_floor_div(utc_us, WY_MICROSECONDS_PER_TICK);
-    return true;
+    return !node || wy_timestamp_parse(node->text, audit->zone, audit->keys->source.date_order, utc, error) ||
+           wy_fail_under(error, node);
 }
 
 static bool read_period(wy_audit *audit, GError **error)

@@ -26,10 +26,7 @@ typedef struct {
 
 void wy_add_gap(wy_frame *list, wy_citation row, const char *format, ...)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *text = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
+    WY_FORMAT_INTO(text, format);
     wy_frame_put_text(list, "gap", text);
     wy_frame_put_text(list, "where", wy_citation_place(&row).text);
     wy_frame_put_text(list, "owner", row.owner && *row.owner ? row.owner : "unassigned");

@@ -191,12 +191,11 @@ static bool read_holidays(wy_items stated, wy_tariff *tariff, GError **error)
         }
         bool recurs = g_regex_match_simple("^\\d\\d?-\\d\\d?$", text, 0, 0);
         g_autofree char *whole = g_strconcat(recurs ? "2000-" : "", text, NULL);
-        int64_t utc_us;
-        if (!wy_timestamp_parse(whole, NULL, WY_DATES_UNSTATED, &utc_us, NULL) ||
-            utc_us % (WY_DAY * WY_MICROSECONDS_PER_TICK))
+        wy_tick utc;
+        if (!wy_timestamp_parse(whole, NULL, WY_DATES_UNSTATED, &utc, NULL) || utc % WY_DAY)
             return wy_fail_at(error, wy_yaml_at(stated.node, i),
                               "\"%s\" is no holiday; write 2018-07-04, 07-04 for every year, or nerc", text);
-        wy_civil date = wy_civil_at(NULL, utc_us / WY_MICROSECONDS_PER_TICK);
+        wy_civil date = wy_civil_at(NULL, utc);
         wy_holiday holiday = {recurs ? 0 : date.year, date.month, date.day};
         g_array_append_val(tariff->holidays, holiday);
     }

@@ -3,7 +3,6 @@
 #include <inttypes.h>
 
 #include "core/builtin.h"
-#include "sim/scenario/period.h"
 
 #define BUILT_IN_CLIMATE "temperate"
 

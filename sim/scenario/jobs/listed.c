@@ -73,12 +73,6 @@ static bool read_job(wy_site *site, const wy_job_keys *jobs, const job_keys *sta
     return true;
 }
 
-static int by_submit(const void *a, const void *b)
-{
-    wy_tick first = ((const wy_job *)a)->submit, second = ((const wy_job *)b)->submit;
-    return (first > second) - (first < second);
-}
-
 wy_demand *wy_listed_demand(wy_site *site, const wy_job_keys *jobs, GError **error)
 {
     GArray *list = wy_site_keep(site, g_array_new(FALSE, FALSE, sizeof(wy_job)), (GDestroyNotify)g_array_unref);
@@ -89,7 +83,7 @@ wy_demand *wy_listed_demand(wy_site *site, const wy_job_keys *jobs, GError **err
         job.id = (int64_t)i + 1;
         g_array_append_val(list, job);
     }
-    g_array_sort(list, by_submit); /* which is stable */
+    g_array_sort(list, wy_by_leading_time); /* which is stable */
     listed *self = wy_site_keep(site, g_new(listed, 1), g_free);
     *self = (listed){
         {open_jobs},

@@ -21,7 +21,7 @@ static wy_job_source *open_jobs(const wy_demand *demand, G_GNUC_UNUSED GError **
 static bool read_time_zero(logged *self, const wy_log_keys *stated, const wy_zone *zone, GError **error)
 {
     const wy_yaml *place = wy_yaml_get(stated->node, "time_zero");
-    int64_t utc_us = 0;
+    wy_tick utc = 0;
     self->playback.zero_utc = self->log->zero_utc;
     if (!place)
         return true;
@@ -31,10 +31,10 @@ static bool read_time_zero(logged *self, const wy_log_keys *stated, const wy_zon
                           "move the jobs to other dates with jobs.log.repeat");
     bool is_period = g_str_equal(place->text, "period");
     if (!is_period && !g_str_equal(place->text, "epoch") &&
-        !wy_timestamp_parse(place->text, zone, WY_DATES_UNSTATED, &utc_us, NULL))
+        !wy_timestamp_parse(place->text, zone, WY_DATES_UNSTATED, &utc, NULL))
         return wy_fail_at(error, place, "time_zero is \"%s\"; write period, epoch, or a date such as 2018-01-31T14:00",
                           place->text);
-    self->playback.zero_utc = is_period ? WY_NEVER : wy_floor_div(utc_us, WY_MICROSECONDS_PER_TICK);
+    self->playback.zero_utc = is_period ? WY_NEVER : utc;
     return true;
 }
 

@@ -1,7 +1,6 @@
 /* The demand of a stream that has a `log`. */
 #include <inttypes.h>
 
-#include "sim/scenario/period.h"
 #include "sim/scenario/serving/parts.h"
 #include "workloads/requests/request_log.h"
 

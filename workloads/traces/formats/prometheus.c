@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "core/buffer.h"
+#include "core/stairs.h"
 #include "readers/excerpt.h"
 #include "workloads/traces/formats/formats.h"
 
@@ -228,19 +229,13 @@ static bool check_envelope(const answer *in, GError **error)
     return true;
 }
 
-static int by_time(const void *a, const void *b)
-{
-    const reading *one = a, *other = b;
-    return (one->time_us > other->time_us) - (one->time_us < other->time_us);
-}
-
 static bool put_gpu(wy_power_log *log, gpu *own, GError **error)
 {
     int device = wy_power_log_add_device(log, (wy_device){own->name, own->host, WY_GPU_PART, own->is_one_chip}, error);
     if (device < 0)
         return wy_fail_within(error, "%s: ", log->name);
     if (own->count)
-        qsort(own->readings, own->count, sizeof *own->readings, by_time);
+        qsort(own->readings, own->count, sizeof *own->readings, wy_by_leading_time);
     for (const reading *at = own->readings; at && at < own->readings + own->count; at++)
         if (!wy_power_log_put(log, device, at->time_us, at->power_w, 0, error))
             return wy_fail_within(error, "%s: the time %.3f ", log->name,

@@ -221,7 +221,6 @@ bool wy_power_log_read_rows(wy_power_log *log, const wy_input *input, const char
     wy_table_spec spec = {*input,
                           .check_header = wy_columns_choose,
                           .data = &reader.columns,
-                          .lead = log->spec->lead,
                           .header = header,
                           .separator = is_blank_separated ? ' ' : 0,
                           .is_ragged = is_blank_separated,

@@ -3,8 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "readers/table/table.h"
-#include "readers/time/timestamp.h"
+#include "readers/time/times.h"
 
 enum { MOST_RUNS = 100000 };
 
@@ -25,22 +24,21 @@ static const char *kind_of(const char *dataset)
     return strstr(dataset, "mlperf") ? "conversation" : "";
 }
 
-static bool read_time(const wy_table *table, const char *name, int64_t *utc_us, GError **error)
-{
-    return wy_timestamp_parse(wy_table_text(table, wy_table_column(table, name)), NULL, WY_DATES_UNSTATED, utc_us,
-                              error) ||
-           wy_fail_in_row(error, table);
-}
-
-static bool read_run(wy_table *table, wy_inference_run *run, GError **error)
+static bool read_run(wy_table *table, wy_times *times, wy_inference_run *run, GError **error)
 {
     run->has_failed = !g_ascii_strcasecmp(wy_table_text(table, wy_table_column(table, "run_completed")), "false");
     run->kind = kind_of(wy_table_text(table, wy_table_column(table, "dataset-path")));
-    return run->has_failed || (read_time(table, "start_time", &run->start_us, error) &&
-                               read_time(table, "end_time", &run->end_us, error) &&
-                               read_figure(table, "request_rate", "request_rate_x", &run->rate_per_s, error) &&
-                               read_figure(table, "batch_size", NULL, &run->batch_size, error) &&
-                               read_figure(table, "max_output_tokens", "hf-output-len", &run->output_tokens, error));
+    if (run->has_failed)
+        return true;
+    wy_moment start, end;
+    if (!wy_times_date(times, wy_table_column(table, "start_time"), &start, error) ||
+        !wy_times_date(times, wy_table_column(table, "end_time"), &end, error))
+        return false;
+    run->start_us = start.utc_us;
+    run->end_us = end.utc_us;
+    return read_figure(table, "request_rate", "request_rate_x", &run->rate_per_s, error) &&
+           read_figure(table, "batch_size", NULL, &run->batch_size, error) &&
+           read_figure(table, "max_output_tokens", "hf-output-len", &run->output_tokens, error);
 }
 
 GArray *wy_inference_runs_read(const wy_input *input, GError **error)
@@ -48,13 +46,14 @@ GArray *wy_inference_runs_read(const wy_input *input, GError **error)
     g_autoptr(wy_table) table = wy_table_open(&(wy_table_spec){*input, WY_NAMES("start_time", "end_time")}, error);
     if (!table)
         return NULL;
+    g_autoptr(wy_times) times = wy_times_new(table, &WY_FILE_KEYS());
     g_autoptr(GArray) runs = g_array_new(FALSE, FALSE, sizeof(wy_inference_run));
     while (wy_table_next(table, error)) {
         wy_inference_run run = {runs->len};
         if (runs->len == MOST_RUNS)
             return wy_fail_row(error, table, "a set has at most %d runs; check that this is the published archive",
                                MOST_RUNS);
-        if (!read_run(table, &run, error))
+        if (!read_run(table, times, &run, error))
             return NULL;
         g_array_append_val(runs, run);
     }

@@ -24,37 +24,30 @@ static void note_problem(wy_workbook *book, wy_workbook_file file, const char *t
                                         : g_strdelimit(g_strdup(text), "\n", ' '));
 }
 
-G_GNUC_PRINTF(3, 0) static char *at_row(const wy_workbook *book, wy_citation row, const char *format, va_list arguments)
+static char *at_row(const wy_workbook *book, wy_citation row, const char *text)
 {
-    g_autofree char *text = g_strdup_vprintf(format, arguments);
     return row.line ? g_strdup_printf("%s:%" PRId64 ": %s", book->paths[row.file], row.line, text)
                     : g_strdup_printf("%s: %s", book->paths[row.file], text);
 }
 
 void wy_reject(wy_workbook *book, wy_citation row, const char *format, ...)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *text = at_row(book, row, format, arguments);
-    va_end(arguments);
+    WY_FORMAT_INTO(cause, format);
+    g_autofree char *text = at_row(book, row, cause);
     note_problem(book, row.file, text);
 }
 
 void wy_warn_of_row(wy_result *notes, const wy_workbook *book, wy_citation row, const char *format, ...)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *text = at_row(book, row, format, arguments);
-    va_end(arguments);
+    WY_FORMAT_INTO(cause, format);
+    g_autofree char *text = at_row(book, row, cause);
     wy_result_warn(notes, "%s", notes->warnings->len < MOST_WARNINGS ? text : "there are more warnings than these");
 }
 
 void wy_reject_cell(wy_sheet *sheet, const char *column, const char *format, ...)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    g_autoptr(GError) error = g_error_new_valist(WY_ERROR, WY_BAD_INPUT, format, arguments);
-    va_end(arguments);
+    WY_FORMAT_INTO(cause, format);
+    g_autoptr(GError) error = g_error_new_literal(WY_ERROR, WY_BAD_INPUT, cause);
     wy_table_blame(sheet->table, wy_table_column(sheet->table, column), &error);
     note_problem(sheet->book, sheet->file, error->message);
 }
@@ -96,8 +89,7 @@ void wy_sheet_read(wy_workbook *book, const wy_sheet_spec *spec)
     }
     g_autoptr(GError) error = NULL;
     g_autoptr(wy_table) table = wy_table_open(
-        &(wy_table_spec){.input = {path}, .required = spec->required, .optional = spec->optional, .lead = "--"},
-        &error);
+        &(wy_table_spec){.input = {path}, .required = spec->required, .optional = spec->optional}, &error);
     wy_file_keys keys = WY_FILE_KEYS(.lead = "--", .usual_zone = book->zone);
     keys.date_order = book->date_order;
     g_autoptr(wy_times) times = table ? wy_times_new(table, &keys) : NULL;

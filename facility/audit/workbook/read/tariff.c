@@ -10,12 +10,12 @@ enum { DAY_MINUTES = 24 * 60 };
 static int read_clock(wy_sheet *sheet, const char *column)
 {
     g_autofree char *moment = g_strconcat("1970-01-01 ", wy_cell_text(sheet, column), NULL);
-    int64_t us, minute_us = WY_MINUTE * WY_MICROSECONDS_PER_TICK;
+    wy_tick tick;
     if (!wy_cell_require(sheet, column))
         return -1;
-    if (wy_timestamp_parse(moment, NULL, WY_DATES_UNSTATED, &us, NULL) && us % minute_us == 0 &&
+    if (wy_timestamp_parse(moment, NULL, WY_DATES_UNSTATED, &tick, NULL) && tick % WY_MINUTE == 0 &&
         !strpbrk(wy_cell_text(sheet, column), "+-ZU"))
-        return (int)(us / minute_us % DAY_MINUTES);
+        return (int)(tick / WY_MINUTE % DAY_MINUTES);
     wy_reject_cell(sheet, column, "is not a local time of day; write it as 07:00 or 24:00");
     return -1;
 }

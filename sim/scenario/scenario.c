@@ -1,6 +1,7 @@
 #include "sim/scenario/scenario.h"
 
 #include <string.h>
+#include <sys/stat.h>
 
 #include "core/builtin.h"
 #include "core/names.h"
@@ -8,6 +9,8 @@
 #include "sim/scenario/facility/facility.h"
 #include "sim/scenario/pools.h"
 #include "sim/scenario/settings.h"
+
+enum { MOST_BASES = 32 };
 
 const char *wy_scenario_builtin(const char *name, GError **error)
 {
@@ -30,14 +33,8 @@ static wy_yaml *read_builtin(wy_scenario *scenario, const char *role, const char
     return wy_yaml_parse(text, source, NULL, true, error);
 }
 
-static wy_yaml *read_file(wy_scenario *scenario, const char *path, GError **error)
+static wy_yaml *read_file(wy_scenario *scenario, const char *role, const char *path, GError **error)
 {
-    if (wy_name_is_valid(path) && !g_file_test(path, G_FILE_TEST_EXISTS)) {
-        g_autofree char *file = g_strconcat(path, ".yaml", NULL);
-        g_autofree char *hint = g_file_test(file, G_FILE_TEST_EXISTS) ? wy_name_hint(file, (const char *[]){file, NULL})
-                                                                      : wy_builtin_hint("scenarios", path);
-        return wy_fail(error, "\"%s\" is neither a file nor a built-in scenario; %s", path, hint);
-    }
     g_autofree char *sha256 = NULL;
     g_autoptr(wy_yaml) tree = wy_yaml_load(path, &sha256, error);
     if (!tree || !wy_yaml_take_format(tree, "scenario", error))
@@ -47,43 +44,105 @@ static wy_yaml *read_file(wy_scenario *scenario, const char *path, GError **erro
                        MAX(tree->line, 1),
                        tree->kind == WY_NULL ? "the file is empty" : "a scenario is a map of KEY: VALUE pairs");
     g_autofree char *absolute = g_canonicalize_filename(path, NULL);
-    wy_result_add_source(scenario->notes, (wy_source){"scenario", absolute, sha256, "user"});
+    wy_result_add_source(scenario->notes, (wy_source){role, absolute, sha256, "user"});
     return g_steal_pointer(&tree);
 }
 
-static bool inherit(wy_scenario *scenario, GError **error)
+/* `name` is no built-in, and there is nothing at `path`, for which it stands. */
+static void *fail_unknown(const char *name, const char *path, GError **error)
 {
-    const wy_yaml *base = wy_yaml_get(scenario->tree, "base");
-    if (!base || base->kind == WY_NULL)
-        return true;
-    const char *text = wy_scenario_builtin(base->text ? base->text : "", error);
-    if (!text)
-        return wy_fail_under(error, base);
-    wy_yaml *inherited = read_builtin(scenario, "base", base->text, text, error);
-    if (!inherited)
-        return false;
-    wy_yaml_remove(scenario->tree, "base");
-    wy_keys_merge(&wy_settings_section, inherited, scenario->tree);
-    wy_yaml_free(scenario->tree);
-    scenario->tree = inherited;
-    return true;
+    if (!wy_name_is_valid(name))
+        return wy_fail(error, "there is no file %s; a base's path is relative to the file that names it", path);
+    g_autofree char *file = g_strconcat(name, ".yaml", NULL), *file_path = g_strconcat(path, ".yaml", NULL);
+    g_autofree char *hint = g_file_test(file_path, G_FILE_TEST_EXISTS)
+                                ? wy_name_hint(file, (const char *[]){file, NULL})
+                                : wy_builtin_hint("scenarios", name);
+    return wy_fail(error, "\"%s\" is neither a file nor a built-in scenario; %s", name, hint);
 }
 
-wy_scenario *wy_scenario_load(const char *name_or_path, GError **error)
+/* A file that is being read, and the one that named it as its base. */
+typedef struct heir {
+    const char *path;
+    struct stat file;
+    const struct heir *heir;
+} heir;
+
+static bool check_ancestry(const heir *base, GError **error)
 {
-    g_autoptr(wy_scenario) scenario = g_new(wy_scenario, 1);
+    g_autoptr(GString) chain = g_string_new(base->path);
+    int depth = 0;
+    for (const heir *each = base->heir; each; each = each->heir, depth++) {
+        g_string_prepend(g_string_prepend(chain, " -> "), each->path);
+        if (each->file.st_dev == base->file.st_dev && each->file.st_ino == base->file.st_ino)
+            return wy_fail(error, "the bases go round in a circle (%s); remove `base` from one of the files",
+                           chain->str);
+    }
+    return depth <= MOST_BASES || wy_fail(error, "a chain of bases has at most %d files; merge some", MOST_BASES);
+}
+
+/* Lays `own`, which it takes, over all that it inherits. `from` is its file, or NULL for a built-in. */
+static wy_yaml *inherit(wy_scenario *scenario, wy_yaml *own, const heir *from, GError **error)
+{
+    g_autoptr(wy_yaml) tree = own;
+    const wy_yaml *name = wy_yaml_get(tree, "base");
+    if (!name || name->kind == WY_NULL)
+        return g_steal_pointer(&tree);
+    if (!name->text || !*name->text)
+        return wy_fail_at(error, name, "base is the name of one built-in scenario, or the path of one file");
+    const char *text = wy_scenario_builtin(name->text, NULL);
+    g_autofree char *path = g_canonicalize_filename(name->text, name->folder);
+    heir base = {path, .heir = from};
+    if (!text &&
+        !(stat(path, &base.file) == 0 ? check_ancestry(&base, error) : !!fail_unknown(name->text, path, error)))
+        return wy_fail_under(error, name);
+    wy_yaml *inherited =
+        text ? read_builtin(scenario, "base", name->text, text, error) : read_file(scenario, "base", path, error);
+    inherited = inherit(scenario, inherited, &base, error);
+    wy_yaml_remove(tree, "base");
+    if (inherited)
+        wy_keys_merge(&wy_settings_section, inherited, tree);
+    return inherited;
+}
+
+static wy_yaml *read_scenario(wy_scenario *scenario, const char *name_or_path, GError **error)
+{
+    const char *text = wy_scenario_builtin(name_or_path, NULL);
+    if (text)
+        return inherit(scenario, read_builtin(scenario, "scenario", name_or_path, text, error), NULL, error);
+    heir file = {name_or_path};
+    if (stat(name_or_path, &file.file) != 0 && wy_name_is_valid(name_or_path))
+        return fail_unknown(name_or_path, name_or_path, error);
+    return inherit(scenario, read_file(scenario, "scenario", name_or_path, error), &file, error);
+}
+
+static wy_scenario *new_scenario(const char *name_or_path)
+{
+    wy_scenario *scenario = g_new(wy_scenario, 1);
     *scenario = (wy_scenario){NULL, g_filename_display_basename(name_or_path), g_string_new(NULL), wy_result_new()};
     char *extension = strrchr(scenario->name, '.');
     if (extension && extension > scenario->name)
         *extension = '\0';
     wy_append_word(scenario->words, name_or_path);
+    return scenario;
+}
 
-    const char *text = wy_scenario_builtin(name_or_path, NULL);
-    scenario->tree =
-        text ? read_builtin(scenario, "scenario", name_or_path, text, error) : read_file(scenario, name_or_path, error);
-    if (!scenario->tree || !inherit(scenario, error) || !wy_facility_expand(scenario->tree, error))
+wy_scenario *wy_scenario_load(const char *name_or_path, GError **error)
+{
+    g_autoptr(wy_scenario) scenario = new_scenario(name_or_path);
+    scenario->tree = read_scenario(scenario, name_or_path, error);
+    return scenario->tree && wy_facility_expand(scenario->tree, error) ? g_steal_pointer(&scenario) : NULL;
+}
+
+wy_scenario *wy_scenario_parse(const char *text, GError **error)
+{
+    g_autoptr(wy_scenario) scenario = new_scenario("scenario.yaml");
+    g_autoptr(wy_yaml) tree = wy_yaml_parse(text, "the scenario", NULL, false, error);
+    if (!tree || !wy_yaml_take_format(tree, "scenario", error))
         return NULL;
-    return g_steal_pointer(&scenario);
+    if (tree->kind != WY_MAP)
+        return wy_fail_at(error, tree, "it must be a map of KEY: VALUE pairs");
+    scenario->tree = inherit(scenario, g_steal_pointer(&tree), NULL, error);
+    return scenario->tree && wy_facility_expand(scenario->tree, error) ? g_steal_pointer(&scenario) : NULL;
 }
 
 wy_scenario *wy_scenario_copy(const wy_scenario *scenario)
@@ -116,7 +175,7 @@ bool wy_scenario_set(wy_scenario *scenario, const char *key, const char *value, 
         return wy_fail_at(error, node, "the value is empty; give one, or null to remove the key");
     if (g_str_equal(key, "base"))
         return wy_fail_at(error, node,
-                          "a base is named in a file; to start from a built-in, give its name as the scenario");
+                          "a base is named in a file; to start from another scenario, give that as the scenario");
     if (!wy_tariff_copy_list(scenario->tree, key, error) ||
         !wy_keys_set(&wy_settings_section, scenario->tree, key, node, error) ||
         !wy_facility_expand(scenario->tree, error))

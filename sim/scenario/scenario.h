@@ -13,8 +13,10 @@ typedef struct {
 
 #define WY_DEFAULT_SCENARIO "colocation"
 
-/* Reads the built-in scenario of that name, or else the file at that path, with the base that it inherits from. */
+/* Reads the built-in scenario of that name, or else the file at that path, with all that it inherits. */
 wy_scenario *wy_scenario_load(const char *name_or_path, GError **error);
+/* The same from YAML text, whose paths are relative to the working directory. */
+wy_scenario *wy_scenario_parse(const char *text, GError **error);
 wy_scenario *wy_scenario_copy(const wy_scenario *scenario);
 void wy_scenario_free(wy_scenario *scenario);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(wy_scenario, wy_scenario_free)

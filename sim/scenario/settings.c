@@ -15,7 +15,7 @@
 
 static const wy_key keys[] = {
     {WY_KEY(wy_settings, base, TEXT),
-     "A built-in scenario to inherit from. Maps merge by key, while lists and jobs.mix replace."},
+     "A built-in scenario, or another file, to inherit from. Maps merge by key, while lists and jobs.mix replace."},
     {WY_KEY(wy_settings, period, SECTION), "The span that is simulated.", .section = &wy_period_section,
      .fallback = "{}"},
     {WY_KEY(wy_settings, seed, INTEGER), "The same seed gives the same bits, on any number of threads.", .max = 1e15,

@@ -83,3 +83,46 @@ def test_the_recorded_command_and_the_resolved_scenario_each_repeat_the_run(simu
     (tmp_path / "again.yaml").write_text(yaml.safe_dump(run["provenance.scenario"], sort_keys=False))
     for again in simulate(*shlex.split(run["provenance.command"])[2:]), simulate("again.yaml"):
         assert again.series("it_kw").tobytes() == run.series("it_kw").tobytes()
+
+
+def test_a_chain_of_files_keeps_each_path_relative_to_the_file_that_names_it(simulate, tmp_path):
+    site, variants = tmp_path / "site", tmp_path / "variants"
+    site.mkdir()
+    variants.mkdir()
+    files = {
+        site / "site.yaml": {
+            "period": {"end": "2018-01-02"},
+            "fleet": {"own": POOL},
+            "traces": {"old": flat("mine", 2000).write(site)},
+        },
+        variants / "more.yaml": {"base": "../site/site.yaml", "traces": {"new": flat("mine", 1000).write(variants)}},
+        tmp_path / "last.yaml": {
+            "base": "variants/more.yaml",
+            "jobs": {"list": [{"trace": "old", "nodes": 3}, {"trace": "new", "nodes": 7}]},
+        },
+    }
+    for path, keys in files.items():
+        path.write_text(yaml.safe_dump(keys))
+    run = simulate("last.yaml")
+    assert run["it.mean_kw"] == pytest.approx(3 * 2 + 7 * 1)
+    assert {str(path) for path in files} <= {source["source"] for source in run["provenance.inputs"]}
+
+
+@pytest.mark.parametrize(
+    ("base", "message"),
+    [
+        ("a.yaml", "circle (a.yaml -> "),
+        ("link.yaml", "circle"),
+        ("b.yaml", "circle"),
+        ("a", 'did you mean "a.yaml"'),
+        ("gone.yaml", "there is no file"),
+        ("[a.yaml]", "the path of one file"),
+    ],
+)
+def test_a_base_that_cannot_be_followed_is_refused_at_its_line(wattyear, tmp_path, base, message):
+    (tmp_path / "a.yaml").write_text("base: b.yaml\n")
+    (tmp_path / "b.yaml").write_text(f"seed: 2\nbase: {base}\n")
+    (tmp_path / "link.yaml").symlink_to("a.yaml")
+    said = wattyear("check", "a.yaml", status=2).stderr
+    assert "b.yaml:2: " in said
+    assert message in said

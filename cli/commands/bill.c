@@ -1,4 +1,4 @@
-#include "cli/bill/bill.h"
+#include "sim/studies/bill/bill.h"
 #include "cli/key_flags.h"
 
 enum { MOST_TARIFFS = 50 };

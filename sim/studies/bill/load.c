@@ -1,4 +1,4 @@
-#include "cli/bill/load.h"
+#include "sim/studies/bill/load.h"
 
 #include "core/series.h"
 #include "core/statistics.h"

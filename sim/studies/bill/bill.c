@@ -1,4 +1,4 @@
-#include "cli/bill/bill.h"
+#include "sim/studies/bill/bill.h"
 
 #include <string.h>
 

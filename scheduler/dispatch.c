@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "scheduler/job_power.h"
+
 /* A bit for each pool that a job may use. */
 static uint64_t pools_of(const wy_dispatch *dispatch, const wy_job *job)
 {
@@ -19,13 +21,19 @@ static int64_t gpus_in(const wy_dispatch *dispatch, const wy_job *job, int pool)
     return (int64_t)(gpus - 1e-6) + 1; /* whole GPUs, forgiving the rounding in a third of a node */
 }
 
+static inline float scale_in(const wy_dispatch *dispatch, const wy_job *job, int pool)
+{
+    return job->power_is == WY_AS_TRACE ? 1 : (float)wy_job_scale(dispatch->fleet, job, pool);
+}
+
 /* Above the idle power that the budget has already paid for. */
 static int64_t milliwatts_in(const wy_dispatch *dispatch, const wy_job *job, int pool, int64_t gpus)
 {
     const wy_hardware *hardware = &dispatch->fleet->pools[pool].hardware;
     const wy_pool_trace *pool_trace =
         &dispatch->fleet->pool_traces[wy_pool_trace_index(dispatch->fleet, (size_t)job->trace, (size_t)pool)];
-    double node_w = (dispatch->power_rule == WY_BY_PEAK ? pool_trace->peak_w : pool_trace->mean_w) - hardware->idle_w;
+    double scale = scale_in(dispatch, job, pool), peak_w = scale < 0 ? pool_trace->least_w : pool_trace->peak_w;
+    double node_w = scale * ((dispatch->power_rule == WY_BY_PEAK ? peak_w : pool_trace->mean_w) - hardware->idle_w);
     double milliwatts = ceil(1000 * node_w * (double)gpus / hardware->gpus - 1e-6);
     return (int64_t)CLAMP(milliwatts, 0, WY_MOST_MILLIWATTS);
 }
@@ -70,7 +78,13 @@ static inline void start_job(wy_dispatch *dispatch, const wy_job *job, const wy_
     wy_tick end = dispatch->now + job->runtime;
     wy_outcome outcome = outcome_of(dispatch, job, end <= dispatch->period_length ? WY_FINISHED : WY_RUNNING,
                                     allocation->pool, allocation->gpus);
-    wy_placement placement = {dispatch->now, end, outcome.nodes, 0, (uint16_t)job->trace, (uint16_t)allocation->pool};
+    wy_placement placement = {dispatch->now,
+                              end,
+                              outcome.nodes,
+                              0,
+                              (uint16_t)job->trace,
+                              (uint16_t)allocation->pool,
+                              scale_in(dispatch, job, allocation->pool)};
     if (job->starts_steady)
         placement.offset =
             (int32_t)dispatch->fleet->pool_traces[wy_pool_trace_index(dispatch->fleet, placement.trace, placement.pool)]

@@ -4,12 +4,13 @@
 #include "core/buffer.h"
 #include "core/clock.h"
 
-/* Final once made. While it lasts, it adds weight x (its trace on one node - idle) to the load. */
+/* Final once made. While it lasts, it adds weight x scale x (its trace on one node - idle) to the load. */
 typedef struct {
     wy_tick start, end; /* from the period's start, and not cut to the period */
     double weight;      /* nodes */
     int32_t offset;     /* the tick of the trace that plays at `start` */
     uint16_t trace, pool;
+    float scale; /* 1 to play the trace as it is; below zero, a trace above idle draws less than idle */
 } wy_placement;
 
 typedef struct {

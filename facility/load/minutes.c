@@ -56,6 +56,7 @@ static void add_part(double *energy, const wy_sums *sums, wy_tick from, wy_tick 
 /* What a window gathers. `edges` has a row for each pool, and counts GPUs, which unlike nodes add up exactly. */
 typedef struct {
     double *energy, *edges;
+    double *idle_edges; /* of the idle power, in W, that scaled placements keep and `energy` lacks */
     size_t row_length;
     wy_usage *usage;
 } gathering;
@@ -71,7 +72,7 @@ static inline void add_energy(double *restrict energy, const wy_minutes *minutes
 {
     wy_tick start = placement->start - window->from, from = MAX(start, 0),
             to = MIN(placement->end, window->to) - window->from;
-    double weight = placement->weight;
+    double weight = placement->weight * placement->scale;
     if (!is_whole(sums, placement) || placement->end > minutes->length) {
         add_part(energy, sums, from, to, placement->offset - start, weight);
         return;
@@ -91,7 +92,8 @@ static inline void add_energy(double *restrict energy, const wy_minutes *minutes
             energy[done + i] += weight * row[done + i];
 }
 
-static inline void add_usage(wy_usage *usage, const wy_sums *sums, const wy_placement *placement, wy_tick length)
+static inline void add_usage(wy_usage *usage, const wy_sums *sums, const wy_placement *placement, wy_tick length,
+                             double idle_w)
 {
     wy_tick shift = placement->offset - placement->start;
     wy_tick from = MAX(placement->start, 0) + shift, to = MIN(placement->end, length) + shift;
@@ -103,9 +105,20 @@ static inline void add_usage(wy_usage *usage, const wy_sums *sums, const wy_plac
         node = wy_running_sum_at(&sums->node, to) - wy_running_sum_at(&sums->node, from);
         gpus = wy_running_sum_at(&sums->gpus, to) - wy_running_sum_at(&sums->gpus, from);
     }
+    if (placement->scale != 1) { /* the GPUs keep their share of the node's energy */
+        double idle = idle_w * (double)(to - from), scaled = idle + placement->scale * (node - idle);
+        gpus *= node > 0 ? scaled / node : 0;
+        node = scaled;
+    }
     usage->node_ticks += placement->weight * (double)(to - from);
     usage->node_w_ticks += placement->weight * node;
     usage->gpu_w_ticks += placement->weight * gpus;
+}
+
+static inline void add_level(double *edges, const wy_window *window, const wy_placement *placement, double level)
+{
+    wy_edges_jump(edges, WY_MINUTE, MAX(placement->start, window->from) - window->from, level);
+    wy_edges_jump(edges, WY_MINUTE, MIN(placement->end, window->to) - window->from, -level);
 }
 
 WY_VECTORIZED static void add_placements(const wy_minutes *minutes, const wy_window *window, gathering into)
@@ -126,12 +139,14 @@ WY_VECTORIZED static void add_placements(const wy_minutes *minutes, const wy_win
             continue;
         size_t replay = wy_pool_trace_index(minutes->fleet, placement->trace, placement->pool);
         add_energy(into.energy, minutes, window, &minutes->sums[replay], placement);
-        double gpus = placement->weight * minutes->fleet->pools[placement->pool].hardware.gpus;
-        double *edges = into.edges + placement->pool * into.row_length;
-        wy_edges_jump(edges, WY_MINUTE, MAX(placement->start, window->from) - window->from, gpus);
-        wy_edges_jump(edges, WY_MINUTE, MIN(placement->end, window->to) - window->from, -gpus);
+        const wy_hardware *hardware = &minutes->fleet->pools[placement->pool].hardware;
+        add_level(into.edges + placement->pool * into.row_length, window, placement,
+                  placement->weight * hardware->gpus);
+        if (placement->scale != 1)
+            add_level(into.idle_edges, window, placement,
+                      placement->weight * (1.0 - placement->scale) * hardware->idle_w);
         if (placement->start >= window->from || window->from == 0)
-            add_usage(&into.usage[replay], &minutes->sums[replay], placement, minutes->length);
+            add_usage(&into.usage[replay], &minutes->sums[replay], placement, minutes->length, hardware->idle_w);
     }
 }
 
@@ -139,14 +154,15 @@ void wy_minutes_integrate(const wy_minutes *minutes, const wy_window *window, wy
 {
     wy_tick length = window->to - window->from;
     size_t count = (size_t)wy_steps(length, WY_MINUTE), row_length = count + WY_ROW_GRAIN;
-    g_autofree double *energy = g_new0(double, row_length *(1 + minutes->fleet->pool_count));
-    double *edges = energy + row_length;
-    add_placements(minutes, window, (gathering){energy, edges, row_length, usage});
+    g_autofree double *energy = g_new0(double, row_length *(2 + minutes->fleet->pool_count));
+    double *idle_edges = energy + row_length, *edges = idle_edges + row_length;
+    add_placements(minutes, window, (gathering){energy, edges, idle_edges, row_length, usage});
+    wy_edges_integrate(idle_edges, WY_MINUTE, length);
 
     double *it_kw = minutes->it_kw + window->from / WY_MINUTE,
            *busy_nodes = minutes->busy_nodes + window->from / WY_MINUTE;
     for (size_t i = 0; i < count; i++)
-        it_kw[i] = energy[i] / (double)wy_step_ticks(i, WY_MINUTE, length) / 1000;
+        it_kw[i] = (energy[i] / (double)wy_step_ticks(i, WY_MINUTE, length) + idle_edges[i]) / 1000;
     const wy_stairs *other = &minutes->fleet->other_milliwatts;
     for (wy_tick from = 0; other->count && from < length; from += WY_MINUTE)
         it_kw[from / WY_MINUTE] +=

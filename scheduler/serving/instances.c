@@ -24,7 +24,7 @@ static bool place_at_point(const span_instances *span, size_t point, double inst
     return instances <= 0 ||
            wy_placements_add(span->placements,
                              (wy_placement){span->from, span->to, instances * wy_stream_instance_nodes(stream), phase,
-                                            (uint16_t)stream->traces[point], stream->pool});
+                                            (uint16_t)stream->traces[point], stream->pool, .scale = 1});
 }
 
 /* The upper point takes its instances first, so at most one is split between the two. */

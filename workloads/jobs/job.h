@@ -5,6 +5,12 @@
 
 #define WY_ANY_POOL (-1)
 
+/* What a job's `power` states. */
+typedef enum {
+    WY_AS_TRACE, /* nothing: the job plays its trace as it is */
+    WY_SCALE,    /* a factor on its trace's part above idle */
+} wy_job_power;
+
 /* Times count from the period's start. */
 typedef struct {
     wy_tick submit;
@@ -17,6 +23,8 @@ typedef struct {
     int16_t pool;           /* an index in the fleet, or WY_ANY_POOL for the first that fits */
     bool size_in_gpus;
     bool starts_steady; /* it skips its trace's start-up, and begins at `loop_from` */
+    float power;
+    uint8_t power_is; /* a wy_job_power */
 } wy_job;
 
 /* Yields jobs in submit order, none before the warm-up or at or after the period's end. Each kind of source has this as

@@ -126,8 +126,8 @@ static void add_replay(wy_adder *adder, size_t replay)
         if (placement->start >= to || placement->end <= adder->from)
             continue;
         /* A weight that a lane cannot hold goes into the scale. */
-        double gpus = placement->weight * node_gpus;
-        bool fits_a_lane = gpus <= WY_MOST_WEIGHT && gpus == (int32_t)gpus;
+        double gpus = placement->weight * node_gpus * placement->scale;
+        bool fits_a_lane = gpus >= 0 && gpus <= WY_MOST_WEIGHT && gpus == (int32_t)gpus;
         double kw_per_unit = gpu_kw_per_unit * (fits_a_lane ? 1 : gpus);
         if (kw_per_unit != adder->kw_per_unit || adder->gathered == WY_MOST_LANES)
             add_gathered(adder);

@@ -1,4 +1,5 @@
-/* What no job log reaches: offsets into a trace, weights that are no whole GPU, two sources, and each vector path. */
+/* What no job log reaches: offsets into a trace, weights that are no whole GPU, scales, two sources, and each vector
+ * path. */
 #include "facility/load/load.h"
 #include "tests/support/check.h"
 
@@ -55,6 +56,7 @@ static void add_plainly(site *all, const wy_placement *placement)
 {
     const wy_trace *trace = all->traces[placement->trace];
     wy_usage *usage = &all->usage[wy_pool_trace_index(&all->fleet, placement->trace, placement->pool)];
+    double idle_w = all->pools[placement->pool].hardware.idle_w, node_w_ticks = 0, trace_w = 0, gpu_w = 0;
     bool has_looped = false;
     for (wy_tick tick = placement->start, at = placement->offset; tick < MIN(placement->end, LENGTH); tick++, at++) {
         if (at == (has_looped ? trace->loop_to : trace->length)) {
@@ -63,18 +65,23 @@ static void add_plainly(site *all, const wy_placement *placement)
         }
         if (tick < 0)
             continue;
-        all->kw[tick] += placement->weight * (trace->power_w[at] - all->pools[placement->pool].hardware.idle_w) / 1000;
+        double above_w = placement->scale * (trace->power_w[at] - idle_w);
+        all->kw[tick] += placement->weight * above_w / 1000;
         all->busy_nodes[tick] += placement->weight;
         usage->node_ticks += placement->weight;
-        usage->node_w_ticks += placement->weight * trace->power_w[at];
-        usage->gpu_w_ticks += placement->weight * trace->gpu_w[at];
+        node_w_ticks += placement->weight * (idle_w + above_w);
+        trace_w += trace->power_w[at];
+        gpu_w += trace->gpu_w[at];
     }
+    usage->node_w_ticks += node_w_ticks;
+    usage->gpu_w_ticks += trace_w > 0 ? node_w_ticks * gpu_w / trace_w : 0;
 }
 
 /* Half of them are spread over the period, and half crowd around the seam of its windows. */
 static void place_randomly(site *all, const gsl_rng *stream, listed_source *source, bool is_crowded)
 {
     static const double weights[] = {1, 0.25, 2, 16, 1.0 / 3, 0.001, 7.77, 300};
+    static const float scales[] = {1, 1, 1, 1, 0.5F, 1.37F, 0, -0.1F};
     wy_tick from = is_crowded ? 12 * WY_BLOCK - 9000 : -WARMUP, gap = (LENGTH - from) / EACH;
     source->source.advance = give_placements;
     for (int i = 0; i < EACH; i++) {
@@ -86,7 +93,8 @@ static void place_randomly(site *all, const gsl_rng *stream, listed_source *sour
                                           .weight = weights[draw(stream, G_N_ELEMENTS(weights))],
                                           .offset = (int32_t)offset,
                                           .trace = (uint16_t)trace,
-                                          .pool = (uint16_t)draw(stream, POOLS)};
+                                          .pool = (uint16_t)draw(stream, POOLS),
+                                          .scale = scales[draw(stream, G_N_ELEMENTS(scales))]};
         add_plainly(all, &source->items[i]);
     }
 }

@@ -7,7 +7,7 @@
 /* A bit for each pool that a job may use. */
 static uint64_t pools_of(const wy_dispatch *dispatch, const wy_job *job)
 {
-    return job->pool == WY_ANY_POOL ? dispatch->open_pools : UINT64_C(1) << job->pool;
+    return job->pool == WY_ANY_POOL ? dispatch->open_pools : wy_fleet_pools_for(dispatch->fleet, job->pool);
 }
 
 static int first_pool(uint64_t pools)
@@ -23,7 +23,7 @@ static int64_t gpus_in(const wy_dispatch *dispatch, const wy_job *job, int pool)
 
 static inline float scale_in(const wy_dispatch *dispatch, const wy_job *job, int pool)
 {
-    return job->power_is == WY_AS_TRACE ? 1 : (float)wy_job_scale(dispatch->fleet, job, pool);
+    return (float)wy_job_scale(dispatch->fleet, job, pool);
 }
 
 /* Above the idle power that the budget has already paid for. */
@@ -57,8 +57,8 @@ static inline bool fits(wy_dispatch *dispatch, const wy_allocation *need)
 
 static wy_outcome outcome_of(const wy_dispatch *dispatch, const wy_job *job, wy_job_state state, int pool, int64_t gpus)
 {
-    return (wy_outcome){job,  state, dispatch->now,
-                        pool, gpus,  (double)gpus / dispatch->fleet->pools[pool].hardware.gpus};
+    const wy_hardware *node = &dispatch->fleet->pools[pool].hardware;
+    return (wy_outcome){job, state, dispatch->now, pool, node->counts_cores ? 0 : gpus, (double)gpus / node->gpus};
 }
 
 static void record_unstarted(wy_dispatch *dispatch, const wy_job *job, wy_job_state state)

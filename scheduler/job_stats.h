@@ -14,7 +14,7 @@ typedef struct {
     wy_job_state state;
     wy_tick left_queue; /* its start or the period's end; a rejected job never counts as waiting */
     int pool;           /* where it ran, or else the first that could have taken it */
-    int64_t gpus;
+    int64_t gpus;       /* 0 in a pool that counts cores */
     double nodes;
 } wy_outcome;
 

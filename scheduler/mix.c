@@ -4,9 +4,9 @@ wy_stairs wy_mix_usable_gpus(const wy_mix *mix, const wy_fleet *fleet)
 {
     g_autoptr(GArray) changes = wy_changes_new();
     for (size_t pool = 0; pool < fleet->pool_count; pool++) {
-        bool is_usable = false;
+        bool is_usable = false, is_open = wy_fleet_open_pools(fleet) >> pool & 1;
         for (size_t i = 0; i < mix->count; i++)
-            is_usable = is_usable || mix->kinds[i].pool == WY_ANY_POOL || mix->kinds[i].pool == (int)pool;
+            is_usable = is_usable || (is_open && mix->kinds[i].pool == WY_ANY_POOL) || mix->kinds[i].pool == (int)pool;
         if (is_usable && !fleet->pools[pool].is_closed)
             wy_changes_add_stairs(changes, &fleet->pools[pool].nodes, fleet->pools[pool].hardware.gpus);
     }
@@ -18,7 +18,8 @@ static double mean_gpus_per_node(const wy_fleet *fleet, wy_tick length)
 {
     double nodes = 0, gpus = 0;
     for (const wy_pool *pool = fleet->pools; pool < fleet->pools + fleet->pool_count; pool++) {
-        double own = pool->is_closed ? 0 : wy_stairs_mean(&pool->nodes, 0, length);
+        bool is_open = wy_fleet_open_pools(fleet) >> (pool - fleet->pools) & 1;
+        double own = is_open ? wy_stairs_mean(&pool->nodes, 0, length) : 0;
         nodes += own;
         gpus += own * pool->hardware.gpus;
     }

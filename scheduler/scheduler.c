@@ -129,10 +129,8 @@ wy_scheduler *wy_scheduler_new(const wy_scheduler_spec *spec, GError **error)
                                         .period_length = spec->period->length,
                                         .has_budget = spec->budget_milliwatts != NULL,
                                         .power_rule = spec->power_rule,
-                                        .events = wy_events_new(-spec->period->warmup),
                                         .stats = stats},
-                           .queue = spec->policy->new_queue ? spec->policy->new_queue(spec->backfill_depth) : NULL,
-                           .next_pass = -spec->period->warmup};
+                           .queue = spec->policy->new_queue ? spec->policy->new_queue(spec->backfill_depth) : NULL};
     bool falls = init_timelines(self);
     self->is_constant = !falls && !spec->budget_milliwatts && !spec->policy->ignores_capacity;
     bool needs_limits = spec->policy->reads_limits || (falls && !spec->policy->ignores_capacity);
@@ -141,6 +139,8 @@ wy_scheduler *wy_scheduler_new(const wy_scheduler_spec *spec, GError **error)
                                             .least_factor = spec->least_limit_factor,
                                             .most_factor = spec->most_limit_factor};
     wy_arrivals_read(&self->dispatch.arrivals);
+    self->next_pass = self->dispatch.now = MIN(self->dispatch.now, self->dispatch.arrivals.head->submit);
+    self->dispatch.events = wy_events_new(self->dispatch.now);
     return self;
 }
 

@@ -66,6 +66,12 @@ static void check_scaling(const trace_check *of)
 {
     const wy_trace *trace = of->pool_trace->trace;
     const wy_hardware *node = &of->pool->hardware;
+    if (node->counts_cores) {
+        if (trace->gpus)
+            warn(of, "was taken with GPUs and runs node for node on nodes without; give the pool a trace of its own, "
+                     "or busy_w");
+        return;
+    }
     if (trace->gpus && trace->gpus != (int64_t)trace->nodes * node->gpus)
         warn(of, "was taken with %g GPU%s a node and runs on nodes of %d; it is scaled GPU for GPU, in lockstep",
              (double)trace->gpus / trace->nodes, trace->gpus == trace->nodes ? "" : "s", node->gpus);
@@ -151,7 +157,7 @@ void wy_report_pool_traces(const wy_fleet *fleet, wy_result *notes)
     for (size_t i = 0; i < wy_pool_trace_count(fleet); i++) {
         trace_check of = {notes, said, &fleet->pool_traces[i], &fleet->pools[i % fleet->pool_count]};
         const wy_trace *trace = of.pool_trace->trace;
-        if (!trace)
+        if (!trace || trace->is_level)
             continue;
         if (!table) {
             table = wy_result_add_frame(notes, "traces_used", false);

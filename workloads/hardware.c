@@ -28,6 +28,18 @@ static void lift_to_node_boundary(wy_pool_trace *pool_trace, const wy_hardware *
 
 wy_pool_trace wy_pool_trace_of(const wy_trace *trace, const wy_hardware *hardware)
 {
+    if (trace->is_level) {
+        double level_w = wy_level_w(hardware);
+        return (wy_pool_trace){trace,
+                               trace->power_w,
+                               level_w,
+                               .least_w = level_w,
+                               .mean_w = level_w,
+                               .peak_w = level_w,
+                               .gpu_mean_w = NAN,
+                               .gpu_peak_w = NAN,
+                               .boundary = hardware->boundary};
+    }
     double gain = (double)hardware->gpus / (double)wy_trace_gpus_on(trace, hardware);
     wy_pool_trace pool_trace = {trace, trace->power_w, gain, .boundary = trace->boundary, .origin = trace->origin};
     if (hardware->scales_by_tdp && !isnan(trace->gpu_tdp_w) && trace->gpu_tdp_w != hardware->gpu_tdp_w) {

@@ -5,16 +5,32 @@
 
 /* Powers are those of one node at `boundary`, and NAN where they are not known. */
 typedef struct {
-    int gpus;
+    int gpus; /* what jobs hold of it, and so never 0: its cores if `counts_cores` */
     double gpu_tdp_w;
     double gpu_cap_w; /* the configured limit of a GPU */
     double rated_w;
     double idle_w;
     wy_boundary boundary;
-    double cpu_w;              /* added to a trace that covers only the GPUs */
-    double rest_w, rest_share; /* added to reach the wall: a fixed part, and a share of the load */
-    bool scales_by_tdp;        /* a trace of another GPU is scaled by the ratio of their TDPs */
+    double cpu_w;               /* added to a trace that covers only the GPUs */
+    double rest_w, rest_share;  /* added to reach the wall: a fixed part, and a share of the load */
+    bool scales_by_tdp;         /* a trace of another GPU is scaled by the ratio of their TDPs */
+    int cores;                  /* 0 if unknown */
+    bool counts_cores;          /* it has no GPUs */
+    double busy_w, allocated_w; /* under a job without a trace, at a utilization of 1 and of 0 */
+    double power_scale;         /* on what a job with a trace or a measured mean draws above idle */
 } wy_hardware;
+
+/* The GPUs that it really has. */
+static inline int wy_node_gpus(const wy_hardware *hardware)
+{
+    return hardware->counts_cores ? 0 : hardware->gpus;
+}
+
+/* What a level draws on it before a job scales that. Any power well above idle would do. */
+static inline double wy_level_w(const wy_hardware *hardware)
+{
+    return hardware->idle_w + hardware->rated_w;
+}
 
 /* A trace as it plays on one node of a pool: scaled to the node's GPUs, and lifted to its boundary by adding the parts
  * that the recording did not cover. */
@@ -31,8 +47,9 @@ typedef struct {
 
 wy_pool_trace wy_pool_trace_of(const wy_trace *trace, const wy_hardware *hardware);
 
-/* How many GPUs the recorded job had. A trace that does not say is taken to have had nodes like `hardware`. */
+/* How many GPUs the recorded job had. A trace that does not say, or that plays on nodes without GPUs, is taken to have
+ * had nodes like `hardware`. */
 static inline int64_t wy_trace_gpus_on(const wy_trace *trace, const wy_hardware *hardware)
 {
-    return trace->gpus ? trace->gpus : (int64_t)trace->nodes * hardware->gpus;
+    return trace->gpus && !hardware->counts_cores ? trace->gpus : (int64_t)trace->nodes * hardware->gpus;
 }

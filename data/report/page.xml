@@ -17,6 +17,7 @@
     <span>{@period.start} to {@period.end} ({period.timezone})</span>
     <span>{#fleet.nodes} nodes</span>
     <span>{#fleet.gpus} GPUs</span>
+    <span>{#fleet.cores} cores</span>
     <span>IT boundary: {it.boundary}</span>
   </p>
   <nav/>

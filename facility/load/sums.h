@@ -3,18 +3,7 @@
 #pragma once
 
 #include "workloads/hardware.h"
-
-/* The running sum of gain x sample + base over a job, which may outlast its trace. */
-typedef struct {
-    const wy_trace *trace;
-    const float *samples; /* NULL if the power is unknown, and then every sum is NAN */
-    double gain, base;
-    double *marks; /* the sum of the samples before every 64th */
-    double total, before_loop, loop;
-} wy_running_sum;
-
-/* Of the first `elapsed` ticks. */
-double wy_running_sum_at(const wy_running_sum *sum, wy_tick elapsed);
+#include "workloads/running_sum.h"
 
 /* Rows are padded with zeros to a multiple of this, so that adding a whole one needs no loop for a remainder. */
 enum { WY_ROW_GRAIN = 8 };

@@ -23,6 +23,7 @@ const wy_term wy_use_terms[] = {
     {"busy.node_rated_w", "W", "Nameplate of a busy node", "The mean nameplate, weighted by busy time."},
     {"busy.node_hours", "node-h", "Busy node-hours", "Node-time that ran within the period."},
     {"busy.gpu_hours", "GPU-h", "Busy GPU-hours", "GPU-time that ran within the period."},
+    {"busy.core_hours", "core-h", "Busy core-hours", "The same in pools without GPUs."},
     {"busy.energy_mwh", "MWh", "Energy of busy nodes", "it.energy_mwh less that of the idle nodes and of `other_it`."},
     {"busy.by_workload.*.node_hours", "node-h", "Busy node-hours of *", "The same for one workload."},
     {"busy.by_workload.*.energy_mwh", "MWh", "Energy of *", "The same for one workload."},
@@ -37,7 +38,7 @@ const wy_term wy_use_terms[] = {
 /* Usage, with the ratings of what was used. */
 typedef struct {
     wy_usage usage;
-    double gpu_ticks, rated_w_ticks, tdp_w_ticks;
+    double gpu_ticks, core_ticks, rated_w_ticks, tdp_w_ticks;
 } tally;
 
 static void add_usage(tally *total, const wy_load *load, size_t pool_trace)
@@ -46,9 +47,13 @@ static void add_usage(tally *total, const wy_load *load, size_t pool_trace)
     wy_usage usage = load->usage[pool_trace];
     total->usage.node_ticks += usage.node_ticks;
     total->usage.node_w_ticks += usage.node_w_ticks;
+    total->rated_w_ticks += usage.node_ticks * hardware->rated_w;
+    if (hardware->counts_cores) {
+        total->core_ticks += usage.node_ticks * hardware->cores;
+        return;
+    }
     total->usage.gpu_w_ticks += usage.gpu_w_ticks;
     total->gpu_ticks += usage.node_ticks * hardware->gpus;
-    total->rated_w_ticks += usage.node_ticks * hardware->rated_w;
     total->tdp_w_ticks += usage.node_ticks * hardware->gpus * hardware->gpu_tdp_w;
 }
 
@@ -77,6 +82,8 @@ static double mwh(double w_ticks)
 
 static const char *why_absent(const tally *total)
 {
+    if (total->core_ticks > 0 && total->gpu_ticks == 0)
+        return "nothing ran on GPUs";
     return total->usage.node_ticks > 0 ? "a trace or curve does not record its GPUs' power; in a trace of your own, "
                                          "name that column with gpu_power"
                                        : "nothing ran";
@@ -99,6 +106,8 @@ static void report_busy(const tally *all, wy_result *result)
     wy_result_set_or(result, ratio(all->rated_w_ticks, all->usage.node_ticks), why_absent(all), "busy.node_rated_w");
     wy_result_set(result, all->usage.node_ticks / WY_HOUR, "busy.node_hours");
     wy_result_set(result, all->gpu_ticks / WY_HOUR, "busy.gpu_hours");
+    if (all->core_ticks > 0)
+        wy_result_set(result, all->core_ticks / WY_HOUR, "busy.core_hours");
     wy_result_set(result, mwh(all->usage.node_w_ticks), "busy.energy_mwh");
 }
 

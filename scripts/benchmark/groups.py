@@ -132,6 +132,18 @@ def readers(bench: Bench) -> list[Target]:
     ]
 
 
+def job_power(bench: Bench) -> list[Target]:
+    file = json.dumps(str(inputs.measured_log(bench.folder)))
+    trace, power = "trace: llama2_70b_lora/16, start_steady: true", "columns: {node_w: mean}"
+    plain = bench.run("a million jobs with one trace", f"jobs={{log: {{file: {file}, {trace}}}}}")
+    flat = bench.run("a million jobs, each with its power", f"jobs={{log: {{file: {file}, {power}}}}}")
+    both = bench.run("a million jobs, each scaling the trace", f"jobs={{log: {{file: {file}, {trace}, {power}}}}}")
+    return [
+        Target("each job's own power: times one trace", ratio(flat, plain), at_most=2),
+        Target("each job scaling the trace: times one trace", ratio(both, plain), at_most=2),
+    ]
+
+
 def measured(bench: Bench) -> list[Target]:
     file = Path(os.environ.get("WATTYEAR_REFERENCE_DATA", "."), "traces/nlr/llama2_lora_16node_0p2s.csv").resolve()
     if not file.exists():
@@ -168,4 +180,7 @@ def sweeps(bench: Bench) -> list[Target]:
     ]
 
 
-GROUPS = {group.__name__: group for group in (minutes, ticks, scale, policies, readers, measured, additions, sweeps)}
+GROUPS = {
+    group.__name__: group
+    for group in (minutes, ticks, scale, policies, readers, job_power, measured, additions, sweeps)
+}

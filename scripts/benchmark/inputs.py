@@ -4,6 +4,7 @@ from datetime import datetime, timedelta
 from pathlib import Path
 
 LOG_ROWS = 10_000_000
+MEASURED_ROWS = 1_000_000
 POWER_ROWS = 1_500_000
 
 
@@ -15,6 +16,18 @@ def job_log(folder: Path) -> Path:
         file.writelines(
             f"{row + 1} {3 * row} 0 {600 + row * 7919 % 1800} 1 -1 -1 1 3600 -1 1 1 1 -1 -1 -1 -1 -1\n"
             for row in range(LOG_ROWS)
+        )
+    return path
+
+
+def measured_log(folder: Path) -> Path:
+    """A year of one-node jobs, each with a mean power of its own."""
+    path = folder / "measured.csv"
+    with path.open("w") as file:
+        file.write("submit,runtime,nodes,mean\n")
+        file.writelines(
+            f"{30 * row},{600 + row * 7919 % 18000},1,{900 + row * 104729 % 1_500_000 / 1000}\n"
+            for row in range(MEASURED_ROWS)
         )
     return path
 

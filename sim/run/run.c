@@ -14,6 +14,7 @@
 #include "scheduler/serving/instances.h"
 #include "sim/run/jobs_csv.h"
 #include "sim/run/meters_csv.h"
+#include "sim/scenario/pools.h"
 
 static bool open_jobs(const wy_site *site, wy_job_source **jobs, GError **error)
 {
@@ -143,7 +144,10 @@ wy_result *wy_site_run(const wy_site *site, const wy_run_options *options, GErro
         return NULL;
 
     bool only_serves = site->serving && !site->demand;
-    return only_serves || wy_scheduler_report(scheduler, result, error) ? g_steal_pointer(&result) : NULL;
+    if (!only_serves && !wy_scheduler_report(scheduler, result, error))
+        return NULL;
+    wy_hide_gpu_figures(&site->fleet, result);
+    return g_steal_pointer(&result);
 }
 
 wy_result *wy_site_check(const wy_site *site, GError **error)

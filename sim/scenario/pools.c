@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <string.h>
 
 #include "core/builtin.h"
 #include "core/names.h"
@@ -21,7 +22,8 @@ typedef struct {
 typedef struct {
     const wy_yaml *node;
     const char *hardware;
-    int64_t nodes, gpus;
+    int64_t nodes, gpus, cores;
+    double busy_w, allocated_w, power_scale;
     double gpu_tdp_w, gpu_cap_w, rated_w, idle_w;
     wy_boundary boundary;
     double cpu_w, rest_w, rest_share;
@@ -55,13 +57,23 @@ static const wy_key keys[] = {
      .drops = (const char *const[]){"gpus", "gpu_tdp_w", "rated_w", "idle_w", "boundary", NULL}},
     {WY_KEY(pool_keys, nodes, INTEGER), "The nodes in service before any deployment or retirement.",
      .max = WY_MOST_NODES, .required = true},
-    {WY_KEY(pool_keys, gpus, INTEGER), "The GPUs in one node.", .min = 1, .max = WY_MOST_NODE_GPUS, .required = true},
-    {WY_KEY(pool_keys, gpu_tdp_w, NUMBER), "The thermal design power of one GPU, in W.", WATTS, .min = 1,
-     .required = true},
+    {WY_KEY(pool_keys, gpus, INTEGER), "The GPUs in one node. A pool needs them or `cores`.", .max = WY_MOST_NODE_GPUS},
+    {WY_KEY(pool_keys, cores, INTEGER),
+     "The cores in one node. A pool without `gpus` counts these, and takes a log's jobs without GPUs.", .min = 1,
+     .max = WY_MOST_NODE_CORES},
+    {WY_KEY(pool_keys, gpu_tdp_w, NUMBER), "The thermal design power of one GPU, in W. A pool with `gpus` needs it.",
+     WATTS, .min = 1},
     {WY_KEY(pool_keys, rated_w, NUMBER), "The nameplate of one node at the pool's boundary, in W.", WATTS, .min = 1,
      .required = true},
     {WY_KEY(pool_keys, idle_w, NUMBER), "The power of one idle node at the pool's boundary, in W.", WATTS,
      .required = true},
+    {WY_KEY(pool_keys, busy_w, NUMBER),
+     "The power of one node under a job that has neither a trace nor a measured power, in W.", WATTS},
+    {WY_KEY(pool_keys, allocated_w, NUMBER),
+     "The same at a utilization of 0, where a log gives one; by default, idle_w.", WATTS},
+    {WY_KEY(pool_keys, power_scale, NUMBER),
+     "Multiplies what jobs with a trace or a measured power draw above idle; by default, 1.",
+     .max = WY_MOST_POWER_SCALE},
     {WY_KEY(pool_keys, boundary, CHOICE), "What the pool's power figures include.", .choices = wy_boundary_names,
      .fallback = "gpu+cpu"},
     {WY_KEY(pool_keys, cpu_w, NUMBER), "The power of a busy node's CPUs, which lifts a GPU-only trace.", WATTS},
@@ -88,6 +100,7 @@ const wy_section wy_pool_section = {sizeof(pool_keys), keys};
 const wy_term wy_pool_terms[] = {
     {"fleet.nodes", "nodes", "Nodes", "The most nodes in service at once."},
     {"fleet.gpus", "GPUs", "GPUs", "The most GPUs in service at once."},
+    {"fleet.cores", "cores", "Cores", "The most cores in service at once, in pools without GPUs."},
     {"it.boundary", "", "Boundary",
      "What every IT figure includes: gpu, gpu+cpu or wall. Of pools that differ, the narrowest."},
     {"it.by_pool.*.boundary", "", "Boundary of *", "it.boundary of one pool."},
@@ -177,11 +190,65 @@ static bool read_nodes(const wy_site *site, const pool_keys *pool, wy_stairs *no
     return true;
 }
 
+/* The rest of `hardware` is set. */
+static bool read_cores(const wy_site *site, const pool_keys *stated, wy_hardware *hardware, GError **error)
+{
+    const char *name = stated->node->key;
+    hardware->cores = (int)MAX(stated->cores, 0);
+    hardware->counts_cores = stated->gpus < 1;
+    hardware->busy_w = stated->busy_w;
+    hardware->allocated_w = isnan(stated->allocated_w) ? stated->idle_w : stated->allocated_w;
+    hardware->power_scale = isnan(stated->power_scale) ? 1 : stated->power_scale;
+    if (stated->busy_w > stated->rated_w)
+        wy_result_warn(site->notes,
+                       "pool %s has a busy_w of %g W, above its rating of %g W; both are for one node, in W", name,
+                       stated->busy_w, stated->rated_w);
+    if (!hardware->counts_cores)
+        return !isnan(stated->gpu_tdp_w) ||
+               wy_fail_at(error, stated->node,
+                          "fleet.%s.gpu_tdp_w is missing; add it. It is the thermal design power of one GPU, in W.",
+                          name);
+    if (!hardware->cores)
+        return wy_fail_at(error, wy_keys_place(stated->node, "gpus"),
+                          "fleet.%s.gpus is %s; give the GPUs in one node, or `cores` for a pool without", name,
+                          stated->gpus ? "missing" : "0, not from 1 to 1024");
+    for (size_t i = 0; i < wy_yaml_count(stated->node); i++) {
+        const wy_yaml *key = wy_yaml_at(stated->node, i);
+        if (g_str_has_prefix(key->key, "gpu_") || (stated->scale_by_tdp && g_str_equal(key->key, "scale_by_tdp")))
+            return wy_fail_at(error, key, "pool %s has no GPUs, so %s does nothing; remove it, or give the pool gpus",
+                              name, key->key);
+    }
+    if (stated->boundary == WY_GPU)
+        return wy_fail_at(error, wy_keys_place(stated->node, "boundary"),
+                          "pool %s has no GPUs, so its boundary is not gpu; set it to wall", name);
+    hardware->gpus = hardware->cores;
+    return true;
+}
+
+static void report_size(const wy_site *site)
+{
+    g_autoptr(GArray) changes = wy_changes_new();
+    for (const wy_pool *pool = site->fleet.pools; pool < site->fleet.pools + site->fleet.pool_count; pool++)
+        if (pool->hardware.counts_cores)
+            wy_changes_add_stairs(changes, &pool->nodes, pool->hardware.cores);
+    g_auto(wy_stairs) cores = wy_stairs_new(0, changes);
+    g_auto(wy_stairs) gpus = wy_fleet_size(&site->fleet, true);
+    if (wy_fleet_has_gpus(&site->fleet))
+        wy_result_set_count(site->notes, wy_stairs_most(&gpus, 0, site->period.length), "fleet.gpus");
+    else
+        wy_result_set_absent(site->notes, "the fleet has no GPUs", "fleet.gpus");
+    int64_t most_cores = wy_stairs_most(&cores, 0, site->period.length);
+    if (most_cores)
+        wy_result_set_count(site->notes, most_cores, "fleet.cores");
+}
+
 static bool read_pool(const wy_site *site, const pool_keys *stated, wy_pool *pool, GError **error)
 {
     *pool = (wy_pool){stated->node->key,
                       {(int)stated->gpus, stated->gpu_tdp_w, stated->gpu_cap_w, stated->rated_w, stated->idle_w,
                        stated->boundary, stated->cpu_w, stated->rest_w, stated->rest_share, stated->scale_by_tdp}};
+    if (!read_cores(site, stated, &pool->hardware, error))
+        return false;
     if (stated->idle_w > stated->rated_w)
         return wy_fail_at(error, wy_keys_place(stated->node, "idle_w"),
                           "pool %s idles at %g W, above its rating of %g W; both are for one node, in W", pool->name,
@@ -225,14 +292,13 @@ bool wy_site_read_pools(wy_site *site, GError **error)
             return false;
 
     g_auto(wy_stairs) nodes = wy_fleet_size(&site->fleet, false);
-    g_auto(wy_stairs) gpus = wy_fleet_size(&site->fleet, true);
     int64_t most_nodes = wy_stairs_most(&nodes, 0, site->period.length);
     if (most_nodes == 0)
         return wy_fail_at(error, pools.count ? wy_keys_place(wy_yaml_at(pools.node, 0), "nodes") : pools.node,
                           "the fleet has no node in service during the period; give a pool at least one");
     wy_result_declare(site->notes, wy_pool_terms);
     wy_result_set_count(site->notes, most_nodes, "fleet.nodes");
-    wy_result_set_count(site->notes, wy_stairs_most(&gpus, 0, site->period.length), "fleet.gpus");
+    report_size(site);
     read_boundary(site);
 
     double summed_kw = wy_fleet_mean_kw(&site->fleet, WY_RATED_POWER, 0, site->period.length),
@@ -243,6 +309,18 @@ bool wy_site_read_pools(wy_site *site, GError **error)
                        "on the stated value",
                        stated_kw, summed_kw);
     return true;
+}
+
+void wy_hide_gpu_figures(const wy_fleet *fleet, wy_result *result)
+{
+    for (guint i = 0; !wy_fleet_has_gpus(fleet) && i < result->figures->len; i++) {
+        const wy_figure *figure = result->figures->pdata[i];
+        const char *last = strrchr(figure->term.name, '.');
+        if (!last || !strstr(last, "gpu"))
+            continue;
+        wy_result_declare_copy(result, &figure->term); /* as what was absorbed is not declared */
+        wy_result_set_absent(result, "the fleet has no GPUs", "%s", figure->term.name);
+    }
 }
 
 bool wy_site_find_pool(const wy_site *site, const wy_yaml *name, int16_t *pool, GError **error)

@@ -12,5 +12,8 @@ bool wy_pools_expand_hardware(wy_yaml *scenario, wy_result *notes, GError **erro
 /* Sets the pools of the site's fleet, and the site's boundary. */
 bool wy_site_read_pools(wy_site *site, GError **error);
 
+/* If the fleet has no GPUs, marks every figure about them absent. */
+void wy_hide_gpu_figures(const wy_fleet *fleet, wy_result *result);
+
 /* Sets `*pool` to the index of the pool that a key's value names, or to WY_ANY_POOL if `name` is NULL. */
 bool wy_site_find_pool(const wy_site *site, const wy_yaml *name, int16_t *pool, GError **error);

@@ -44,6 +44,11 @@ class Site:
         assert run["jobs.skipped"] == sum(run.skipped.values())
         return run
 
+    def run_as_written(self, top):
+        """A Run of a scenario whose `jobs` are no log."""
+        self.runs += 1
+        return simulate_into(self.folder / f"replay-{self.runs}", self.write("", top=top))
+
     def refusal(self, log, **keys):
         return execute(PROGRAM, "check", self.write(log, **keys), cwd=self.folder, status=2).stderr
 

@@ -3,13 +3,10 @@
 
 #include "core/clock.h"
 
+/* Any pool with GPUs, or in a fleet that has none open, any pool. */
 #define WY_ANY_POOL (-1)
-
-/* What a job's `power` states. */
-typedef enum {
-    WY_AS_TRACE, /* nothing: the job plays its trace as it is */
-    WY_SCALE,    /* a factor on its trace's part above idle */
-} wy_job_power;
+/* Any pool without GPUs. */
+#define WY_ANY_CORE_POOL (-2)
 
 /* Times count from the period's start. */
 typedef struct {
@@ -18,17 +15,17 @@ typedef struct {
     wy_tick limit;          /* what the user asked for, and the scheduler plans on; 0 if there is none */
     wy_tick recorded_start; /* what a log says; WY_NEVER if unknown */
     int64_t id;             /* a number from 1, or what the source's `label` turns into text */
-    double size;            /* in nodes, which may be fractional, or in GPUs */
+    double size;            /* in nodes, which may be fractional, or in the GPUs or cores that its pool counts */
     int32_t trace;          /* an index among the run's traces */
-    int16_t pool;           /* an index in the fleet, or WY_ANY_POOL for the first that fits */
+    int16_t pool;           /* an index in the fleet, or WY_ANY_POOL or WY_ANY_CORE_POOL for the first that fits */
     bool size_in_gpus;
-    bool starts_steady; /* it skips its trace's start-up, and begins at `loop_from` */
-    float power;
-    uint8_t power_is; /* a wy_job_power */
+    bool starts_steady;               /* it skips its trace's start-up, and begins at `loop_from` */
+    const struct wy_job_power *power; /* see scheduler/job_power.h; NULL to play the trace as its pool does */
+    float reading;                    /* what `power` goes by */
 } wy_job;
 
-/* Yields jobs in submit order, none before the warm-up or at or after the period's end. Each kind of source has this as
- * its first member. */
+/* Yields jobs in submit order, none at or after the period's end. Only a log's may come before the warm-up. Each kind
+ * of source has this as its first member. */
 typedef struct wy_job_source wy_job_source;
 struct wy_job_source {
     /* Fills in up to `most` jobs and returns how many; 0 at the end. */

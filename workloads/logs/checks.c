@@ -8,8 +8,6 @@
 /* So many rows that agree are no coincidence. */
 enum { ENOUGH_ROWS = 20 };
 
-#define warn(row, ...) g_ptr_array_add((row)->log->warnings, g_strdup_printf(__VA_ARGS__))
-
 static wy_excerpt name_of(const wy_log_row *row, wy_log_field field)
 {
     return wy_excerpt_of(wy_table_names(row->table)[row->columns.at[field]]);
@@ -55,44 +53,51 @@ static void check_sizes(const wy_log_row *row)
     wy_job_log *log = row->log;
     if (row->columns.is_guessed[WY_LOG_GPUS] && !stats->gpus_unlike_nodes &&
         stats->several_gpus_like_nodes >= ENOUGH_ROWS) {
-        for (size_t i = 0; i < log->count; i++)
+        for (size_t i = 0; i < log->count; i++) {
             log->records[i].size_in_gpus = false;
+            log->records[i].cores = 0;
+        }
         log->records_gpus = false;
-        warn(row,
-             "column \"%s\" equals the nodes in every row, so sizes are taken as whole nodes; set "
-             "jobs.log.columns.gpus to none to confirm that, or to the column if it does count GPUs",
-             name_of(row, WY_LOG_GPUS).text);
+        wy_log_warn(row,
+                    "column \"%s\" equals the nodes in every row, so sizes are taken as whole nodes; set "
+                    "jobs.log.columns.gpus to none to confirm that, or to the column if it does count GPUs",
+                    name_of(row, WY_LOG_GPUS).text);
     }
-    if (!stats->sized_by_cores || row->spec->cores_per_node > 0)
+    if (!stats->sized_by_cores || row->spec->cores_per_node > 0 || row->spec->needs_cores)
         return;
     if (row->layout.max_cores > row->layout.max_nodes && row->layout.max_nodes > 0)
-        warn(row, "each processor counts as a node, but the log's header has %g to a node; set jobs.log.cores_per_node",
-             row->layout.max_cores / row->layout.max_nodes);
+        wy_log_warn(
+            row, "each processor counts as a node, but the log's header has %g to a node; set jobs.log.cores_per_node",
+            row->layout.max_cores / row->layout.max_nodes);
     else if (row->layout.format != WY_SWF)
-        warn(row, "%" PRId64 " jobs give only cores, and each core counts as a node; set jobs.log.cores_per_node",
-             stats->sized_by_cores);
+        wy_log_warn(row,
+                    "%" PRId64 " jobs give only cores, and each core counts as a node; set jobs.log.cores_per_node",
+                    stats->sized_by_cores);
 }
 
 static void check_times(const wy_log_row *row)
 {
     const wy_log_stats *stats = &row->stats;
     if (stats->runtimes_with_wait)
-        warn(row, "column \"%s\" includes the wait in %" PRId64 " rows, %s; name it in jobs.log.columns.turnaround",
-             name_of(row, WY_LOG_RUNTIME).text, stats->runtimes_with_wait,
-             row->columns.is_guessed[WY_LOG_RUNTIME] ? "so the wait is taken off" : "but is taken as the run time");
+        wy_log_warn(
+            row, "column \"%s\" includes the wait in %" PRId64 " rows, %s; name it in jobs.log.columns.turnaround",
+            name_of(row, WY_LOG_RUNTIME).text, stats->runtimes_with_wait,
+            row->columns.is_guessed[WY_LOG_RUNTIME] ? "so the wait is taken off" : "but is taken as the run time");
     else if (row->columns.is_guessed[WY_LOG_RUNTIME] && !wy_log_has(&row->columns, WY_LOG_END) &&
              !g_ascii_strcasecmp(name_of(row, WY_LOG_RUNTIME).text, "duration") && stats->waited >= ENOUGH_ROWS &&
              !stats->waited_past_runtime)
-        warn(row, "column \"duration\" is taken as the run time, but it is never shorter than the wait and may include "
-                  "it; name it in jobs.log.columns.turnaround if so, and otherwise in jobs.log.columns.runtime");
+        wy_log_warn(
+            row, "column \"duration\" is taken as the run time, but it is never shorter than the wait and may include "
+                 "it; name it in jobs.log.columns.turnaround if so, and otherwise in jobs.log.columns.runtime");
     if (stats->early_starts)
-        warn(row, "%" PRId64 " jobs start before they are submitted, and count as starting at once%s",
-             stats->early_starts, row->log->has_timestamps ? "; check jobs.log.timezone" : "");
+        wy_log_warn(row, "%" PRId64 " jobs start before they are submitted, and count as starting at once%s",
+                    stats->early_starts, row->log->has_timestamps ? "; check jobs.log.timezone" : "");
     if (stats->clock_shifts > stats->runtimes_with_wait)
-        warn(row,
-             "the start and end of %" PRId64 " jobs are an hour off their run time, as across a change of daylight "
-             "saving; set jobs.log.timezone to the site's, which is now taken as %s",
-             stats->clock_shifts, wy_zone_name(wy_times_zone(row->times, row->columns.at[WY_LOG_END])));
+        wy_log_warn(row,
+                    "the start and end of %" PRId64
+                    " jobs are an hour off their run time, as across a change of daylight "
+                    "saving; set jobs.log.timezone to the site's, which is now taken as %s",
+                    stats->clock_shifts, wy_zone_name(wy_times_zone(row->times, row->columns.at[WY_LOG_END])));
 }
 
 bool wy_log_check_whole(const wy_log_row *row, GError **error)
@@ -101,13 +106,15 @@ bool wy_log_check_whole(const wy_log_row *row, GError **error)
         return false;
     check_sizes(row);
     check_times(row);
+    wy_log_check_readings(row);
     if (row->stats.array_ranges)
-        warn(row,
-             "%" PRId64 " records that ran name a range of array tasks, and each counts as one job; run sacct with "
-             "--array to list every task",
-             row->stats.array_ranges);
+        wy_log_warn(row,
+                    "%" PRId64
+                    " records that ran name a range of array tasks, and each counts as one job; run sacct with "
+                    "--array to list every task",
+                    row->stats.array_ranges);
     if (row->layout.format == WY_SACCT && !wy_log_has(&row->columns, WY_LOG_ID))
-        warn(row, "the log has no JobID, so any steps in it count as jobs; run sacct with that field");
+        wy_log_warn(row, "the log has no JobID, so any steps in it count as jobs; run sacct with that field");
     if (row->spec->drops_without_gpus && !row->log->records_gpus)
         return wy_fail(
             error,

@@ -27,6 +27,10 @@ static const char *const usual_names[WY_LOG_FIELDS][12] = {
     [WY_LOG_QUEUE] = {"queue_number"},
     [WY_LOG_NAME] = {"name", "JobName"},
     [WY_LOG_TRACE] = {"trace"},
+    [WY_LOG_POOL] = {"pool"},
+    [WY_LOG_NODE_W] = {"node_w"},
+    [WY_LOG_ENERGY] = {"energy"},
+    [WY_LOG_UTILIZATION] = {"utilization"},
 };
 
 static bool is_size(wy_log_field field)
@@ -151,7 +155,7 @@ bool wy_log_find_columns(void *data, const char *const *names, GError **error)
                                    stated[field], usual_names[field][0], hint);
         }
     }
-    for (wy_log_field field = 0; field < WY_LOG_FIELDS; field++)
+    for (wy_log_field field = 0; field < WY_LOG_NODE_W; field++)
         if (!stated[field])
             find_usual(columns, names, field);
     for (int field = 0; field < WY_LOG_TIMES; field++)

@@ -2,6 +2,8 @@
  * The log is read without regard to a period; playback.h lays it on one. */
 #pragma once
 
+#include <math.h>
+
 #include "readers/file_keys.h"
 
 enum { WY_MOST_LOG_JOBS = 100000000, WY_MOST_LOG_KINDS = 10000, WY_MOST_JOB_GPUS = 1000000000 };
@@ -31,6 +33,10 @@ typedef enum {
     WY_LOG_QUEUE,
     WY_LOG_NAME,
     WY_LOG_TRACE,
+    WY_LOG_POOL,
+    WY_LOG_NODE_W, /* the first of the readings, which are read only if the user names them */
+    WY_LOG_ENERGY,
+    WY_LOG_UTILIZATION,
     WY_LOG_FIELDS
 } wy_log_field;
 enum { WY_LOG_TIMES = WY_LOG_LIMIT + 1 };
@@ -56,7 +62,7 @@ extern const char *const wy_skip_reason_names[];
 /* The text fields of a row, each empty if absent. `classify` reduces them to a kind, and only that is stored. */
 typedef struct {
     int64_t line;
-    const char *partition, *name, *trace;
+    const char *partition, *name, *trace, *pool;
 } wy_log_job_names;
 
 enum { WY_UNWANTED_KIND = -1 };
@@ -72,6 +78,8 @@ typedef struct {
     wy_tick warmup;                     /* how far below zero a submit time may be */
     double cores_per_node;              /* 0 for 1 */
     bool drops_without_gpus;
+    bool needs_cores;                         /* the fleet knows its cores, so they count even beside a job's nodes */
+    const char *reading_units[WY_LOG_FIELDS]; /* from the lists below; NULL to go by the column's name */
 
     /* Sets `*kind` to a number below WY_MOST_LOG_KINDS, or to WY_UNWANTED_KIND to skip the job. The reader puts the row
      * in front of its error. If it is NULL, every kind is 0. */
@@ -80,9 +88,22 @@ typedef struct {
     bool needs_partition, needs_name;
 } wy_job_log_file;
 
-/* 33 bytes, so that ten million fit in memory with their ids and room to sort them. */
+/* The units that a column of energy, and one of utilization, may have. NULL-terminated. */
+extern const char *const wy_log_energy_units[], *const wy_log_share_units[];
+
+/* What was measured of a job. */
+typedef struct {
+    float node_w, job_w; /* the mean of one node, or else of all together; 0 if unmeasured */
+    float utilization;   /* from 0 to 1; NAN if unmeasured */
+} wy_log_reading;
+
+/* 38 bytes, so that ten million fit in memory with their ids and room to sort them. */
 typedef struct __attribute__((packed)) {
-    double size;
+    double size;        /* GPUs, or else nodes */
+    union {             /* 0 if unknown */
+        uint32_t nodes; /* of a job with GPUs */
+        uint32_t cores; /* of any other */
+    };
     uint32_t id; /* the row's number, or one more than where its text starts in `ids` */
     uint16_t kind;
     wy_tick submit : 40; /* from the log's time zero */
@@ -90,6 +111,7 @@ typedef struct __attribute__((packed)) {
     wy_tick runtime : 36;
     wy_tick limit : 36; /* 0 if there is none */
     bool size_in_gpus : 1;
+    bool gives_only_cores : 1; /* so its nodes are those over `cores_per_node` */
     bool is_still_running : 1;
 } wy_log_record;
 
@@ -103,6 +125,7 @@ typedef struct {
     int64_t rows; /* `count` and all that were skipped */
     int64_t skipped[WY_SKIP_REASONS];
     bool records_gpus;
+    bool lists_resources; /* as Slurm does, so GPUs would show if a job had any */
     int64_t without_gpus; /* jobs that ran without a GPU, whether kept or skipped */
 
     bool has_timestamps;
@@ -112,14 +135,21 @@ typedef struct {
 
     size_t count;
     wy_log_record *records;
-    uint32_t *order; /* of the records by submit time, and then by row */
-    char *ids;       /* NULL without a column of them */
+    wy_log_reading *readings; /* one for each record; NULL unless such a column is named */
+    uint32_t *order;          /* of the records by submit time, and then by row */
+    char *ids;                /* NULL without a column of them */
 } wy_job_log;
 
 /* Times are rounded to the nearest tick, and a run time or limit above zero to at least one. */
 wy_job_log *wy_job_log_read(const wy_job_log_file *spec, GError **error);
 void wy_job_log_free(wy_job_log *log);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(wy_job_log, wy_job_log_free)
+
+/* What was measured of one of the log's records. */
+static inline wy_log_reading wy_job_log_reading(const wy_job_log *log, const wy_log_record *record)
+{
+    return log->readings ? log->readings[record - log->records] : (wy_log_reading){0, 0, NAN};
+}
 
 /* The job at `index` in submit order. */
 static inline const wy_log_record *wy_job_log_at(const wy_job_log *log, size_t index)

@@ -42,8 +42,14 @@ bool wy_log_builder_add(wy_log_builder *builder, const wy_log_entry *entry, GErr
     wy_job_log *log = builder->log;
     if (!wy_reserve(&log->records, &builder->record_capacity, log->count + 1))
         return fail_memory(error);
+    if (builder->keeps_readings) {
+        if (!wy_reserve(&log->readings, &builder->reading_capacity, log->count + 1))
+            return fail_memory(error);
+        log->readings[log->count] = entry->reading;
+    }
     log->records[log->count++] = (wy_log_record){
         .size = entry->size,
+        .nodes = (uint32_t)MIN(ceil(entry->size_in_gpus ? entry->nodes : entry->cores), UINT32_MAX),
         .id = (uint32_t)(entry->id ? builder->id_length + 1 : (size_t)log->rows),
         .kind = (uint16_t)entry->kind,
         .submit = llround(entry->submit_s * WY_SECOND),
@@ -51,6 +57,7 @@ bool wy_log_builder_add(wy_log_builder *builder, const wy_log_entry *entry, GErr
         .runtime = duration_ticks(entry->runtime_s),
         .limit = duration_ticks(entry->limit_s),
         .size_in_gpus = entry->size_in_gpus,
+        .gives_only_cores = entry->gives_only_cores,
         .is_still_running = entry->is_still_running,
     };
     return !entry->id || keep_id(builder, entry->id, error);

@@ -8,17 +8,19 @@ typedef struct {
     const char *id; /* NULL in a log without ids */
     int kind;
     double submit_s;
-    double wait_s;    /* NAN if unknown */
-    double runtime_s; /* NAN if it runs until the latest time in the log */
-    double limit_s;   /* 0 if there is none */
-    double size;
-    bool size_in_gpus, is_still_running;
+    double wait_s;             /* NAN if unknown */
+    double runtime_s;          /* NAN if it runs until the latest time in the log */
+    double limit_s;            /* 0 if there is none */
+    double size, nodes, cores; /* as in a record */
+    bool size_in_gpus, gives_only_cores, is_still_running;
+    wy_log_reading reading;
 } wy_log_entry;
 
-/* Initialize it with `log` set and the rest zero. */
+/* Initialize it with `log` and `keeps_readings` set and the rest zero. */
 typedef struct {
     wy_job_log *log;
-    size_t record_capacity, id_capacity, id_length;
+    bool keeps_readings;
+    size_t record_capacity, reading_capacity, id_capacity, id_length;
 } wy_log_builder;
 
 /* Appends the entry to the log as the job of row `log->rows`. The message names no place. */

@@ -18,16 +18,20 @@ typedef struct {
      * jobs of a lower one. Copies are spread up to the next job's arrival, over an hour at most. */
     double scale;
     int64_t seed;
+    /* Without a repeat, a job that was submitted before the warm-up but ran in the period arrives too. If this is set,
+     * it arrives when it did. Otherwise it does so at its recorded start, or as the warm-up begins if it still waited.
+     */
+    bool is_as_run;
 } wy_log_playback;
 
-/* Calls `visit` once for each record that arrives in the period or its warm-up, and counts the others in `skipped`, by
+/* Calls `visit` once for each record that arrives, and counts the others in `skipped`, by
  * wy_skip_reason. Returns false as soon as `visit` does. */
 bool wy_log_playback_visit(const wy_log_playback *playback, int64_t *skipped,
                            bool (*visit)(void *data, const wy_log_record *record), void *data);
 
-/* How a run gives each job its trace and pool. */
+/* How a run gives each job its trace, pool and power. */
 typedef struct {
-    /* It is called once for each job, in submit order, with every other field of `job` set. */
+    /* It is called once for each job, in submit order, with the times, the id and the size of `job` set. */
     void (*choose)(void *data, const wy_log_record *record, wy_job *job);
     void *data;
     GDestroyNotify free_data; /* called when the source is freed, unless NULL */

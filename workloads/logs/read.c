@@ -20,6 +20,7 @@ void wy_job_log_free(wy_job_log *log)
         return;
     g_ptr_array_unref(log->warnings);
     g_free(log->records);
+    g_free(log->readings);
     g_free(log->order);
     g_free(log->ids);
     g_free(log->zone_name);
@@ -93,7 +94,8 @@ static bool classify(const wy_log_row *row, int *kind, GError **error)
     const char *trace = wy_log_text(row, WY_LOG_TRACE);
     trace += *trace == '\''; /* with which jobs.csv keeps a name such as -a from being a formula */
     wy_log_job_names names = {wy_table_line(row->table), wy_log_text(row, by_queue ? WY_LOG_QUEUE : WY_LOG_PARTITION),
-                              row->name->len ? row->name->str : wy_log_text(row, WY_LOG_NAME), trace};
+                              row->name->len ? row->name->str : wy_log_text(row, WY_LOG_NAME), trace,
+                              wy_log_text(row, WY_LOG_POOL)};
     return row->spec->classify(row->spec->data, &names, kind, error) || wy_fail_in_row(error, row->table);
 }
 
@@ -128,13 +130,13 @@ static bool read_entry(wy_log_row *row, wy_log_entry *entry, wy_skip_reason *rea
     if (!wy_log_read_size(row, entry, error))
         return false;
     *reason = skip_reason_of(row, entry);
-    return true;
+    return *reason != KEPT || wy_log_read_reading(row, entry, error);
 }
 
 static bool read_rows(wy_log_row *row, GError **error)
 {
     wy_job_log *log = row->log;
-    wy_log_builder builder = {log};
+    wy_log_builder builder = {log, wy_log_find_readings(row)};
     while (wy_table_next(row->table, error)) {
         if (log->rows++ == WY_MOST_LOG_JOBS)
             return wy_fail_row(error, row->table, "a log has at most %d rows; keep only those of the period",
@@ -170,6 +172,7 @@ wy_job_log *wy_job_log_read(const wy_job_log_file *spec, GError **error)
         row.columns.unit_s[WY_LOG_LIMIT] = 60;
     log->format = row.layout.format;
     log->records_gpus = wy_log_has(&row.columns, WY_LOG_GPUS);
+    log->lists_resources = wy_log_has(&row.columns, WY_LOG_TRES);
     if (!read_rows(&row, error) || !wy_log_check_whole(&row, error))
         return NULL;
     if (!wy_log_finish(log, error))

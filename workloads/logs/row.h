@@ -15,6 +15,7 @@ typedef struct {
     int64_t waited, waited_past_runtime, runtimes_with_wait;
     int64_t gpus_unlike_nodes, several_gpus_like_nodes;
     int64_t sized_by_cores, array_ranges;
+    int64_t over_full_use;
 } wy_log_stats;
 
 typedef struct {
@@ -28,13 +29,23 @@ typedef struct {
 
     int at[WY_LOG_FIELDS]; /* the cell of each field in this row, which a pipe in a job's name moves */
     GString *name;         /* such a name, put together again; otherwise empty */
-    int width;             /* of a whole row */
+    /* For each reading: the size of its unit; and a column that nobody named but that seems to hold it, or
+     * WY_NO_COLUMN. */
+    struct {
+        double unit;
+        int unnamed;
+        bool unnamed_has_values;
+    } readings[WY_LOG_FIELDS];
+    int width; /* of a whole row */
 } wy_log_row;
 
 static inline const char *wy_log_text(const wy_log_row *row, wy_log_field field)
 {
     return wy_table_text(row->table, row->at[field]);
 }
+
+/* Adds a warning to the log, from a printf format and its arguments. */
+#define wy_log_warn(row, ...) g_ptr_array_add((row)->log->warnings, g_strdup_printf(__VA_ARGS__))
 
 /* Whether the field has no column, or its cell stands for no value. */
 bool wy_log_is_missing(const wy_log_row *row, wy_log_field field);
@@ -44,6 +55,15 @@ bool wy_log_read_times(wy_log_row *row, wy_log_entry *entry, wy_skip_reason *rea
 
 /* Sets the entry's size, which is 0 if the row gives none. */
 bool wy_log_read_size(wy_log_row *row, wy_log_entry *entry, GError **error);
+
+/* Before the first row: sets `readings`. Returns whether the user has named a column of them. */
+bool wy_log_find_readings(wy_log_row *row);
+
+/* Sets the reading of an entry that has its run time. */
+bool wy_log_read_reading(wy_log_row *row, wy_log_entry *entry, GError **error);
+
+/* After the last row: warns of readings that were left unused or were corrected. */
+void wy_log_check_readings(const wy_log_row *row);
 
 /* sacct does not quote a pipe in free text. For a row with too many cells, this sets `at` and `name`. */
 bool wy_log_realign(wy_log_row *row, GError **error);

@@ -105,11 +105,19 @@ bool wy_log_read_size(wy_log_row *row, wy_log_entry *entry, GError **error)
 
     entry->size_in_gpus = job.gpus > 0;
     entry->size = entry->size_in_gpus ? job.gpus : job.nodes;
+    entry->nodes = job.nodes;
+    /* Cores that were only asked for may be tasks on whole nodes. And nodes that the user has named outrank cores. */
+    const char *const *stated = row->spec->columns;
+    bool cores_count = entry->size == 0 ||
+                       (row->spec->needs_cores && !entry->size_in_gpus &&
+                        (stated[WY_LOG_CORES] || !stated[WY_LOG_NODES] || !wy_log_has(&row->columns, WY_LOG_NODES)));
+    if ((cores_count && !read_count(row, WY_LOG_CORES, &job.cores, error)) ||
+        (entry->size == 0 && job.cores == 0 && !read_count(row, WY_LOG_ASKED_CORES, &job.cores, error)))
+        return false;
+    entry->cores = cores_count ? job.cores : 0;
     if (entry->size == 0) {
-        if (!read_count(row, WY_LOG_CORES, &job.cores, error) ||
-            (job.cores == 0 && !read_count(row, WY_LOG_ASKED_CORES, &job.cores, error)))
-            return false;
         entry->size = job.cores / (row->spec->cores_per_node > 0 ? row->spec->cores_per_node : 1);
+        entry->gives_only_cores = true;
         row->stats.sized_by_cores += job.cores > 0;
     }
     int most = entry->size_in_gpus ? WY_MOST_JOB_GPUS : WY_MOST_JOB_NODES;

@@ -158,7 +158,9 @@ bool wy_log_read_times(wy_log_row *row, wy_log_entry *entry, wy_skip_reason *rea
         settle_repeated_hour(row, times);
 
     double submit = times[WY_LOG_SUBMIT];
-    double wait = isnan(times[WY_LOG_WAIT]) ? times[WY_LOG_START] - submit : times[WY_LOG_WAIT];
+    /* A wait may count from when the job became eligible, so a start outranks it unless the user has named the wait. */
+    bool by_start = isnan(times[WY_LOG_WAIT]) || (!isnan(times[WY_LOG_START]) && !row->spec->columns[WY_LOG_WAIT]);
+    double wait = by_start ? times[WY_LOG_START] - submit : times[WY_LOG_WAIT];
     double end = isnan(times[WY_LOG_END]) ? submit + times[WY_LOG_TURNAROUND] : times[WY_LOG_END];
     check_for_wait(row, times, wait, end);
     double runtime = isnan(times[WY_LOG_RUNTIME]) ? round((end - submit - wait) * 1e3) / 1e3 : times[WY_LOG_RUNTIME];

@@ -30,6 +30,19 @@ wy_trace *wy_trace_new(const char *name, const char *source, wy_tick length, boo
     return g_steal_pointer(&trace);
 }
 
+wy_trace *wy_trace_new_level(const char *name, const char *workload, GError **error)
+{
+    wy_trace *level = wy_trace_new(name, name, WY_MINUTE, false, error);
+    if (!level)
+        return NULL;
+    g_free(level->workload);
+    level->workload = g_strdup(workload);
+    level->is_level = true;
+    for (wy_tick tick = 0; tick < level->length; tick++)
+        level->power_w[tick] = 1;
+    return level;
+}
+
 void wy_trace_free(wy_trace *trace)
 {
     if (!trace)

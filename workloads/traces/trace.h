@@ -31,11 +31,14 @@ typedef struct {
     wy_tick loop_from, loop_to; /* the steady part, which a longer job repeats after playing the whole trace */
     float *power_w;             /* the mean over each tick, for all nodes together */
     float *gpu_w;               /* the GPUs' part of that; NULL if unknown, or if the boundary is WY_GPU */
+    bool is_level;              /* it is no recording, but the flat line that jobs without one scale */
 } wy_trace;
 
 /* A measured one-node trace at WY_GPU_CPU that loops whole, with zeroed samples, and `gpu_w` only if `has_gpu_part`.
  * Fails if `length` is not from 1 to WY_LONGEST_TRACE; the message names `source`. */
 wy_trace *wy_trace_new(const char *name, const char *source, wy_tick length, bool has_gpu_part, GError **error);
+/* A level: a minute of ones, which wy_pool_trace_of gives a power. */
+wy_trace *wy_trace_new_level(const char *name, const char *workload, GError **error);
 void wy_trace_free(wy_trace *trace);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(wy_trace, wy_trace_free)
 

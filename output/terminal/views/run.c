@@ -2,7 +2,8 @@
 
 #include "output/terminal/phrases.h"
 
-static wy_phrases title = {"{provenance.name}", "{#fleet.nodes} nodes", "{#fleet.gpus} GPUs", "seed {provenance.seed}"};
+static wy_phrases title = {"{provenance.name}", "{#fleet.nodes} nodes", "{#fleet.gpus} GPUs", "{#fleet.cores} cores",
+                           "seed {provenance.seed}"};
 static wy_phrases period = {"{@period.start} to {@period.end} ({period.timezone})", "{#period.hours} hours"};
 
 /* Label, simulated, nameplate, their ratio and its name. */
@@ -38,6 +39,7 @@ static const wy_topic topics[] = {
     {"Log",
      {"{#jobs.log.records} records", "{#jobs.log.used} used", "{jobs.log.format}", "{jobs.log.replay}",
       "{+jobs.log.without_gpus} without GPUs", "{+jobs.log.over_limit} outran their limit"}},
+    {"Unmeasured", {"{#jobs.log.unmeasured} jobs", "{%jobs.log.unmeasured_share} of the node-hours"}},
     {"Jobs",
      {"{#jobs.submitted} submitted", "{#jobs.finished} finished", "{+jobs.running} running", "{+jobs.waiting} waiting",
       "{+jobs.rejected} rejected", "{+jobs.skipped} skipped"}},

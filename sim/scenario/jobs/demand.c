@@ -35,10 +35,12 @@ static bool add_kinds(wy_site *site, const wy_job_keys *jobs, const wy_yaml *ent
     weight /= (double)pick.count;
     for (size_t i = 0; i < pick.count; i++) {
         const wy_trace *trace = wy_site_trace(site, pick.traces[i]);
+        uint64_t pools = wy_fleet_pools_for(&site->fleet, pool);
+        bool in_gpus = trace->gpus && !site->fleet.pools[__builtin_ctzll(pools)].hardware.counts_cores;
         wy_job kind = {.runtime = trace->length,
                        .recorded_start = WY_NEVER,
-                       .size = trace->gpus ? trace->gpus : trace->nodes,
-                       .size_in_gpus = trace->gpus > 0,
+                       .size = in_gpus ? trace->gpus : trace->nodes,
+                       .size_in_gpus = in_gpus,
                        .trace = pick.traces[i],
                        .pool = pool};
         g_array_append_val(kinds, kind);

@@ -1,138 +1,44 @@
 #include "sim/scenario/jobs/log_choices.h"
 
-#include <inttypes.h>
-
 #include "core/random.h"
-#include "sim/scenario/pools.h"
-#include "sim/scenario/traces/set.h"
+#include "sim/scenario/jobs/log_sizes.h"
 
 typedef struct {
-    int32_t trace;
-    int16_t pool;
-    double weight, startup; /* in ticks */
-} option;
-
-/* What the jobs of one trace name and one rule draw from. */
-typedef struct {
-    GArray *options;
-    gsl_ran_discrete_t *table;
-    double node_gpus; /* in the first pool that they may take */
-    double mean_startup, longest_startup;
-} choice;
-
-typedef struct {
-    const wy_log_rule *stated; /* NULL in the last, which stands for no rule */
-    int16_t pool;
-    double node_gpus;
-    bool is_met;
+    const wy_log_rule *stated;  /* NULL in the last, which stands for no rule */
+    const wy_hardware *node[2]; /* by which its sizes convert, for jobs that want GPUs and that want cores */
+    bool is_met, draws_busy_w;
 } rule;
 
+/* The options of the jobs of one kind and rule, by whether they want cores and whether they are measured. Each is NULL
+ * until a job needs it. */
+typedef const wy_log_options *variants[2][2];
+
 struct wy_log_choices {
-    wy_site *site;
-    const wy_job_keys *jobs;
+    wy_log_catalog catalog;
     const wy_log_keys *stated;
+    const wy_job_log *log;
     const wy_log_kinds *kinds;
     rule *rules;
-    wy_mix mix;              /* read when a job first needs it */
-    GHashTable *by_name;     /* owns the choices, by the rule's number and the trace's name */
-    GHashTable *tied;        /* the names that have been looked up in jobs.pools */
-    const choice ***of_kind; /* for each kind, one for each of its rules; NULL until a job needs it */
+    GHashTable *by_name; /* all the options, which kinds share, by their group in words */
+    variants **of_kind;  /* for each kind, one for each of its rules */
 };
 
-static void free_choice(void *data)
+static bool read_rule(wy_log_choices *self, size_t number, GError **error)
 {
-    choice *self = data;
-    g_array_unref(self->options);
-    gsl_ran_discrete_free(self->table);
-    g_free(self);
-}
-
-static double node_gpus_in(const wy_fleet *fleet, int pool)
-{
-    uint64_t open = wy_fleet_open_pools(fleet);
-    return fleet->pools[pool != WY_ANY_POOL ? pool : open ? __builtin_ctzll(open) : 0].hardware.gpus;
-}
-
-static void add_option(const wy_log_choices *self, choice *made, int32_t trace, int16_t pool, double weight)
-{
-    option added = {trace, pool, weight,
-                    self->stated->start_steady ? 0 : (double)wy_site_trace(self->site, trace)->loop_from};
-    g_array_append_val(made->options, added);
-    made->mean_startup += weight * added.startup;
-    made->longest_startup = MAX(made->longest_startup, added.startup);
-}
-
-static bool add_mix(wy_log_choices *self, int16_t pool, choice *made, GError **error)
-{
-    if (!self->mix.count && !wy_site_read_mix(self->site, self->jobs, &self->mix, error))
-        return false;
-    for (size_t i = 0; i < self->mix.count; i++) {
-        const wy_job *kind = &self->mix.kinds[i];
-        wy_pick pick;
-        if (pool != WY_ANY_POOL &&
-            !wy_site_pick_traces(self->site, wy_site_trace(self->site, kind->trace)->name, pool, &pick, error))
-            return false;
-        add_option(self, made, kind->trace, (int16_t)(pool == WY_ANY_POOL ? kind->pool : pool), self->mix.weights[i]);
-    }
-    return true;
-}
-
-/* A name that `kind` gives is blamed on its line, and any other on its key. */
-static bool add_named(wy_log_choices *self, const wy_log_kind *kind, const rule *met, const wy_yaml *key, choice *made,
-                      GError **error)
-{
-    const char *name = kind->trace ? kind->trace : key->text;
-    int16_t pool = met->pool;
-    wy_pick pick;
-    if (pool == WY_ANY_POOL && !wy_site_pool_of(self->site, self->jobs, name, &pool, error))
-        return false;
-    if (!wy_site_pick_traces(self->site, name, pool, &pick, error))
-        return kind->trace ? wy_fail_within(error, "%s:%" PRId64 ": ", self->stated->source.file, kind->line)
-                           : wy_fail_under(error, key);
-    g_hash_table_add(self->tied, (char *)name);
-    for (size_t i = 0; i < pick.count; i++)
-        add_option(self, made, pick.traces[i], pool, 1 / (double)pick.count);
-    return true;
-}
-
-static const choice *find_choice(wy_log_choices *self, const wy_log_kind *kind, int number, GError **error)
-{
-    g_autofree char *name = g_strdup_printf("%d %s", number, kind->trace ? kind->trace : "");
-    choice *made = g_hash_table_lookup(self->by_name, name);
-    if (made)
-        return made;
-    made = g_new(choice, 1);
-    *made = (choice){g_array_new(FALSE, FALSE, sizeof(option))};
-    g_hash_table_insert(self->by_name, g_steal_pointer(&name), made);
-
-    const rule *met = &self->rules[number];
-    const wy_yaml *key =
-        wy_yaml_get(met->stated && met->stated->trace ? met->stated->node : self->stated->node, "trace");
-    if (!(kind->trace || key ? add_named(self, kind, met, key, made, error) : add_mix(self, met->pool, made, error)))
-        return NULL;
-    g_autofree double *weights = g_new(double, made->options->len);
-    for (guint i = 0; i < made->options->len; i++)
-        weights[i] = g_array_index(made->options, option, i).weight;
-    made->table = gsl_ran_discrete_preproc(made->options->len, weights);
-    made->node_gpus = node_gpus_in(&self->site->fleet, g_array_index(made->options, option, 0).pool);
-    return made;
-}
-
-static bool read_rule(wy_log_choices *self, int number, GError **error)
-{
-    const wy_log_rule *stated =
-        (size_t)number < self->stated->rules.count ? wy_item(self->stated->rules, const wy_log_rule *, number) : NULL;
-    const char *trace = stated && stated->trace ? stated->trace : self->stated->trace;
+    wy_log_group group = {&(wy_log_kind){0}};
+    if (number < self->stated->rules.count)
+        group.rule = wy_item(self->stated->rules, const wy_log_rule *, number);
     rule *made = &self->rules[number];
-    *made = (rule){stated};
-    if (!wy_site_find_pool(self->site, stated ? wy_yaml_get(stated->node, "pool") : NULL, &made->pool, error))
-        return false;
-    int16_t pool = made->pool;
-    if (pool == WY_ANY_POOL && !wy_site_pool_of(self->site, self->jobs, trace ? trace : "", &pool, error))
-        return false;
-    made->node_gpus = node_gpus_in(&self->site->fleet, pool);
+    *made = (rule){group.rule};
+    for (int wants_cores = 1; wants_cores >= 0; wants_cores--) {
+        int16_t pool;
+        group.wants_cores = wants_cores;
+        if (!wy_log_group_pool(&self->catalog, &group, &pool, error))
+            return false;
+        made->node[wants_cores] = wy_log_node_for(&self->catalog.site->fleet, pool);
+    }
     /* A mistyped name is refused even if no job comes to it. */
-    return !trace || find_choice(self, &(wy_log_kind){0}, number, error);
+    return !(group.rule ? group.rule->trace : self->stated->trace) || wy_log_options_new(&self->catalog, &group, error);
 }
 
 static void free_choices(void *data)
@@ -141,95 +47,112 @@ static void free_choices(void *data)
     for (size_t i = 0; i < wy_log_kinds_count(choices->kinds); i++)
         g_free(choices->of_kind[i]);
     g_free(choices->of_kind);
+    g_hash_table_unref(choices->catalog.tied);
     g_hash_table_unref(choices->by_name);
-    g_hash_table_unref(choices->tied);
     g_free(choices->rules);
     g_free(choices);
 }
 
-wy_log_choices *wy_log_choices_new(wy_site *site, const wy_job_keys *jobs, const wy_log_kinds *kinds, GError **error)
+wy_log_choices *wy_log_choices_new(wy_site *site, const wy_job_keys *jobs, const wy_job_log *log,
+                                   const wy_log_kinds *kinds, GError **error)
 {
     const wy_log_keys *stated = jobs->log;
     wy_log_choices *self = wy_site_keep(site, g_new(wy_log_choices, 1), free_choices);
-    *self = (wy_log_choices){site,
-                             jobs,
+    *self = (wy_log_choices){{site, jobs, wy_log_power_new(site), .tied = g_hash_table_new(g_str_hash, g_str_equal)},
                              stated,
+                             log,
                              kinds,
                              g_new(rule, stated->rules.count + 1),
-                             .by_name = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_choice),
-                             .tied = g_hash_table_new(g_str_hash, g_str_equal),
-                             .of_kind = g_new0(const choice **, wy_log_kinds_count(kinds))};
+                             g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                             g_new0(variants *, wy_log_kinds_count(kinds))};
     for (size_t i = 0; i < wy_log_kinds_count(kinds); i++)
-        self->of_kind[i] = g_new0(const choice *, wy_log_kinds_at(kinds, i)->rules->len);
-    for (int number = 0; number <= (int)stated->rules.count; number++)
+        self->of_kind[i] = g_new0(variants, wy_log_kinds_at(kinds, i)->rules->len);
+    for (size_t number = 0; number <= stated->rules.count; number++)
         if (!read_rule(self, number, error))
             return NULL;
     return self;
 }
 
 /* A bound that is unset is NAN, and so is never passed. */
-static bool has_size(const rule *tried, const wy_log_record *record)
+static bool has_size(const wy_log_choices *self, const rule *tried, const wy_log_record *record, bool wants_cores)
 {
-    double gpus = record->size_in_gpus ? record->size : record->size * tried->node_gpus;
-    double nodes = record->size_in_gpus ? record->size / tried->node_gpus : record->size;
+    const wy_hardware *node = tried->node[wants_cores];
+    wy_job job;
+    wy_log_size_job(self->stated, record, node, &job);
+    double nodes = wy_log_job_nodes(&job, node);
+    double gpus = record->size_in_gpus ? record->size
+                  : node->counts_cores ? 0
+                                       : job.size * (job.size_in_gpus ? 1 : node->gpus);
     const wy_log_rule *stated = tried->stated;
     return !(gpus < stated->min_gpus || gpus > stated->max_gpus || nodes < stated->min_nodes ||
              nodes > stated->max_nodes);
 }
 
-/* The place among its kind's rules of the first that the record meets. */
-static guint first_met(const wy_log_choices *self, const wy_log_record *record)
+/* Returns where the record's options are kept. Sets its group, and the first rule that it meets. */
+static const wy_log_options **find_options(const wy_log_choices *self, const wy_log_record *record, wy_log_group *group,
+                                           rule **met)
 {
-    const GArray *rules = wy_log_kinds_at(self->kinds, record->kind)->rules;
+    group->kind = wy_log_kinds_at(self->kinds, record->kind);
+    group->wants_cores = wy_log_wants_cores(self->stated, self->log, record, self->catalog.jobs->pool);
+    group->is_measured = wy_log_is_measured(wy_job_log_reading(self->log, record));
+    const GArray *rules = group->kind->rules;
     guint place = 0;
-    while (place + 1 < rules->len && !has_size(&self->rules[g_array_index(rules, int, place)], record))
+    while (place + 1 < rules->len &&
+           !has_size(self, &self->rules[g_array_index(rules, int, place)], record, group->wants_cores))
         place++;
-    return place;
+    *met = &self->rules[g_array_index(rules, int, place)];
+    group->rule = (*met)->stated;
+    return &self->of_kind[record->kind][place][group->wants_cores][group->is_measured];
 }
 
-static double mean_startup(const choice *chosen, double runtime)
+const wy_log_options *wy_log_choices_prepare(wy_log_choices *choices, const wy_log_record *record, GError **error)
 {
-    if (runtime >= chosen->longest_startup)
-        return chosen->mean_startup;
-    const option *options = (const option *)chosen->options->data;
-    double sum = 0;
-    for (guint i = 0; i < chosen->options->len; i++)
-        sum += options[i].weight * MIN(runtime, options[i].startup);
-    return sum;
+    wy_log_group group;
+    rule *met;
+    const wy_log_options **options = find_options(choices, record, &group, &met);
+    if (*options)
+        return *options;
+    char *name = g_strdup_printf("%td %d %d %s\n%s", met - choices->rules, group.wants_cores, group.is_measured,
+                                 group.kind->trace ? group.kind->trace : "", group.kind->pool ? group.kind->pool : "");
+    *options = g_hash_table_lookup(choices->by_name, name);
+    if (!*options)
+        *options = wy_log_options_new(&choices->catalog, &group, error);
+    g_hash_table_insert(choices->by_name, name, (void *)*options);
+    met->is_met = true;
+    met->draws_busy_w |= *options && !group.is_measured && wy_log_option_at(*options, 0)->play.is_level;
+    return *options;
 }
 
-bool wy_log_choices_prepare(wy_log_choices *choices, const wy_log_record *record, double *nodes, double *startup_ticks,
-                            GError **error)
+static void warn_of_rules(const wy_log_choices *self)
 {
-    guint place = first_met(choices, record);
-    const choice *chosen = choices->of_kind[record->kind][place];
-    if (!chosen) {
-        const wy_log_kind *kind = wy_log_kinds_at(choices->kinds, record->kind);
-        int number = g_array_index(kind->rules, int, place);
-        choices->rules[number].is_met = true;
-        chosen = choices->of_kind[record->kind][place] = find_choice(choices, kind, number, error);
-        if (!chosen)
-            return false;
+    wy_result *notes = self->catalog.site->notes;
+    for (size_t i = 0; i < self->stated->rules.count; i++) {
+        const rule *tried = &self->rules[i];
+        if (!tried->is_met)
+            wy_result_warn(notes, "no job comes under jobs.log.rules.%zu; check its conditions, and the rules above it",
+                           i);
+        else if (!tried->draws_busy_w && !isnan(fmax(tried->stated->busy_w, tried->stated->allocated_w)))
+            wy_result_warn(notes,
+                           "the watts of jobs.log.rules.%zu are not used, as its jobs have a trace or a measured "
+                           "power; remove them, or set power_scale",
+                           i);
     }
-    *nodes = record->size / (record->size_in_gpus ? chosen->node_gpus : 1);
-    *startup_ticks = mean_startup(chosen, (double)record->runtime);
-    return true;
 }
 
-void wy_log_choices_warn(const wy_log_choices *choices)
+void wy_log_choices_finish(const wy_log_choices *choices, const wy_log_playback *playback)
 {
-    const wy_job_keys *jobs = choices->jobs;
-    for (size_t i = 0; i < choices->stated->rules.count; i++)
-        if (!choices->rules[i].is_met)
-            wy_result_warn(choices->site->notes,
-                           "no job comes under jobs.log.rules.%zu; check its conditions, and the rules above it", i);
+    const wy_log_catalog *catalog = &choices->catalog;
+    const wy_job_keys *jobs = catalog->jobs;
+    warn_of_rules(choices);
     for (size_t i = 0; i < jobs->pools.count; i++) {
         const char *name = wy_item_name(jobs->pools, i);
-        bool may_be_in_mix = choices->mix.count && (!jobs->mix.node || wy_yaml_get(jobs->mix.node, name));
-        if (!may_be_in_mix && !g_hash_table_contains(choices->tied, name))
-            wy_result_warn(choices->site->notes, "jobs.pools ties %s, but no job of the log has a trace of that name",
+        bool may_be_in_mix = catalog->mix.count && (!jobs->mix.node || wy_yaml_get(jobs->mix.node, name));
+        if (!may_be_in_mix && !g_hash_table_contains(catalog->tied, name))
+            wy_result_warn(catalog->site->notes, "jobs.pools ties %s, but no job of the log has a trace of that name",
                            name);
     }
+    g_autoptr(wy_job_source) source = wy_log_playback_source(playback, wy_log_choices_mapping(choices));
+    wy_log_power_survey(catalog->power, source);
 }
 
 typedef struct {
@@ -239,12 +162,16 @@ typedef struct {
 
 static void choose(void *data, const wy_log_record *record, wy_job *job)
 {
-    const chooser *self = data;
-    const choice *chosen = self->choices->of_kind[record->kind][first_met(self->choices, record)];
-    const option *drawn = &g_array_index(chosen->options, option, gsl_ran_discrete(self->stream, chosen->table));
-    job->trace = drawn->trace;
+    const wy_log_choices *choices = ((const chooser *)data)->choices;
+    wy_log_group group;
+    rule *met;
+    const wy_log_options *options = *find_options(choices, record, &group, &met);
+    const wy_log_option *drawn = wy_log_option_at(options, gsl_ran_discrete(((chooser *)data)->stream, options->table));
     job->pool = drawn->pool;
-    job->starts_steady = self->choices->stated->start_steady;
+    job->starts_steady = choices->stated->start_steady;
+    wy_log_size_job(choices->stated, record, drawn->node, job);
+    wy_log_play_apply(&choices->catalog.site->fleet, &drawn->play, &drawn->level,
+                      wy_job_log_reading(choices->log, record), job);
 }
 
 static void free_chooser(void *data)
@@ -256,6 +183,6 @@ static void free_chooser(void *data)
 wy_trace_mapping wy_log_choices_mapping(const wy_log_choices *choices)
 {
     chooser *self = g_new(chooser, 1);
-    *self = (chooser){choices, wy_random_new(choices->site->settings->seed, "traces of a log")};
+    *self = (chooser){choices, wy_random_new(choices->catalog.site->settings->seed, "traces of a log")};
     return (wy_trace_mapping){choose, self, free_chooser};
 }

@@ -8,7 +8,8 @@ typedef struct {
     const wy_yaml *node;
     wy_items partition, name;
     double min_gpus, max_gpus, min_nodes, max_nodes;
-    const char *trace, *pool;
+    const char *trace, *pool, *class;
+    double busy_w, allocated_w, power_scale;
 } wy_log_rule;
 
 typedef struct {
@@ -25,7 +26,7 @@ typedef struct wy_log_keys {
     const struct wy_column_keys *columns;
     const struct wy_unit_keys *units;
     const char *time_zero;
-    double cores_per_node;
+    double cores_per_node, gpus_per_node;
     wy_items partitions;
     enum { WY_KEEP, WY_DROP } without_gpus;
     const char *trace;
@@ -37,6 +38,9 @@ typedef struct wy_log_keys {
 } wy_log_keys;
 
 extern const wy_section wy_log_section;
+
+/* Whether `columns` gives the field a column. */
+bool wy_log_names_column(const wy_log_keys *stated, wy_log_field field);
 
 /* What the keys say of how to read the file. `header` receives the list that the result points to; the caller frees it.
  */

@@ -5,7 +5,7 @@
 
 #include "core/names.h"
 
-enum { LONGEST_TRACE_NAME = 255, MOST_PARTITIONS = 1000 };
+enum { LONGEST_NAME = 255, MOST_PARTITIONS = 1000 };
 
 typedef struct {
     GPtrArray *partitions, *names; /* of GPatternSpec */
@@ -46,8 +46,13 @@ static bool check_rules(wy_items rules, GError **error)
                           WY_MOST_LOG_RULES);
     for (size_t i = 0; i < rules.count; i++) {
         const wy_log_rule *rule = wy_item(rules, const wy_log_rule *, i);
-        if (!rule->trace && !rule->pool)
-            return wy_fail_at(error, rule->node, "the rule does nothing; give it a trace or a pool");
+        bool has_watts = !isnan(fmax(rule->busy_w, rule->allocated_w));
+        if (!rule->trace && !rule->pool && !rule->class && !has_watts && isnan(rule->power_scale))
+            return wy_fail_at(error, rule->node, "the rule does nothing; give it a trace, a pool, a busy_w or a class");
+        if (rule->class &&
+            (!*rule->class || rule->class[strspn(rule->class, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-")]))
+            return wy_fail_at(error, wy_keys_place(rule->node, "class"),
+                              "a class is part of figures' names; use only letters, digits, _ and -");
         if (rule->min_gpus > rule->max_gpus || rule->min_nodes > rule->max_nodes)
             return wy_fail_at(error, rule->node, "the rule's least size is above its greatest; swap them");
     }
@@ -87,6 +92,7 @@ void wy_log_kinds_free(wy_log_kinds *kinds)
     }
     for (guint i = 0; i < kinds->kinds->len; i++) {
         g_free(wy_log_kinds_at(kinds, i)->trace);
+        g_free(wy_log_kinds_at(kinds, i)->pool);
         g_array_unref(wy_log_kinds_at(kinds, i)->rules);
     }
     g_array_unref(kinds->matchers);
@@ -107,7 +113,7 @@ static bool is_wanted(wy_log_kinds *self, const char *partition)
     return matches(self->wanted, partition);
 }
 
-/* The key has two letters for each rule, then a colon and the name of the trace. */
+/* The key has two letters for each rule, then a colon and the names of the trace and the pool, a line each. */
 static void match_rules(wy_log_kinds *self, const wy_log_job_names *names)
 {
     g_string_truncate(self->key, 0);
@@ -120,17 +126,19 @@ static void match_rules(wy_log_kinds *self, const wy_log_job_names *names)
             break;
     }
     g_string_append(g_string_append_c(self->key, ':'), names->trace);
+    g_string_append(g_string_append_c(self->key, '\n'), names->pool);
 }
 
 static bool add_kind(wy_log_kinds *self, const wy_log_job_names *names, GError **error)
 {
-    if (self->kinds->len == WY_MOST_LOG_KINDS || strlen(names->trace) > LONGEST_TRACE_NAME)
-        return wy_fail(error,
-                       "a log has at most %d combinations of trace and rules, and names of up to %d characters; check "
-                       "its column \"trace\"",
-                       WY_MOST_LOG_KINDS, LONGEST_TRACE_NAME);
-    wy_log_kind kind = {*names->trace ? g_strdup(names->trace) : NULL, names->line,
-                        g_array_new(FALSE, FALSE, sizeof(int))};
+    if (self->kinds->len == WY_MOST_LOG_KINDS || MAX(strlen(names->trace), strlen(names->pool)) > LONGEST_NAME)
+        return wy_fail(
+            error,
+            "a log has at most %d combinations of trace, pool and rules, and names of up to %d characters; check "
+            "its columns \"trace\" and \"pool\"",
+            WY_MOST_LOG_KINDS, LONGEST_NAME);
+    wy_log_kind kind = {*names->trace ? g_strdup(names->trace) : NULL, *names->pool ? g_strdup(names->pool) : NULL,
+                        names->line, g_array_new(FALSE, FALSE, sizeof(int))};
     bool is_open = true;
     for (const char *letters = self->key->str; *letters != ':'; letters += 2) {
         int rule = (letters[0] - 'a') * 16 + (letters[1] - 'a');
@@ -152,7 +160,8 @@ bool wy_log_kinds_classify(void *data, const wy_log_job_names *names, int *kind,
         return true;
     /* Most logs have one kind, and millions of rows. */
     *kind = 0;
-    if (!self->matchers->len && !*names->trace && self->kinds->len && !wy_log_kinds_at(self, 0)->trace)
+    if (!self->matchers->len && !*names->trace && !*names->pool && self->kinds->len &&
+        !wy_log_kinds_at(self, 0)->trace && !wy_log_kinds_at(self, 0)->pool)
         return true;
     match_rules(self, names);
     guint found = GPOINTER_TO_UINT(g_hash_table_lookup(self->by_key, self->key->str));

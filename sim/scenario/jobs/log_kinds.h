@@ -1,5 +1,5 @@
-/* Sorts the records of a log into kinds as it is read. Records are of one kind if they name the same trace, and their
- * partition and name match the same rules. A record then holds only the number of its kind, and no text. */
+/* Sorts the records of a log into kinds as it is read. Records are of one kind if they name the same trace and pool,
+ * and their partition and name match the same rules. A record then holds only the number of its kind, and no text. */
 #pragma once
 
 #include "sim/scenario/jobs/log_keys.h"
@@ -7,8 +7,8 @@
 enum { WY_MOST_LOG_RULES = 256 };
 
 typedef struct {
-    char *trace;  /* the trace that its records name; NULL for none */
-    int64_t line; /* of its first record */
+    char *trace, *pool; /* that its records name; NULL for none */
+    int64_t line;       /* of its first record */
     /* The numbers of the rules that may apply, depending on a job's size, in order. The last always applies: it is a
      * rule that sets no size, or the count of rules, which stands for none. */
     GArray *rules; /* of int */

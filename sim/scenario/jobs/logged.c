@@ -1,6 +1,7 @@
 #include "sim/scenario/jobs/logged.h"
 
 #include "sim/scenario/jobs/log_figures.h"
+#include "sim/scenario/jobs/log_warnings.h"
 #include "workloads/jobs/generator.h"
 
 typedef struct {
@@ -42,6 +43,7 @@ typedef struct {
     const wy_log_keys *stated;
     const wy_zone *zone;
     wy_tick warmup;
+    bool needs_cores;
 } log_request;
 
 typedef struct {
@@ -65,6 +67,7 @@ static void *load_log(const void *data, size_t *bytes, GError **error)
     wy_job_log_file spec = wy_log_file_spec(stated, &header);
     spec.source = wy_file_keys_within(spec.source, "jobs.log.", asked->zone);
     spec.warmup = asked->warmup;
+    spec.needs_cores = asked->needs_cores;
     spec.classify = wy_log_kinds_classify;
     spec.data = wy_log_kinds_new(stated, error);
     sorted_log loaded = {spec.data, spec.data ? wy_job_log_read(&spec, error) : NULL};
@@ -76,14 +79,35 @@ static void *load_log(const void *data, size_t *bytes, GError **error)
     return g_memdup2(&loaded, sizeof loaded);
 }
 
+/* Under `period: log` the pools are not yet read. */
+static bool has_cores(const wy_yaml *fleet)
+{
+    for (size_t i = 0; i < wy_yaml_count(fleet); i++)
+        if (wy_yaml_get(wy_yaml_at(fleet, i), "cores"))
+            return true;
+    return false;
+}
+
+/* The keys that reading depends on, as text. Sites that differ only in others share the log. */
+static char *reading_keys(const wy_log_keys *stated)
+{
+    g_autoptr(wy_yaml) keys = wy_yaml_copy(stated->node);
+    const wy_yaml *rules = wy_yaml_get(keys, "rules");
+    for (size_t i = 0; i < wy_yaml_count(rules); i++)
+        for (const char *const *key = (const char *const[]){"busy_w", "allocated_w", "power_scale", NULL}; *key; key++)
+            wy_yaml_remove(wy_yaml_at(rules, i), *key);
+    return wy_section_text(
+        keys, (const char *[]){"trace", "start_steady", "replay", "repeat", "arrival_scale", "gpus_per_node", NULL});
+}
+
 static logged *read_log(const wy_site *site, const wy_log_keys *stated, GError **error)
 {
     const wy_zone *zone = stated->source.timezone ? stated->source.timezone : site->zone;
-    g_autofree char *keys = wy_section_text(
-        stated->node, (const char *[]){"trace", "start_steady", "replay", "repeat", "arrival_scale", NULL});
+    g_autofree char *keys = reading_keys(stated);
+    log_request request = {stated, zone, site->period.warmup, has_cores(site->settings->fleet.node)};
     const sorted_log *loaded =
-        wy_cache_get(site->inputs, &(wy_loader){load_log, free_log}, &(log_request){stated, zone, site->period.warmup},
-                     error, "job log %s %s %s", wy_zone_name(zone), wy_duration_text(site->period.warmup).text, keys);
+        wy_cache_get(site->inputs, &(wy_loader){load_log, free_log}, &request, error, "job log %d %s %s %s",
+                     request.needs_cores, wy_zone_name(zone), wy_duration_text(site->period.warmup).text, keys);
     if (!loaded)
         return NULL;
     logged *self = wy_site_keep(site, g_new(logged, 1), g_free);
@@ -203,16 +227,22 @@ wy_demand *wy_logged_demand(wy_site *site, const wy_job_keys *jobs, GError **err
     if (!self)
         return NULL;
     wy_tick zero_utc = self->playback.zero_utc == WY_NEVER ? site->period.start_utc : self->playback.zero_utc;
-    self->playback = (wy_log_playback){self->log, &site->period, zero_utc, .scale = stated->arrival_scale,
-                                       .seed = site->settings->seed};
+    self->playback = (wy_log_playback){self->log,
+                                       &site->period,
+                                       zero_utc,
+                                       .scale = stated->arrival_scale,
+                                       .seed = site->settings->seed,
+                                       .is_as_run = stated->replay == WY_AS_RUN};
     if (stated->repeat && self->log->count && !read_repeat(site, stated->repeat, &self->playback, error))
         return NULL;
-    self->choices = wy_log_choices_new(site, jobs, self->kinds, error);
-    int64_t used;
-    if (!self->choices || !wy_report_log(stated, &self->playback, self->choices, &used, site->notes, error) ||
-        !check_job_count(stated->node, &self->playback, used, error))
+    self->choices = wy_log_choices_new(site, jobs, self->log, self->kinds, error);
+    wy_log_tally counts;
+    if (!self->choices || !wy_log_tally_count(&counts, stated, &self->playback, self->choices, error) ||
+        !check_job_count(stated->node, &self->playback, counts.jobs[WY_JOBS_USED], error) ||
+        !wy_warn_of_log(site, stated, &self->playback, &counts, error))
         return NULL;
+    wy_report_log(stated, &self->playback, &counts, site->notes);
     wy_log_kinds_warn(self->kinds, site->notes);
-    wy_log_choices_warn(self->choices);
+    wy_log_choices_finish(self->choices, &self->playback);
     return &self->demand;
 }

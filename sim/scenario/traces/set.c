@@ -177,8 +177,7 @@ bool wy_site_pick_traces(wy_site *site, const char *name, int pool, wy_pick *pic
         return false;
     *pick = (wy_pick){picked->len, &g_array_index(picked, int32_t, 0)};
     for (size_t i = 0; i < pick->count; i++)
-        entry_at(site->traces, (size_t)pick->traces[i])->pools |=
-            pool == WY_ANY_POOL ? wy_fleet_open_pools(&site->fleet) : UINT64_C(1) << pool;
+        entry_at(site->traces, (size_t)pick->traces[i])->pools |= wy_fleet_pools_for(&site->fleet, pool);
     return true;
 }
 
@@ -201,7 +200,7 @@ bool wy_site_library_has(const wy_site *site, const char *name)
 int32_t wy_site_add_trace(wy_site *site, wy_trace *trace, int pool)
 {
     int32_t index = index_of(site->traces, wy_site_keep(site, trace, (GDestroyNotify)wy_trace_free));
-    entry_at(site->traces, (size_t)index)->pools = UINT64_C(1) << pool;
+    entry_at(site->traces, (size_t)index)->pools = wy_fleet_pools_for(&site->fleet, pool);
     return index;
 }
 

@@ -1,0 +1,71 @@
+#include "sim/scenario/jobs/log_tally.h"
+
+#include <string.h>
+
+#include "sim/scenario/jobs/log_sizes.h"
+
+typedef struct {
+    wy_log_tally *tally;
+    const wy_log_keys *stated;
+    const wy_job_log *log;
+    wy_log_choices *choices;
+    GError **error;
+} counter;
+
+#define IF(trait, condition) ((uint32_t)(bool)(condition) << WY_JOBS_##trait)
+
+/* A bit for each trait. `job` has the record's size, and `node` stands for its pools. */
+static uint32_t size_traits(const counter *self, const wy_log_record *record, const wy_job *job,
+                            const wy_log_options *options)
+{
+    const wy_hardware *node = wy_log_option_at(options, 0)->node;
+    bool by_nodes = !record->size_in_gpus && !node->counts_cores;
+    return IF(IN_CORE_POOLS, node->counts_cores) | IF(SHORT_OF_GPUS, record->size_in_gpus && node->counts_cores) |
+           IF(ON_UNUSED_GPUS, by_nodes && self->log->records_gpus) | IF(SIZED_BY_NODES, by_nodes) |
+           IF(SIZED_BY_CORES, !record->size_in_gpus && (by_nodes ? record->gives_only_cores : record->cores > 0)) |
+           IF(CORES_AS_NODES,
+              by_nodes && record->gives_only_cores && !node->cores && isnan(self->stated->cores_per_node)) |
+           IF(ON_UNLIKE_NODES, !job->size_in_gpus && options->has_unlike_nodes);
+}
+
+static uint32_t time_traits(const wy_log_record *record)
+{
+    return IF(WITHOUT_START, record->wait < 0) | IF(STILL_RUNNING, record->is_still_running) |
+           IF(OVER_LIMIT, record->limit && record->runtime > record->limit);
+}
+
+static uint32_t power_traits(wy_log_reading reading, const wy_log_options *options)
+{
+    bool at_busy_w = !wy_log_is_measured(reading) && wy_log_option_at(options, 0)->play.is_level;
+    return IF(UNMEASURED, !wy_log_is_measured(reading)) | IF(AT_BUSY_W, at_busy_w) |
+           IF(WITH_UTILIZATION, at_busy_w && !isnan(reading.utilization));
+}
+
+static bool count_record(void *data, const wy_log_record *record)
+{
+    const counter *self = data;
+    const wy_log_options *options = wy_log_choices_prepare(self->choices, record, self->error);
+    if (!options)
+        return false;
+    const wy_hardware *node = wy_log_option_at(options, 0)->node;
+    wy_job job;
+    wy_log_size_job(self->stated, record, node, &job);
+    double nodes = wy_log_job_nodes(&job, node), runtime = (double)record->runtime;
+    self->tally->startup_node_ticks += nodes * wy_log_options_startup(options, runtime);
+    uint32_t traits = IF(USED, true) | size_traits(self, record, &job, options) | time_traits(record) |
+                      power_traits(wy_job_log_reading(self->log, record), options);
+    for (; traits; traits &= traits - 1) {
+        self->tally->jobs[__builtin_ctz(traits)]++;
+        self->tally->node_ticks[__builtin_ctz(traits)] += nodes * runtime;
+    }
+    return true;
+}
+
+bool wy_log_tally_count(wy_log_tally *tally, const wy_log_keys *stated, const wy_log_playback *playback,
+                        wy_log_choices *choices, GError **error)
+{
+    *tally = (wy_log_tally){0};
+    memcpy(tally->skipped, playback->log->skipped, sizeof tally->skipped);
+    return wy_log_playback_visit(playback, tally->skipped, count_record,
+                                 &(counter){tally, stated, playback->log, choices, error});
+}

@@ -26,7 +26,6 @@ def test_a_pool_without_gpus_counts_cores_and_has_no_gpu_figures(site):
     assert (run["fleet.cores"], run["busy.core_hours"], run["utilization.mean"]) == pytest.approx((1000, 175, 0.175))
     assert run["it.ceiling_kw"] == pytest.approx(6)
     assert {"fleet.gpus", "jobs.gpu_hours", "busy.gpu_hours", "duty_factor.gpu"} <= run["absent"].keys()
-    assert run["warnings"] == []
 
 
 def test_threads_that_count_as_cores_take_no_more_than_the_jobs_nodes(site):

@@ -5,11 +5,12 @@
 static const char *value_name(const wy_key *key)
 {
     static const char *const names[][2] = {
-        {"time", "COLUMN"},       {"power", "COLUMN,..."},  {"gpu_power", "COLUMN,..."},
-        {"device", "COLUMN,..."}, {"interval", "DURATION"}, {"max_gap", "DURATION"},
-        {"unit", "UNIT"},         {"time_unit", "UNIT"},    {"gpu_tdp_w", "W"},
-        {"loop", "FROM_S,TO_S"},  {"column", "COLUMN"},     {"date_order", "ORDER"},
-        {"start", "TIME"},        {"step", "DURATION"},
+        {"time", "COLUMN"},        {"power", "COLUMN,..."},  {"gpu_power", "COLUMN,..."},
+        {"device", "COLUMN,..."},  {"interval", "DURATION"}, {"max_gap", "DURATION"},
+        {"unit", "UNIT"},          {"time_unit", "UNIT"},    {"gpu_tdp_w", "W"},
+        {"loop", "FROM_S,TO_S"},   {"column", "COLUMN"},     {"date_order", "ORDER"},
+        {"start", "TIME"},         {"step", "DURATION"},     {"sheet", "NAME"},
+        {"where", "COLUMN=VALUE"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
         if (g_str_equal(key->name, names[i][0]))
@@ -20,6 +21,8 @@ static const char *value_name(const wy_key *key)
 /* The help of a choice lists what there is to choose. */
 static char *help_of(const wy_key *key)
 {
+    if (g_str_equal(key->name, "where"))
+        return g_strdup("Keep only the rows that have this value. May be repeated.");
     if (!key->choices)
         return g_strdup(key->help);
     g_autofree char *choices = g_strjoinv(", ", (char **)key->choices);
@@ -32,11 +35,30 @@ static char *keep(wy_key_flags *flags, char *text)
     return text;
 }
 
+/* Each COLUMN=VALUE adds a value that the column may have. What has no = is left for the reader to refuse. */
+static void put_conditions(wy_yaml *map, const wy_yaml *place, char **values)
+{
+    wy_yaml *where = wy_yaml_put(map, "where", wy_yaml_new(WY_MAP, place));
+    for (; *values; values++) {
+        g_auto(GStrv) parts = g_strsplit(*values, "=", 2);
+        const char *column = *parts ? g_strstrip(*parts) : "";
+        wy_yaml *list = wy_yaml_get(where, column);
+        list = list ? list : wy_yaml_put(where, column, wy_yaml_new(WY_LIST, place));
+        wy_yaml *value = wy_yaml_new(*column && parts[1] ? WY_SCALAR : WY_NULL, place);
+        value->text = value->kind == WY_SCALAR ? g_strdup(g_strstrip(parts[1])) : NULL;
+        g_ptr_array_add(list->children, value);
+    }
+}
+
 /* Puts the values at `key`, as if they had been written at `source`. A single key takes the last. Column names may hold
  * commas, so only lists of numbers are split here. */
 static void put_values(wy_yaml *map, const wy_key *key, const char *source, char **values)
 {
     g_autoptr(wy_yaml) place = wy_yaml_parse("", source, NULL, false, NULL);
+    if (g_str_equal(key->name, "where")) {
+        put_conditions(map, place, values);
+        return;
+    }
     wy_yaml *list = key->shape == WY_LIST_OF ? wy_yaml_put(map, key->name, wy_yaml_new(WY_LIST, place)) : NULL;
     for (; *values; values++) {
         bool is_split = list && key->type == WY_KEY_NUMBER && **values;

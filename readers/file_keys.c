@@ -8,6 +8,8 @@ const char *const wy_fill_names[] = {"linear", "hold", "zero", NULL};
 
 const wy_key wy_file_key_table[] = {
     {KEY(file, PATH), "A table of times and values, at even intervals.", .required = true},
+    {KEY(sheet, TEXT), "The sheet of an .xlsx file, or the file in a .zip file. By default, the only one."},
+    {KEY(where, ANY), "{COLUMN: VALUE}: keeps only the rows that have these values, or one of a list of them."},
     {KEY(column, TEXT), "The column of values, or a part of its name. By default, the only one with a fitting unit."},
     {KEY(unit, TEXT), "Of the values, such as kW, kWh, USD/MWh or g/kWh. By default, what the file says."},
     {KEY(id_column, TEXT), "The column that names each row's meter, if rows take turns."},

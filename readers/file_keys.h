@@ -17,7 +17,8 @@ extern const char *const wy_fill_names[];
 
 /* wy_file_key_table describes the fields. One that is not stated is NULL, false or negative. */
 typedef struct {
-    const char *file, *time;
+    const char *file, *sheet, *time;
+    const wy_yaml *where;
     int time_unit; /* an index into wy_time_unit_names */
     const wy_zone *timezone;
     wy_date_order date_order;
@@ -36,8 +37,10 @@ extern const wy_key wy_file_key_table[];
 /* The `alternative` of the key `time`, for a key that excludes it. */
 enum { WY_INSTEAD_OF_TIME = 100 };
 
-/* A row of a key table that stands for the named keys, which fill the wy_file_keys `field` of the struct `owner`. */
-#define WY_INCLUDE_FILE_KEYS(owner, field, ...) WY_INCLUDE(owner, field, wy_file_key_table, __VA_ARGS__)
+/* A row of a key table that stands for `sheet`, `where` and the named keys, which fill the wy_file_keys `field` of the
+ * struct `owner`. */
+#define WY_INCLUDE_FILE_KEYS(owner, field, ...) \
+    WY_INCLUDE(owner, field, wy_file_key_table, "sheet", "where", __VA_ARGS__)
 /* Opens a row for the key `file`, in a section that describes it in its own words. */
 #define WY_OWN_FILE_KEY(owner, field) .name = "file", .offset = offsetof(owner, field), .type = WY_KEY_PATH
 
@@ -67,5 +70,5 @@ static inline const wy_zone *wy_file_zone(const wy_file_keys *keys)
 /* What a table or another reader opens for these keys. */
 static inline wy_input wy_file_input(const wy_file_keys *keys)
 {
-    return (wy_input){keys->file};
+    return (wy_input){keys->file, .select = {keys->sheet, keys->where, keys->lead}};
 }

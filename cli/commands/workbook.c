@@ -63,7 +63,8 @@ static const wy_command command = {
     80,
     "workbook",
     "DIR",
-    "Work out an energy plan from CSV files, with its evidence and gaps",
+    "Work out an energy plan from CSV files or sheets, with its evidence and gaps",
     "DIR holds inventory.csv, phases.csv and scenario.csv, and may hold pue.csv, tariff.csv\n"
-    "and telemetry.csv. `wattyear init workbook` writes an example.",
+    "and telemetry.csv. It may also be one .xlsx file with sheets of those names.\n"
+    "`wattyear init workbook` writes an example.",
     workbook};

@@ -2,9 +2,14 @@
 
 #include <archive.h>
 #include <string.h>
+#include <sys/stat.h>
+
+#include "core/names.h"
+#include "readers/table/packed.h"
+#include "readers/table/zip.h"
 
 enum { BLOCK_BYTES = 1 << 16, GZIP_TRAILER_BYTES = 8, HEAD_BYTES = 1 << 14 };
-enum { FREELY_UNPACKED_BYTES = 64 << 20, MOST_UNPACKED_RATIO = 200 };
+#define ZIP_SIGNATURE "PK\3\4"
 
 struct wy_bytes {
     char *name;
@@ -13,7 +18,7 @@ struct wy_bytes {
     size_t text_left;
     struct sha256_ctx sha256;
     char sha256_text[2 * SHA256_DIGEST_SIZE + 1];
-    int64_t delivered;
+    int64_t stored, delivered;
 
     /* The stored bytes that have been read and not yet passed on. */
     char block[BLOCK_BYTES];
@@ -23,7 +28,8 @@ struct wy_bytes {
     char head[HEAD_BYTES + 1];
     size_t head_start, head_end;
 
-    struct archive *gzip; /* NULL for plain text */
+    wy_packed *packed;    /* NULL for what is no zip file */
+    struct archive *gzip; /* likewise */
     GError *read_error;   /* what failed beneath libarchive */
     uint64_t trailer;     /* the last eight stored bytes, little-endian */
     uint32_t crc, crc_table[256];
@@ -55,6 +61,7 @@ static bool fill_block(wy_bytes *bytes, GError **error)
             return false;
     }
     const guchar *stored = (const guchar *)bytes->block;
+    bytes->stored += (int64_t)bytes->block_end;
     sha256_update(&bytes->sha256, bytes->block_end, stored);
     wy_sha256_text(bytes->sha256, bytes->sha256_text);
     for (size_t i = bytes->block_end - MIN(bytes->block_end, GZIP_TRAILER_BYTES); i < bytes->block_end; i++)
@@ -107,14 +114,33 @@ static bool open_gzip(wy_bytes *bytes, GError **error)
     return true;
 }
 
-bool wy_check_unpacked(const char *name, int64_t packed, int64_t unpacked, GError **error)
+static gssize read_plain(void *data, char *buffer, size_t most, GError **error)
 {
-    return unpacked <= FREELY_UNPACKED_BYTES || unpacked / MOST_UNPACKED_RATIO <= packed ||
-           wy_fail(error, "%s unpacks to over %d times its size; if it is the right file, unpack it first", name,
-                   MOST_UNPACKED_RATIO);
+    wy_bytes *bytes = data;
+    if (!fill_block(bytes, error))
+        return -1;
+    size_t count = MIN(most, bytes->block_end - bytes->block_start);
+    memcpy(buffer, bytes->block + bytes->block_start, count);
+    bytes->block_start += count;
+    return (gssize)count;
 }
 
-wy_bytes *wy_bytes_open(const wy_input *input, GError **error)
+static bool starts_with(const wy_bytes *bytes, const char *signature)
+{
+    return bytes->block_end >= strlen(signature) && !memcmp(bytes->block, signature, strlen(signature));
+}
+
+static bool fail_parquet(const char *name, GError **error)
+{
+    g_autofree char *quoted = g_shell_quote(name);
+    return wy_fail(error,
+                   "%s: this is Parquet, which is not read; convert it with: python3 -c 'import pandas, sys; "
+                   "pandas.read_parquet(sys.argv[1]).to_csv(\"table.csv\")' %s",
+                   name, quoted);
+}
+
+/* Opens it, and tells what is no text and cannot be unpacked to any. */
+static wy_bytes *open_stored(const wy_input *input, GError **error)
 {
     g_autoptr(wy_bytes) bytes = g_new0(wy_bytes, 1);
     bytes->name = g_strdup(input->name);
@@ -129,15 +155,46 @@ wy_bytes *wy_bytes_open(const wy_input *input, GError **error)
     }
     if (!fill_block(bytes, error))
         return NULL;
-    if (bytes->block_end >= 2 && !memcmp(bytes->block, "\x1F\x8B", 2) && !open_gzip(bytes, error))
+    if (starts_with(bytes, "PAR1") && !g_ascii_isprint(bytes->block[4]) && !fail_parquet(bytes->name, error))
+        return NULL;
+    if (starts_with(bytes, "\xD0\xCF\x11\xE0"))
+        return wy_fail(error, "%s is an old .xls workbook, or has a password; save it as .xlsx without one, or as CSV",
+                       bytes->name);
+    struct stat info;
+    if (starts_with(bytes, ZIP_SIGNATURE) && bytes->file && fstat(fileno(bytes->file), &info) == 0 &&
+        !wy_check_zip_size(bytes->name, info.st_size, error))
         return NULL;
     return g_steal_pointer(&bytes);
+}
+
+wy_bytes *wy_bytes_open(const wy_input *input, GError **error)
+{
+    g_autoptr(wy_bytes) bytes = wy_selection_check(&input->select, error) ? open_stored(input, error) : NULL;
+    if (!bytes)
+        return NULL;
+    if (starts_with(bytes, ZIP_SIGNATURE)) {
+        bytes->packed = wy_packed_open(bytes->name, read_plain, bytes, &input->select, error);
+        return bytes->packed ? g_steal_pointer(&bytes) : NULL;
+    }
+    if (input->select.sheet)
+        return wy_fail(error, "%s is no workbook, so it has no sheets; remove %s", bytes->name,
+                       wy_setting(input->select.lead, "sheet").text);
+    return !starts_with(bytes, "\x1F\x8B") || open_gzip(bytes, error) ? g_steal_pointer(&bytes) : NULL;
+}
+
+GStrv wy_sheet_names(const char *path, GError **error)
+{
+    g_autoptr(wy_bytes) bytes = open_stored(&(wy_input){path}, error);
+    if (bytes && !starts_with(bytes, ZIP_SIGNATURE))
+        return wy_fail(error, "%s is no .xlsx workbook", path);
+    return bytes ? wy_packed_sheet_names(path, read_plain, bytes, error) : NULL;
 }
 
 void wy_bytes_free(wy_bytes *bytes)
 {
     if (!bytes)
         return;
+    wy_packed_free(bytes->packed);
     archive_read_free(bytes->gzip);
     if (bytes->file)
         (void)fclose(bytes->file);
@@ -146,14 +203,14 @@ void wy_bytes_free(wy_bytes *bytes)
     g_free(bytes);
 }
 
-static gssize read_plain(wy_bytes *bytes, char *buffer, size_t most, GError **error)
+const wy_selection *wy_bytes_selection(const wy_bytes *bytes)
 {
-    if (!fill_block(bytes, error))
-        return -1;
-    size_t count = MIN(most, bytes->block_end - bytes->block_start);
-    memcpy(buffer, bytes->block + bytes->block_start, count);
-    bytes->block_start += count;
-    return (gssize)count;
+    return &bytes->input.select;
+}
+
+bool wy_bytes_is_sheet(const wy_bytes *bytes)
+{
+    return bytes->packed && wy_packed_is_sheet(bytes->packed);
 }
 
 /* The file must end here, with the checksum and the length of what it gave. */
@@ -180,10 +237,11 @@ static gssize read_gzip(wy_bytes *bytes, char *buffer, size_t most, GError **err
 
 static gssize read_text(wy_bytes *bytes, char *buffer, size_t most, GError **error)
 {
-    gssize count = bytes->gzip ? read_gzip(bytes, buffer, most, error) : read_plain(bytes, buffer, most, error);
+    gssize count = bytes->packed ? wy_packed_read(bytes->packed, buffer, most, error)
+                   : bytes->gzip ? read_gzip(bytes, buffer, most, error)
+                                 : read_plain(bytes, buffer, most, error);
     bytes->delivered += MAX(count, 0);
-    if (count > 0 && bytes->gzip &&
-        !wy_check_unpacked(bytes->name, archive_filter_bytes(bytes->gzip, -1), bytes->delivered, error))
+    if (count > 0 && !wy_check_unpacked(bytes->name, bytes->stored, bytes->delivered, error))
         return -1;
     return count <= 0 || wy_check_input_size(bytes->name, bytes->delivered, error) ? count : -1;
 }

@@ -1,7 +1,8 @@
-/* The bytes of an input, unpacked if it is gzipped, with the checksum of what was stored. */
+/* The bytes of an input, unpacked if it is gzipped, zipped or a workbook, with the checksum of what was stored. */
 #pragma once
 
 #include "core/file.h"
+#include "readers/table/selection.h"
 
 typedef struct wy_bytes wy_bytes;
 
@@ -13,12 +14,18 @@ typedef struct {
     /* Fills in up to `most` bytes and returns how many: 0 at the end, or -1 with `error` set. */
     gssize (*read)(void *data, char *buffer, size_t most, GError **error);
     void *data;
-    wy_bytes *opened; /* for lines and tables: the input, if the caller has opened it to peek */
+    wy_bytes *opened;    /* for lines and tables: the input, if the caller has opened it to peek */
+    wy_selection select; /* not needed with `opened`, which has it */
 } wy_input;
 
 wy_bytes *wy_bytes_open(const wy_input *input, GError **error);
 void wy_bytes_free(wy_bytes *bytes);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(wy_bytes, wy_bytes_free)
+
+/* The selection that it was opened with. */
+const wy_selection *wy_bytes_selection(const wy_bytes *bytes);
+/* Whether the text is a sheet of a workbook, as CSV with a line for each row. */
+bool wy_bytes_is_sheet(const wy_bytes *bytes);
 
 /* The first 16 KiB as a string that `bytes` owns, or NULL on failure. Call it at most once, before reading, which still
  * starts at the first byte. */
@@ -31,5 +38,5 @@ gssize wy_bytes_read(wy_bytes *bytes, char *buffer, size_t most, GError **error)
 /* In hexadecimal. Ask only at the end. */
 const char *wy_bytes_sha256(const wy_bytes *bytes);
 
-/* Fails if `packed` bytes have unpacked to far more than real data does, so that a small file cannot take long. */
-bool wy_check_unpacked(const char *name, int64_t packed, int64_t unpacked, GError **error);
+/* The names of the sheets that hold anything in the workbook at `path`, hidden or not. The caller frees them. */
+GStrv wy_sheet_names(const char *path, GError **error);

@@ -10,6 +10,7 @@ struct wy_lines {
     wy_bytes *bytes;
     char *buffer;      /* with a NUL at `end` */
     size_t start, end; /* of the text that has not been returned */
+    char *mended;      /* the last line, if it was not UTF-8 */
     int64_t number;
     bool follows_cr; /* so an LF that comes next ends no line */
     bool is_drained; /* the buffer holds all that is left */
@@ -36,8 +37,20 @@ void wy_lines_free(wy_lines *lines)
     if (lines->owns_bytes)
         wy_bytes_free(lines->bytes);
     g_free(lines->buffer);
+    g_free(lines->mended);
     g_free(lines->name);
     g_free(lines);
+}
+
+const wy_bytes *wy_lines_bytes(const wy_lines *lines)
+{
+    return lines->bytes;
+}
+
+static void *fail_too_long(const wy_lines *lines, int64_t number, GError **error)
+{
+    return wy_fail(error, "%s:%" PRId64 ": the line is longer than %d MiB; check that this is the right file",
+                   lines->name, number, WY_LONGEST_LINE >> 20);
 }
 
 static bool read_more(wy_lines *lines, GError **error)
@@ -62,8 +75,7 @@ static bool find_line(wy_lines *lines, size_t *length, GError **error)
         }
         *length = strcspn(lines->buffer + lines->start, "\r\n");
         if (*length > WY_LONGEST_LINE)
-            return wy_fail(error, "%s:%" PRId64 ": the line is longer than %d MiB; check that this is the right file",
-                           lines->name, lines->number + 1, WY_LONGEST_LINE >> 20);
+            return fail_too_long(lines, lines->number + 1, error);
         if (lines->start + *length < lines->end || lines->is_drained)
             return true;
         if (!read_more(lines, error))
@@ -84,13 +96,19 @@ const char *wy_lines_next(wy_lines *lines, GError **error)
     bool has_line_end = lines->start + length < lines->end;
     lines->number++;
     lines->unended = has_line_end ? 0 : lines->number;
-    if ((has_line_end && !line[length]) || !g_utf8_validate_len(line, length, NULL))
+    if (has_line_end && !line[length])
         return wy_fail(error,
                        "%s:%" PRId64 ": this is not UTF-8 text; save it as UTF-8 (in a spreadsheet, \"CSV UTF-8\")",
                        lines->name, lines->number);
     lines->follows_cr = line[length] == '\r';
     lines->start += length + has_line_end;
     line[length] = '\0';
+    if (!g_utf8_validate_len(line, length, NULL)) {
+        g_free(lines->mended);
+        line = lines->mended = g_utf8_make_valid(line, (gssize)length);
+        if (strlen(line) > WY_LONGEST_LINE)
+            return fail_too_long(lines, lines->number, error);
+    }
     /* Files that were joined have a byte-order mark at each seam. */
     return line[0] == '\xEF' && g_str_has_prefix(line, "\uFEFF") ? line + 3 : line;
 }

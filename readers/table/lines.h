@@ -11,8 +11,11 @@ wy_lines *wy_lines_open(const wy_input *input, GError **error);
 void wy_lines_free(wy_lines *lines);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(wy_lines, wy_lines_free)
 
-/* The next line in UTF-8, without its LF, CRLF or CR and without a byte-order mark. It lasts until the next call.
- * Returns NULL at the end and on failure; wy_lines_sha256 tells which. */
+/* What it reads from. */
+const wy_bytes *wy_lines_bytes(const wy_lines *lines);
+
+/* The next line in UTF-8, without its LF, CRLF or CR and without a byte-order mark. A byte that is not UTF-8 becomes
+ * U+FFFD. It lasts until the next call. Returns NULL at the end and on failure; wy_lines_sha256 tells which. */
 const char *wy_lines_next(wy_lines *lines, GError **error);
 
 /* The number of the line that was last returned, from 1. */

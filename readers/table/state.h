@@ -4,6 +4,7 @@
 #include "readers/table/lines.h"
 #include "readers/table/split.h"
 #include "readers/table/table.h"
+#include "readers/table/where.h"
 
 /* A line that is not blank, or several that a quoted cell joins. */
 typedef struct {
@@ -20,6 +21,9 @@ struct wy_table {
     char separator; /* 0 until it is known */
     char comment;
     bool has_quoting, is_ragged, may_be_cut, has_ended;
+    bool is_sheet;      /* so no cell is out of its column, and what stands beside the table does no harm */
+    wy_where *where;    /* NULL to keep every row */
+    int *where_columns; /* of its conditions */
 
     GArray *opening; /* of wy_table_record: what was read ahead, to learn the layout or the order of dates */
     guint next;      /* the first of those that is still to come */

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "core/names.h"
 #include "readers/excerpt.h"
 #include "readers/table/state.h"
 
@@ -107,6 +108,26 @@ static void clear_record(void *record)
     g_free(((wy_table_record *)record)->text);
 }
 
+static bool find_where_columns(wy_table *table, GError **error)
+{
+    const wy_selection *selection = wy_bytes_selection(wy_lines_bytes(table->lines));
+    table->where = wy_where_new(selection);
+    table->where_columns = g_new(int, wy_yaml_count(selection->where));
+    for (size_t i = 0; i < wy_yaml_count(selection->where); i++) {
+        const char *name = wy_where_column(table->where, i);
+        int column = table->where_columns[i] = wy_table_column(table, name);
+        if (column == WY_NO_COLUMN) {
+            g_autofree char *hint = wy_column_hint(wy_table_names(table), name);
+            return wy_fail_row(error, table, "there is no column \"%s\", which %s names; %s", wy_excerpt_of(name).text,
+                               wy_setting(selection->lead, "where").text, hint);
+        }
+        if (g_strv_contains(wy_table_names(table) + column + 1, table->names[column]))
+            return wy_fail_row(error, table, "several columns are named \"%s\"; rename all but one",
+                               wy_excerpt_of(name).text);
+    }
+    return true;
+}
+
 wy_table *wy_table_open(const wy_table_spec *spec, GError **error)
 {
     g_autoptr(wy_table) table = g_new(wy_table, 1);
@@ -121,8 +142,14 @@ wy_table *wy_table_open(const wy_table_spec *spec, GError **error)
                         .joined = g_string_new(NULL)};
     g_array_set_clear_func(table->opening, clear_record);
     wy_row_init(&table->row);
-    if (!table->lines || !read_ahead(table, OPENING_RECORDS, OPENING_BYTES, error) ||
-        !wy_table_find_header(table, spec, error))
+    if (!table->lines)
+        return NULL;
+    if (wy_bytes_is_sheet(wy_lines_bytes(table->lines))) {
+        table->separator = ',';
+        table->has_quoting = table->is_sheet = true;
+    }
+    if (!read_ahead(table, OPENING_RECORDS, OPENING_BYTES, error) || !wy_table_find_header(table, spec, error) ||
+        !find_where_columns(table, error))
         return NULL;
     learn_decimal_marks(table);
     return g_steal_pointer(&table);
@@ -137,6 +164,8 @@ void wy_table_free(wy_table *table)
     g_array_unref(table->opening);
     g_string_free(table->joined, TRUE);
     g_strfreev(table->names);
+    wy_where_free(table->where);
+    g_free(table->where_columns);
     g_free(table->column_marks);
     g_free(table->name);
     g_free(table);
@@ -159,7 +188,7 @@ static bool row_fits(const wy_table *table)
 static bool check_width(const wy_table *table, GError **error)
 {
     int count = table->row.count;
-    if (table->is_ragged || row_fits(table) ||
+    if (table->is_ragged || table->is_sheet || row_fits(table) ||
         (table->may_be_cut && count < table->columns && wy_table_is_unended(table)))
         return true;
     return wy_fail_row(error, table, "the row has %d cell%s but the table has %d columns; %s", count,
@@ -168,7 +197,7 @@ static bool check_width(const wy_table *table, GError **error)
                                               : "put quotes around any cell that holds the separator");
 }
 
-bool wy_table_next(wy_table *table, GError **error)
+static bool next_row(wy_table *table, GError **error)
 {
     for (const char *record; (record = next_record(table, error));) {
         const char *comment = wy_table_comment(table, record);
@@ -187,6 +216,21 @@ bool wy_table_next(wy_table *table, GError **error)
                                wy_excerpt_of(record).text, table->comment);
         return check_width(table, error);
     }
+    return false;
+}
+
+static const char *where_cell(const void *data, size_t condition)
+{
+    const wy_table *table = data;
+    return wy_table_text(table, table->where_columns[condition]);
+}
+
+bool wy_table_next(wy_table *table, GError **error)
+{
+    while (next_row(table, error))
+        if (!table->where || wy_where_keeps(table->where, where_cell, table))
+            return true;
+    table->has_ended = table->has_ended && (!table->where || wy_where_check(table->where, table->name, "row", error));
     return false;
 }
 

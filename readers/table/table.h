@@ -65,7 +65,8 @@ bool wy_table_has_labels(wy_table *table, int column);
 bool wy_table_preview(wy_table *table, int column, bool (*is_enough)(void *data, const char *cell), void *data,
                       GError **error);
 
-/* Moves to the next row, past empty rows, comments and repeats of the header. False at the end and on failure. */
+/* Moves to the next row, past empty rows, comments, repeats of the header and what the input's `where` leaves out.
+ * False at the end and on failure, which it is if that leaves out every row. */
 bool wy_table_next(wy_table *table, GError **error);
 /* Whether wy_table_next stopped because the whole input has been read. */
 bool wy_table_ended(const wy_table *table);

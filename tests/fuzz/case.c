@@ -1,5 +1,7 @@
 #include "tests/fuzz/case.h"
 
+#include <archive.h>
+#include <archive_entry.h>
 #include <ftw.h>
 #include <stdio.h>
 #include <string.h>
@@ -20,8 +22,8 @@ void fuzz_write(const char *path, const char *bytes, size_t size)
 /* Whatever the fuzzer makes up, a file stays within the folder and cannot pass for an option. */
 static bool is_safe(const char *path, size_t length)
 {
-    return length <= LONGEST_PATH && g_ascii_isalnum(*path) && !strstr(path, "..") &&
-           strspn(path, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_-./") == length;
+    return length <= LONGEST_PATH && (g_ascii_isalnum(*path) || g_str_has_prefix(path, "_rels/")) &&
+           !strstr(path, "..") && strspn(path, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_-./") == length;
 }
 
 /* The next `text`, or else `end`. */
@@ -99,4 +101,25 @@ const char *fuzz_word(const fuzz_case *input, const char *key)
     for (char **word = input->words; *word && !value; word++)
         value = fuzz_value(*word, key);
     return value;
+}
+
+void fuzz_pack(const char *path, char *const *files)
+{
+    struct archive *zip = archive_write_new();
+    archive_write_set_format_zip(zip);
+    archive_write_zip_set_compression_store(zip);
+    archive_write_open_filename(zip, path);
+    for (; *files; files++) {
+        g_autofree char *text = NULL;
+        gsize size;
+        if (!g_file_get_contents(*files, &text, &size, NULL))
+            continue;
+        struct archive_entry *entry = archive_entry_new();
+        archive_entry_set_pathname(entry, *files);
+        archive_entry_set_filetype(entry, AE_IFREG);
+        archive_write_header(zip, entry);
+        archive_write_data(zip, text, size);
+        archive_entry_free(entry);
+    }
+    archive_write_free(zip);
 }

@@ -24,3 +24,5 @@ const char *fuzz_value(const char *word, const char *key);
 
 /* Does nothing if the path names a folder, or leads through a file. */
 void fuzz_write(const char *path, const char *bytes, size_t size);
+/* Writes a zip file that holds the `files`. */
+void fuzz_pack(const char *path, char *const *files);

@@ -1,7 +1,4 @@
 /* Harnesses that run a command. A word is one of its options, without the dashes. */
-#include <archive.h>
-#include <archive_entry.h>
-
 #include "cli/cli.h"
 #include "facility/audit/workbook/workbook.h"
 #include "readers/table/table.h"
@@ -37,27 +34,6 @@ static bool run_command(const fuzz_case *input, const char *const *start, const 
 /* The operand, and for a thorough case a folder to store the result in. */
 #define STORING(input, ...) WY_NAMES(__VA_ARGS__, (input)->is_thorough ? "--out=_stored" : NULL)
 
-static void pack(char *const *files)
-{
-    struct archive *zip = archive_write_new();
-    archive_write_set_format_zip(zip);
-    archive_write_zip_set_compression_store(zip);
-    archive_write_open_filename(zip, ZIP_FILE);
-    for (; *files; files++) {
-        g_autofree char *text = NULL;
-        gsize size;
-        if (!g_file_get_contents(*files, &text, &size, NULL))
-            continue;
-        struct archive_entry *entry = archive_entry_new();
-        archive_entry_set_pathname(entry, *files);
-        archive_entry_set_filetype(entry, AE_IFREG);
-        archive_write_header(zip, entry);
-        archive_write_data(zip, text, size);
-        archive_entry_free(entry);
-    }
-    archive_write_free(zip);
-}
-
 static bool take_trace(G_GNUC_UNUSED void *data, const wy_trace *trace, json_t *notes, G_GNUC_UNUSED GError **error)
 {
     g_assert_true(trace->length > 0 && notes);
@@ -72,7 +48,7 @@ bool fuzz_traces(const fuzz_case *input, GError **error)
                            WY_NAMES("nodes", "gpus", "time", "interval", "power", "gpu-power", "device", "unit",
                                     "time-unit", "max-gap", "boundary", "gpu-tdp-w", "loop", "timezone", "date-order"),
                            error);
-    pack(input->files);
+    fuzz_pack(ZIP_FILE, input->files);
     g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
     return wy_archive_read(&(wy_archive_import){ZIP_FILE, .take = take_trace, .warnings = warnings}, error);
 }

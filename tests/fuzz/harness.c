@@ -5,17 +5,9 @@
 
 /* Harnesses that share a function differ in their cases, which lead the fuzzer to different parsers. */
 const fuzz_harness fuzz_harnesses[] = {
-    {"table", fuzz_table},
-    {"scenario", fuzz_site},
-    {"sweep", fuzz_sweep},
-    {"traces", fuzz_traces},
-    {"jobs", fuzz_site},
-    {"requests", fuzz_site},
-    {"weather", fuzz_site},
-    {"tariffs", fuzz_site},
-    {"meters", fuzz_meters},
-    {"workbook", fuzz_workbook},
-    {0},
+    {"table", fuzz_table},   {"sheets", fuzz_sheets}, {"scenario", fuzz_site},     {"sweep", fuzz_sweep},
+    {"traces", fuzz_traces}, {"jobs", fuzz_site},     {"requests", fuzz_site},     {"weather", fuzz_site},
+    {"tariffs", fuzz_site},  {"meters", fuzz_meters}, {"workbook", fuzz_workbook}, {0},
 };
 
 GError *fuzz_run(const fuzz_harness *harness, const char *bytes, size_t size, bool is_thorough)

@@ -16,6 +16,7 @@ extern const fuzz_harness fuzz_harnesses[];
 GError *fuzz_run(const fuzz_harness *harness, const char *bytes, size_t size, bool is_thorough);
 
 bool fuzz_table(const fuzz_case *input, GError **error);
+bool fuzz_sheets(const fuzz_case *input, GError **error);
 bool fuzz_site(const fuzz_case *input, GError **error);
 bool fuzz_sweep(const fuzz_case *input, GError **error);
 bool fuzz_traces(const fuzz_case *input, GError **error);

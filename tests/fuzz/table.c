@@ -1,5 +1,6 @@
 /* The table reader. Every cell of the first file is read as every type, and each word as a value on its own.
- * The words separator=, header=, required=, ragged=, unquoted=, cut= and timezone= also say how to read the file. */
+ * The words separator=, header=, required=, ragged=, unquoted=, cut=, timezone=, sheet= and where= also say how to read
+ * the file. */
 #include <math.h>
 
 #include "core/units.h"
@@ -59,7 +60,7 @@ static GStrv names_in(const char *list)
     return list && *list ? g_strsplit(list, ",", -1) : NULL;
 }
 
-bool fuzz_table(const fuzz_case *input, GError **error)
+static bool read_table(const fuzz_case *input, const char *path, GError **error)
 {
     const char *zone_name = fuzz_word(input, "timezone"), *separator = fuzz_word(input, "separator");
     g_autoptr(wy_zone) zone = zone_name ? wy_zone_new(zone_name, error) : NULL;
@@ -67,11 +68,15 @@ bool fuzz_table(const fuzz_case *input, GError **error)
         return false;
     for (char **word = input->words; *word; word++)
         read_text(*word, zone);
-    if (!input->files[0])
+    if (!path)
         return true;
 
     g_auto(GStrv) header = names_in(fuzz_word(input, "header")), required = names_in(fuzz_word(input, "required"));
-    wy_table_spec spec = {.input = {input->files[0]},
+    const char *where_text = fuzz_word(input, "where");
+    g_autoptr(wy_yaml) where = where_text ? wy_yaml_parse(where_text, "where", NULL, false, error) : NULL;
+    if (where_text && !where)
+        return false;
+    wy_table_spec spec = {.input = {path, .select = {fuzz_word(input, "sheet"), where}},
                           .required = (const char *const *)required,
                           .header = (const char *const *)header,
                           .is_ragged = fuzz_word(input, "ragged"),
@@ -90,4 +95,16 @@ bool fuzz_table(const fuzz_case *input, GError **error)
         for (int column = WY_NO_COLUMN; column < wy_table_width(table); column++)
             read_cell(table, times, column, zone);
     return wy_table_ended(table);
+}
+
+bool fuzz_table(const fuzz_case *input, GError **error)
+{
+    return read_table(input, input->files[0], error);
+}
+
+/* The files are the members of a zip file, or the parts of a workbook. */
+bool fuzz_sheets(const fuzz_case *input, GError **error)
+{
+    fuzz_pack("_packed", input->files);
+    return read_table(input, "_packed", error);
 }

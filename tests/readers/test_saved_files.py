@@ -9,6 +9,7 @@ from functools import partial
 import pytest
 
 from support.program import PROGRAM, ROOT, execute
+from support.sheets import typed_rows, workbook, zipped
 
 SITE = """
 period: {start: 2018-03-02, end: 2018-03-02T02:00}
@@ -260,6 +261,9 @@ def test_a_table_gives_one_result_however_it_was_saved(tmp_path, kind):
     assert clean[name] == pytest.approx(value)
     for save in WAYS:
         assert sample.read(tmp_path, save(sample)) == clean, save.__name__
+    assert sample.read(tmp_path, zipped({"data/table.txt": sample.text, "README.txt": "Hello"})) == clean
+    if sample.separator != " ":
+        assert sample.read(tmp_path, workbook(typed_rows(sample.text, sample.separator))) == clean
     assert "not UTF-8" in sample.read(tmp_path, sample.text.encode("utf-16"), status=2)
     if not sample.setting:
         return
@@ -336,5 +340,8 @@ def test_yaml_and_json_are_utf_8_with_any_mark_and_line_ends(tmp_path, kind):
     sample = DOCUMENTS[kind]
     name, value = sample.figure
     assert sample.read(tmp_path, "\ufeff" + sample.text.replace("\n", "\r\n"))[name] == pytest.approx(value)
-    for encoding in ("cp1252", "utf-16"):
+    is_read_by_lines = kind in ("urdb", "json lines", "prometheus")
+    if is_read_by_lines:
+        assert sample.read(tmp_path, sample.text.encode("cp1252"))[name] == pytest.approx(value)
+    for encoding in ("utf-16",) if is_read_by_lines else ("cp1252", "utf-16"):
         assert "not UTF-8" in sample.read(tmp_path, sample.text.encode(encoding), status=2)

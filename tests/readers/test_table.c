@@ -99,7 +99,6 @@ TEST(a_refusal_gives_the_line_and_the_cause)
         {"time,gpu_power\n1,\"2\n3,4\n", "t.csv:2: a quote opens here and is not closed"},
         {"time,gpu_power\n1,\"2\"3\n", "t.csv:2: a cell that opens with a quote"},
         {"time,gpu_power\n#N/A,2\n", "could be a row or a comment"},
-        {"time,gpu_power,note\n1,2,caf\xE9\n", "t.csv:2: this is not UTF-8"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         GError *error = NULL;

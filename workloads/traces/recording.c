@@ -100,7 +100,9 @@ wy_recording *wy_recording_read(const wy_trace_file *spec, GError **error)
     for (const char *const *file = spec->files; *file; file++) {
         if (!g_hash_table_add(seen, (char *)*file))
             return wy_fail(error, "%s is named twice, and would count twice; name it once", *file);
-        if (!wy_recording_add(recording, &(wy_input){*file}, error))
+        wy_input input = wy_file_input(&spec->source);
+        input.name = *file;
+        if (!wy_recording_add(recording, &input, error))
             return NULL;
     }
     return wy_recording_close(recording, error) ? g_steal_pointer(&recording) : NULL;

@@ -141,7 +141,8 @@ typedef struct {
 } wy_assumption;
 
 struct wy_workbook {
-    char *paths[WY_WORKBOOK_FILES];
+    char *paths[WY_WORKBOOK_FILES];               /* as messages call the files */
+    const char *xlsx, *sheets[WY_WORKBOOK_FILES]; /* if it is one .xlsx file: its path, and the sheets that it has */
     wy_date_order date_order;
     wy_zone *zone;
     wy_period period; /* of no length until it is known */

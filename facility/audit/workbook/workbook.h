@@ -20,7 +20,8 @@ extern const char *const wy_workbook_file_names[];
 
 typedef struct wy_workbook wy_workbook;
 
-/* The failure lists every problem, each on a line of its own with its file and row. */
+/* `folder` may be an .xlsx file with a sheet for each file. The failure lists every problem, each on a line of its own
+ * with its file and row. */
 wy_workbook *wy_workbook_read(const char *folder, wy_date_order date_order, GError **error);
 void wy_workbook_free(wy_workbook *book);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(wy_workbook, wy_workbook_free)

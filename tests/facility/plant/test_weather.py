@@ -41,7 +41,7 @@ def table(starts, header="time,dry_bulb_c,dew_point_c", air=lambda t: f"{mark(t)
 @pytest.fixture
 def outdoors(tmp_path, small):
     def run(text, *changes):
-        (tmp_path / "weather").write_text(text, encoding="utf-8")
+        (tmp_path / "weather").write_bytes(text if isinstance(text, bytes) else text.encode())
         return small("facility.weather=weather", "step=1h", *changes)
 
     return run
@@ -111,10 +111,9 @@ def test_real_years_without_their_leap_day_repeat_the_28th_and_say_so(outdoors, 
     assert run["weather.filled_hours"] == 24
 
 
-def test_an_epw_in_latin_1_is_refused_at_its_line_and_read_once_it_is_utf_8(tmp_path, refusal, outdoors):
+def test_an_epw_in_latin_1_loses_only_a_letter_of_its_place(outdoors):
     text = epw(DAY).replace("Test", "São Paulo")
-    (tmp_path / "weather").write_text(text, encoding="latin-1")
-    assert "weather:1: this is not UTF-8 text" in refusal("facility.weather=weather")
+    assert outdoors(text.encode("latin-1"))["weather.source"] == "S\ufffdo Paulo (EPW)"
     assert outdoors(text)["weather.source"] == "São Paulo (EPW)"
 
 

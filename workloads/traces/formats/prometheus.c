@@ -97,9 +97,8 @@ static json_t *parse(const answer *in, const GString *text, GError **error)
 {
     json_error_t cause;
     size_t mark = g_str_has_prefix(text->str, "\uFEFF") ? 3 : 0;
-    json_t *json = json_loadb(text->str + mark, text->len - mark, 0, &cause);
-    if (!json && json_error_code(&cause) == json_error_invalid_utf8)
-        return wy_fail(error, "%s: this is not UTF-8 text; save it as UTF-8", in->log->name);
+    g_autofree char *valid = g_utf8_make_valid(text->str + mark, (gssize)(text->len - mark));
+    json_t *json = json_loads(valid, 0, &cause);
     return json ? json
                 : wy_fail(error,
                           "%s is cut short or is not JSON (%s); save the answer to a Prometheus range query again",

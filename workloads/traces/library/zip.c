@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 
 #include "readers/excerpt.h"
+#include "readers/table/zip.h"
 
 enum { BLOCK_BYTES = 1 << 16 };
 

@@ -83,13 +83,17 @@ static bool read_rows(wy_sheet *sheet, const wy_sheet_spec *spec, GError **error
 void wy_sheet_read(wy_workbook *book, const wy_sheet_spec *spec)
 {
     const char *path = book->paths[spec->file];
-    if (spec->file >= WY_PUE_FILE && !g_file_test(path, G_FILE_TEST_EXISTS | G_FILE_TEST_IS_SYMLINK)) {
+    const char *sheet = book->sheets[spec->file];
+    if (spec->file >= WY_PUE_FILE &&
+        (book->xlsx ? !sheet : !g_file_test(path, G_FILE_TEST_EXISTS | G_FILE_TEST_IS_SYMLINK))) {
         book->is_whole[spec->file] = true;
         return;
     }
     g_autoptr(GError) error = NULL;
-    g_autoptr(wy_table) table = wy_table_open(
-        &(wy_table_spec){.input = {path}, .required = spec->required, .optional = spec->optional}, &error);
+    const char *stored = book->xlsx ? book->xlsx : path;
+    g_autoptr(wy_bytes) bytes = wy_bytes_open(&(wy_input){stored, .select = {sheet}}, &error);
+    wy_table_spec table_spec = {{path, .opened = bytes}, spec->required, spec->optional};
+    g_autoptr(wy_table) table = bytes ? wy_table_open(&table_spec, &error) : NULL;
     wy_file_keys keys = WY_FILE_KEYS(.lead = "--", .usual_zone = book->zone);
     keys.date_order = book->date_order;
     g_autoptr(wy_times) times = table ? wy_times_new(table, &keys) : NULL;
@@ -99,7 +103,7 @@ void wy_sheet_read(wy_workbook *book, const wy_sheet_spec *spec)
         note_problem(book, spec->file, error->message);
     if (book->is_whole[spec->file])
         wy_result_add_source(book->notes,
-                             (wy_source){wy_workbook_file_names[spec->file], path, wy_table_sha256(table), "user"});
+                             (wy_source){wy_workbook_file_names[spec->file], stored, wy_table_sha256(table), "user"});
 }
 
 bool wy_cell_is_blank(const wy_sheet *sheet, const char *column)

@@ -2,6 +2,9 @@
 #include <inttypes.h>
 
 #include "facility/audit/workbook/read/sheet.h"
+#include "readers/excerpt.h"
+
+#define SHEETS "scenario, inventory, phases, pue, tariff or telemetry"
 
 const char *const wy_workbook_file_names[] = {"scenario.csv", "inventory.csv", "phases.csv", "pue.csv",
                                               "tariff.csv",   "telemetry.csv", NULL};
@@ -64,6 +67,45 @@ void wy_workbook_free(wy_workbook *book)
     g_free(book);
 }
 
+static bool names_file(const char *name, wy_workbook_file file)
+{
+    g_autofree char *bare = g_strstrip(g_strdup(name)), *with_ending = g_strconcat(bare, ".csv", NULL);
+    return !g_ascii_strcasecmp(bare, wy_workbook_file_names[file]) ||
+           !g_ascii_strcasecmp(with_ending, wy_workbook_file_names[file]);
+}
+
+/* In an .xlsx file, each sheet has the name of a file, with or without .csv. */
+static bool find_sheets(wy_workbook *book, const char *path, GError **error)
+{
+    g_auto(GStrv) names = wy_sheet_names(path, error);
+    if (!names)
+        return false;
+    book->xlsx = g_string_chunk_insert(book->strings, path);
+    for (char **name = names; *name; name++) {
+        int file = 0;
+        while (file < WY_WORKBOOK_FILES && !names_file(*name, file))
+            file++;
+        if (file == WY_WORKBOOK_FILES)
+            wy_result_warn(book->notes, "%s: the sheet \"%s\" is not read, unless it is named " SHEETS, path,
+                           wy_excerpt_of(*name).text);
+        else if (book->sheets[file])
+            return wy_fail(error, "%s has both \"%s\" and \"%s\"; remove one of them", path, book->sheets[file], *name);
+        else
+            book->sheets[file] = g_string_chunk_insert(book->strings, *name);
+    }
+    for (int file = 0; file < WY_WORKBOOK_FILES; file++) {
+        const char *name = wy_workbook_file_names[file];
+        g_autofree char *stem = g_strndup(name, strlen(name) - strlen(".csv"));
+        if (file < WY_PUE_FILE && !book->sheets[file]) {
+            g_autofree char *list = wy_quoted_list((const char *const *)names);
+            return wy_fail(error, "%s has no sheet \"%s\" with anything in it; add one%s%s", path, stem,
+                           *list ? ", or rename one of " : "", list);
+        }
+        book->paths[file] = g_strdup_printf("%s[%s]", path, stem);
+    }
+    return true;
+}
+
 /* A spreadsheet names each file after its sheet, so PUE.csv must not be passed over. */
 static bool find_files(wy_workbook *book, const char *folder, GError **error)
 {
@@ -71,7 +113,7 @@ static bool find_files(wy_workbook *book, const char *folder, GError **error)
     if (!entries)
         return wy_fail(error,
                        "%s: this is no folder that can be read; name the one that holds inventory.csv, phases.csv and "
-                       "scenario.csv, or start one with `wattyear init workbook`",
+                       "scenario.csv, or an .xlsx file with those sheets, or start one with `wattyear init workbook`",
                        folder);
     for (const char *name; (name = g_dir_read_name(entries));)
         for (int file = 0; file < WY_WORKBOOK_FILES; file++) {
@@ -98,7 +140,8 @@ static void build_levels(wy_group *group)
 wy_workbook *wy_workbook_read(const char *folder, wy_date_order date_order, GError **error)
 {
     g_autoptr(wy_workbook) book = workbook_new(date_order);
-    if (!find_files(book, folder, error))
+    bool is_one_file = g_file_test(folder, G_FILE_TEST_IS_REGULAR) && !g_str_has_suffix(folder, ".csv");
+    if (!(is_one_file ? find_sheets : find_files)(book, folder, error))
         return NULL;
     wy_read_scenario(book);
     if (book->has_later_format)

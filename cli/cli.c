@@ -142,8 +142,11 @@ void wy_cli_diagnostic(const char *kind, const char *text)
 
 void wy_cli_show(const wy_result *result, bool as_json, wy_view *view)
 {
-    for (guint i = 0; i < result->warnings->len; i++)
-        wy_cli_diagnostic("warning", result->warnings->pdata[i]);
+    for (guint i = 0; i < result->warnings->len; i++) {
+        g_autofree char *ranked = g_strdup_printf("%s [%s]", (const char *)result->warnings->pdata[i],
+                                                  wy_rank_names[wy_result_warning_rank(result, i)]);
+        wy_cli_diagnostic("warning", ranked);
+    }
     bool styled = isatty(STDOUT_FILENO) && !g_getenv("NO_COLOR") && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
     g_autofree char *text = as_json ? wy_json_text(result) : view(result, styled);
     (void)fputs(text, stdout); /* main() checks the stream */

@@ -86,7 +86,7 @@ bool wy_cli_open_out(const wy_arguments *arguments, wy_folder **folder, GError *
 /* One of the functions of output/terminal/terminal.h. */
 typedef char *wy_view(const wy_result *result, bool styled);
 
-/* Prints the warnings, and then the result: as JSON, or else through `view`. */
+/* Prints the warnings with their ranks, and then the result: as JSON, or else through `view`. */
 void wy_cli_show(const wy_result *result, bool as_json, wy_view *view);
 /* Says where the files of a result went, and names `more` after the usual three. Beside JSON it says so only if the
  * user did not choose the folder. */

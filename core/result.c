@@ -36,6 +36,7 @@ wy_result *wy_result_new(void)
                           .series = g_ptr_array_new_with_free_func(series_free),
                           .frames = g_ptr_array_new_with_free_func(frame_free),
                           .warnings = g_ptr_array_new(),
+                          .given_warnings = g_array_new(FALSE, FALSE, sizeof(wy_warning)),
                           .sources = g_array_new(FALSE, FALSE, sizeof(wy_source)),
                           .declared = g_ptr_array_new_with_free_func(g_free),
                           .figures_by_name = g_hash_table_new(g_str_hash, g_str_equal),
@@ -54,6 +55,7 @@ void wy_result_free(wy_result *result)
     g_ptr_array_unref(result->series);
     g_ptr_array_unref(result->frames);
     g_ptr_array_unref(result->warnings);
+    g_array_unref(result->given_warnings);
     g_array_unref(result->sources);
     wy_yaml_free(result->scenario);
     g_ptr_array_unref(result->declared);
@@ -249,14 +251,6 @@ size_t wy_frame_rows(const wy_frame *frame)
     return first->numbers ? first->numbers->len : first->texts->len;
 }
 
-void wy_result_warn(wy_result *result, const char *format, ...)
-{
-    WY_FORMAT_INTO(text, format);
-    const char *warning = keep(result, text);
-    if (!g_ptr_array_find(result->warnings, warning, NULL))
-        g_ptr_array_add(result->warnings, (char *)warning);
-}
-
 void wy_result_add_source(wy_result *result, wy_source source)
 {
     wy_source kept = {keep(result, source.name), keep(result, source.source), keep(result, source.sha256),
@@ -289,8 +283,7 @@ void wy_result_absorb(wy_result *result, const wy_result *other)
     }
     for (guint i = 0; i < other->frames->len; i++)
         copy_frame(result, other->frames->pdata[i]);
-    for (guint i = 0; i < other->warnings->len; i++)
-        wy_result_warn(result, "%s", (const char *)other->warnings->pdata[i]);
+    wy_result_copy_warnings(result, other, "");
     for (guint i = 0; i < other->sources->len; i++)
         wy_result_add_source(result, g_array_index(other->sources, wy_source, i));
 }

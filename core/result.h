@@ -59,6 +59,18 @@ typedef struct {
     const char *origin; /* "measured", "modeled", "calibrated", "hypothetical", "built-in" or "user" */
 } wy_source;
 
+typedef enum {
+    WY_CHANGES_ANSWER, /* a figure may be wrong or mislead, a limit is passed, or an input did not do what it says */
+    WY_WORTH_KNOWING,  /* how an input was read or a figure is meant, where the figures stand all the same */
+} wy_rank;
+
+/* A warning as it was given, before any folding. */
+typedef struct {
+    const char *text;
+    wy_rank rank;
+    guint like; /* the index of the first that is like it, which may be its own */
+} wy_warning;
+
 /* The times of the series: steps from the start, of which the last may be short. */
 typedef struct {
     wy_tick start_utc, length, step;
@@ -66,13 +78,15 @@ typedef struct {
 
 /* Read the fields freely, and change them through the functions, which copy every string. Lists keep their order. */
 typedef struct wy_result {
-    GPtrArray *figures;  /* of wy_figure */
-    GPtrArray *series;   /* of wy_series */
-    GPtrArray *frames;   /* of wy_frame */
-    GPtrArray *warnings; /* of char */
-    GArray *sources;     /* of wy_source */
-    wy_axis axis;        /* set it before adding a series */
-    wy_yaml *scenario;   /* resolved, and owned; NULL if no scenario was run */
+    GPtrArray *figures;     /* of wy_figure */
+    GPtrArray *series;      /* of wy_series */
+    GPtrArray *frames;      /* of wy_frame */
+    GPtrArray *warnings;    /* of char, as people see them: by rank, and with like ones folded into one */
+    guint major_warnings;   /* so many of those, from the first, change the answer */
+    GArray *given_warnings; /* of wy_warning */
+    GArray *sources;        /* of wy_source */
+    wy_axis axis;           /* set it before adding a series */
+    wy_yaml *scenario;      /* resolved, and owned; NULL if no scenario was run */
 
     GPtrArray *declared; /* the rest is private */
     GHashTable *figures_by_name;
@@ -113,8 +127,27 @@ void wy_frame_put_text(wy_frame *frame, const char *column, const char *text);
 /* The number of rows; 0 if `frame` is NULL. */
 size_t wy_frame_rows(const wy_frame *frame);
 
-/* A warning or a source that is already there is not added again. */
+/* The ranks in words. NULL ends the list. */
+extern const char *const wy_rank_names[];
+
+/* These add a warning, unless it is there: one that changes the answer, one that is worth knowing, and one of either
+ * rank. Warnings of one rank that differ in a few words fold into the first, which then ends with what differs:
+ * "(likewise: pool b200; pool gb200)". */
 void wy_result_warn(wy_result *result, const char *format, ...) G_GNUC_PRINTF(2, 3);
+void wy_result_mention(wy_result *result, const char *format, ...) G_GNUC_PRINTF(2, 3);
+void wy_result_add_warning(wy_result *result, wy_rank rank, const char *text);
+/* Adds each warning of `other` at its rank, with `prefix` in front. */
+void wy_result_copy_warnings(wy_result *result, const wy_result *other, const char *prefix);
+/* Whether a warning was given with exactly this text. */
+bool wy_result_has_warning(const wy_result *result, const char *text);
+
+/* The rank of the entry at `index` in `warnings`. */
+static inline wy_rank wy_result_warning_rank(const wy_result *result, size_t index)
+{
+    return index < result->major_warnings ? WY_CHANGES_ANSWER : WY_WORTH_KNOWING;
+}
+
+/* A source that is already there is not added again. */
 void wy_result_add_source(wy_result *result, wy_source source);
 
 /* Copies the figures, tables, warnings and sources of `other` into `result`. */

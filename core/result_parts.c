@@ -26,12 +26,6 @@ void wy_result_copy_figure(wy_result *result, const wy_figure *figure)
         (figure->kind == WY_TEXT ? wy_result_set_text : wy_result_set_absent)(result, figure->text, "%s", name);
 }
 
-void wy_result_copy_warnings(wy_result *result, const wy_result *other, const char *prefix)
-{
-    for (guint i = 0; i < other->warnings->len; i++)
-        wy_result_warn(result, "%s%s", prefix, (const char *)other->warnings->pdata[i]);
-}
-
 void wy_result_copy_sources(wy_result *result, const wy_result *other)
 {
     for (guint i = 0; i < other->sources->len; i++)

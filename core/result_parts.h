@@ -9,8 +9,6 @@ double wy_frame_number(const wy_frame *frame, const char *column, size_t row);
 
 /* Declares a copy of the figure's term, and sets the figure under that name. */
 void wy_result_copy_figure(wy_result *result, const wy_figure *figure);
-/* Adds each warning of `other`, with `prefix` in front. */
-void wy_result_copy_warnings(wy_result *result, const wy_result *other, const char *prefix);
 /* Adds each source of `other`. */
 void wy_result_copy_sources(wy_result *result, const wy_result *other);
 /* Frees the series, which are nearly all of a result's memory. `result` may be NULL, and is returned. */

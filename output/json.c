@@ -80,6 +80,31 @@ bool wy_json_read_sources(const json_t *list, wy_result *result)
     return json_is_array(list);
 }
 
+void wy_json_put_warnings(json_t *object, const wy_result *result)
+{
+    json_t *texts = json_array(), *ranks = json_array();
+    for (guint i = 0; result && i < result->given_warnings->len; i++) {
+        const wy_warning *warning = &g_array_index(result->given_warnings, wy_warning, i);
+        json_array_append_new(texts, json_string(warning->text));
+        json_array_append_new(ranks, json_string(wy_rank_names[warning->rank]));
+    }
+    json_object_set_new(object, "warnings", texts);
+    json_object_set_new(object, "warning_ranks", ranks);
+}
+
+bool wy_json_read_warnings(const json_t *object, wy_result *result)
+{
+    const json_t *texts = json_object_get(object, "warnings"), *ranks = json_object_get(object, "warning_ranks");
+    for (size_t i = 0; i < json_array_size(texts); i++) {
+        const char *text = json_string_value(json_array_get(texts, i));
+        if (!text)
+            return false;
+        bool is_minor = !g_strcmp0(json_string_value(json_array_get(ranks, i)), wy_rank_names[WY_WORTH_KNOWING]);
+        wy_result_add_warning(result, is_minor ? WY_WORTH_KNOWING : WY_CHANGES_ANSWER, text);
+    }
+    return json_is_array(texts);
+}
+
 static int append(const char *bytes, size_t size, void *text)
 {
     g_string_append_len(text, bytes, (gssize)size);
@@ -138,6 +163,10 @@ char *wy_json_text(const wy_result *result)
     }
     put_at(root, "absent", absent);
     put_at(root, "warnings", wy_json_texts(result->warnings));
+    json_t *ranks = json_array();
+    for (guint i = 0; i < result->warnings->len; i++)
+        json_array_append_new(ranks, json_string(wy_rank_names[wy_result_warning_rank(result, i)]));
+    put_at(root, "warning_ranks", ranks);
 
     /* Provenance is set first, and reads best last. */
     json_t *provenance = json_incref(json_object_get(root, "provenance"));

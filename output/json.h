@@ -17,3 +17,9 @@ bool wy_json_read_sources(const json_t *list, wy_result *result);
 /* Writes `json` as text, with each number in the fewest digits that read back exactly, and releases `json`. The caller
  * frees the text. */
 char *wy_json_dump(json_t *json, size_t indent);
+
+/* Sets `warnings` and `warning_ranks` in `object` to the warnings as they were given. `result` may be NULL, for none.
+ */
+void wy_json_put_warnings(json_t *object, const wy_result *result);
+/* Adds them to `result`, or returns false if they make no sense. One without a rank changes the answer. */
+bool wy_json_read_warnings(const json_t *object, wy_result *result);

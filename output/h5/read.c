@@ -104,14 +104,6 @@ static bool read_table(reader *in, json_t *entry)
     return read_list(in, entry, "columns", read_column);
 }
 
-static bool read_warning(reader *in, json_t *entry)
-{
-    if (!json_is_string(entry))
-        return false;
-    wy_result_warn(in->result, "%s", json_string_value(entry));
-    return true;
-}
-
 static bool read_index(reader *in, json_t *index, const char *path)
 {
     json_int_t start, length, step;
@@ -125,7 +117,7 @@ static bool read_index(reader *in, json_t *index, const char *path)
         in->result->scenario = wy_yaml_parse(scenario, path, NULL, false, NULL);
     return (!scenario || in->result->scenario) && read_list(in, index, "figures", read_figure) &&
            read_list(in, index, "series", read_series) && read_list(in, index, "tables", read_table) &&
-           read_list(in, index, "warnings", read_warning) &&
+           wy_json_read_warnings(index, in->result) &&
            wy_json_read_sources(json_object_get(index, "inputs"), in->result);
 }
 

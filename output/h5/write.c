@@ -113,7 +113,7 @@ bool wy_h5_write(const wy_result *result, const char *path, GError **error)
     json_object_set_new(index, "figures", put_figures(result));
     json_object_set_new(index, "series", put_series(file, result));
     json_object_set_new(index, "tables", put_tables(file, result));
-    json_object_set_new(index, "warnings", wy_json_texts(result->warnings));
+    wy_json_put_warnings(index, result);
     json_object_set_new(index, "inputs", wy_json_sources(result));
     g_autofree char *text = wy_json_dump(index, 0);
     wy_h5_put_group(file, WY_H5_INDEX_GROUP);

@@ -10,6 +10,8 @@
 static const wy_term metadata_terms[] = {
     {"provenance.scenario", "", "Scenario", ""},
     {"provenance.warnings", "", "Warnings", ""},
+    {"provenance.major_warnings", "1", "Warnings that change the answer", ""},
+    {"provenance.minor_warnings", "1", "Warnings worth knowing", ""},
     {"warnings", "", "Warnings", ""},
     {"warnings.*", "", "*", ""},
     {"inputs", "", "Inputs", ""},
@@ -28,8 +30,13 @@ wy_result *wy_scope_metadata(const wy_result *result)
         g_strdup_printf("%u warning%s", result->warnings->len, result->warnings->len == 1 ? "" : "s");
     wy_result_set_text(metadata, count, "provenance.warnings");
     wy_frame *warnings = wy_result_add_frame(metadata, "warnings", false);
-    for (guint i = 0; i < result->warnings->len; i++)
+    for (guint i = 0; i < result->warnings->len; i++) {
         wy_frame_put_text(warnings, "text", result->warnings->pdata[i]);
+        wy_frame_put_text(warnings, "rank", wy_rank_names[wy_result_warning_rank(result, i)]);
+        wy_frame_put(warnings, "number", i + 1);
+    }
+    wy_result_set_count(metadata, result->major_warnings, "provenance.major_warnings");
+    wy_result_set_count(metadata, result->warnings->len - result->major_warnings, "provenance.minor_warnings");
     wy_frame *inputs = wy_result_add_frame(metadata, "inputs", false);
     for (guint i = 0; i < result->sources->len; i++) {
         const wy_source *input = &g_array_index(result->sources, wy_source, i);

@@ -204,7 +204,7 @@ static void copy_common_figures(wy_result *result, const GPtrArray *runs)
 static bool all_warn(const GPtrArray *runs, const char *warning)
 {
     for (guint i = 0; i < runs->len; i++)
-        if (!g_ptr_array_find_with_equal_func(((wy_result *)runs->pdata[i])->warnings, warning, g_str_equal, NULL))
+        if (!wy_result_has_warning(runs->pdata[i], warning))
             return false;
     return true;
 }
@@ -212,13 +212,13 @@ static bool all_warn(const GPtrArray *runs, const char *warning)
 static void pass_on_warnings(wy_result *result, const GPtrArray *runs)
 {
     for (guint number = 1; number <= runs->len; number++) {
-        const GPtrArray *warnings = ((wy_result *)runs->pdata[number - 1])->warnings;
+        const GArray *warnings = ((wy_result *)runs->pdata[number - 1])->given_warnings;
         for (guint i = 0; i < warnings->len; i++) {
-            const char *warning = warnings->pdata[i];
-            if (all_warn(runs, warning))
-                wy_result_warn(result, "every run: %s", warning);
-            else
-                wy_result_warn(result, "run %u: %s", number, warning);
+            const wy_warning *warning = &g_array_index(warnings, wy_warning, i);
+            g_autofree char *text = all_warn(runs, warning->text)
+                                        ? g_strdup_printf("every run: %s", warning->text)
+                                        : g_strdup_printf("run %u: %s", number, warning->text);
+            wy_result_add_warning(result, warning->rank, text);
         }
     }
 }

@@ -155,6 +155,26 @@ TEST(warnings_and_sources_are_kept_once_and_as_utf8)
     assert_string_equal(g_array_index(result->sources, wy_source, 1).origin, "measured");
 }
 
+TEST(warnings_stand_by_rank_and_like_ones_fold_without_loss)
+{
+    g_autoptr(wy_result) result = wy_result_new(), copy = wy_result_new();
+    wy_result_mention(result, "trace a in pool x is lifted to the wall");
+    wy_result_warn(result, "trace a in pool x peaks at 900 W a node, above its rating");
+    wy_result_mention(result, "trace b in pool x is lifted to the wall");
+    wy_result_warn(result, "trace c in pool x is lifted to the wall");
+    wy_result_warn(result, "trace a in pool y peaks at 950 W a node, above its rating");
+    wy_result_mention(result, "trace d in pool x is lifted to the wall");
+    wy_result_absorb(copy, result);
+
+    assert_int_equal(copy->warnings->len, 3);
+    assert_int_equal(copy->major_warnings, 2);
+    assert_string_equal(copy->warnings->pdata[0], "trace a in pool x peaks at 900 W a node, above its rating "
+                                                  "(likewise: pool y peaks at 950 W)");
+    assert_string_equal(copy->warnings->pdata[1], "trace c in pool x is lifted to the wall");
+    assert_string_equal(copy->warnings->pdata[2],
+                        "trace a in pool x is lifted to the wall (likewise: trace b; trace d)");
+}
+
 TEST(what_was_absorbed_outlives_the_other_result)
 {
     g_autoptr(wy_result) result = wy_result_new();
@@ -187,6 +207,7 @@ int main(void)
         cmocka_unit_test(a_series_has_a_value_for_a_short_last_step),
         cmocka_unit_test(a_table_grows_a_cell_at_a_time),
         cmocka_unit_test(warnings_and_sources_are_kept_once_and_as_utf8),
+        cmocka_unit_test(warnings_stand_by_rank_and_like_ones_fold_without_loss),
         cmocka_unit_test(what_was_absorbed_outlives_the_other_result),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -178,9 +178,12 @@ static void compare(const wy_result *own, const wy_result *base, const char *sce
 
 static void pass_on_warnings(const wy_result *own, const wy_result *base, const char *scenario, wy_result *result)
 {
-    for (guint i = 0; i < own->warnings->len; i++)
-        if (!g_ptr_array_find_with_equal_func(base->warnings, own->warnings->pdata[i], g_str_equal, NULL))
-            wy_result_warn(result, "in the %s scenario, %s", scenario, (const char *)own->warnings->pdata[i]);
+    for (guint i = 0; i < own->given_warnings->len; i++) {
+        const wy_warning *warning = &g_array_index(own->given_warnings, wy_warning, i);
+        g_autofree char *text = g_strdup_printf("in the %s scenario, %s", scenario, warning->text);
+        if (!wy_result_has_warning(base, warning->text))
+            wy_result_add_warning(result, warning->rank, text);
+    }
 }
 
 /* The usual cause is 20% written for 120%, or a load factor that is applied to every phase. */

@@ -11,6 +11,7 @@ enum { MOST_NAMED_RUNS = 20, MOST_WARNINGS = 30 };
 typedef struct {
     const char *kind, *text;
     size_t first_run, last_run, runs;
+    wy_rank rank;
     bool varies;
 } warning;
 
@@ -22,7 +23,7 @@ static const char *kind_of(const char *text, GString *kind)
     return kind->str;
 }
 
-static void count_warning(wy_figure_list *list, GArray *warnings, const char *text, size_t run)
+static void count_warning(wy_figure_list *list, GArray *warnings, const char *text, wy_rank rank, size_t run)
 {
     g_autoptr(GString) buffer = g_string_new(NULL);
     const char *kind = kind_of(text, buffer);
@@ -37,8 +38,8 @@ static void count_warning(wy_figure_list *list, GArray *warnings, const char *te
     }
     if (warnings->len > MOST_WARNINGS)
         return;
-    warning first = {g_string_chunk_insert(list->strings, kind), g_string_chunk_insert(list->strings, text), run, run,
-                     1};
+    warning first = {
+        g_string_chunk_insert(list->strings, kind), g_string_chunk_insert(list->strings, text), run, run, 1, rank};
     g_array_append_val(warnings, first);
 }
 
@@ -47,13 +48,14 @@ static void pass_on_warnings(const GArray *warnings, const wy_plan *plan, wy_res
     for (guint i = 0; i < warnings->len; i++) {
         const warning *each = &g_array_index(warnings, warning, i);
         g_autofree char *name = wy_plan_run_name(plan, each->first_run);
+        g_autofree char *text = each->runs == wy_plan_runs(plan) && !each->varies
+                                    ? g_strdup(each->text)
+                                    : g_strdup_printf("in %zu of %zu runs, first at %s: %s", each->runs,
+                                                      wy_plan_runs(plan), name, each->text);
         if (i == MOST_WARNINGS)
             wy_result_warn(result, "the runs have more warnings; each run's are in its file under " WY_RUNS_FOLDER "/");
-        else if (each->runs == wy_plan_runs(plan) && !each->varies)
-            wy_result_warn(result, "%s", each->text);
         else
-            wy_result_warn(result, "in %zu of %zu runs, first at %s: %s", each->runs, wy_plan_runs(plan), name,
-                           each->text);
+            wy_result_add_warning(result, each->rank, text);
     }
 }
 
@@ -103,8 +105,9 @@ wy_figure_list *wy_figure_list_new(const wy_run_store *store, wy_result *result,
         list->has_failures = list->has_failures || record->failure;
         for (guint i = 0; i < record->figures->len; i++)
             add_figure(list, &g_array_index(record->figures, wy_figure, i));
-        for (guint i = 0; i < record->warnings->len; i++)
-            count_warning(list, warnings, record->warnings->pdata[i], run);
+        for (guint i = 0; i < record->notes->warnings->len; i++)
+            count_warning(list, warnings, record->notes->warnings->pdata[i], wy_result_warning_rank(record->notes, i),
+                          run);
     }
     if (missing > MOST_NAMED_RUNS)
         g_string_append_printf(names, "\n  and %zu more", missing - MOST_NAMED_RUNS);

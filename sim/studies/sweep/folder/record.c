@@ -10,7 +10,7 @@
 
 char *wy_record_text(const wy_plan *plan, size_t run, const wy_result *result, const char *failure)
 {
-    json_t *figures = json_array(), *warnings = result ? wy_json_texts(result->warnings) : json_array();
+    json_t *figures = json_array();
     for (guint i = 0; result && i < result->figures->len; i++) {
         const wy_figure *figure = result->figures->pdata[i];
         const wy_term *term = &figure->term;
@@ -19,9 +19,10 @@ char *wy_record_text(const wy_plan *plan, size_t run, const wy_result *result, c
                                   json_pack("[soss]", term->name, wy_json_value(figure), term->unit, term->label));
     }
     g_autofree char *cause = result ? NULL : g_utf8_make_valid(failure, -1);
-    return wy_checked_json_text(json_pack("{ss sI ss* so so}", SWEEP_KEY, plan->id, "run", (json_int_t)run, "failure",
-                                          cause, "warnings", warnings, "figures", figures),
-                                0);
+    json_t *record =
+        json_pack("{ss sI ss* so}", SWEEP_KEY, plan->id, "run", (json_int_t)run, "failure", cause, "figures", figures);
+    wy_json_put_warnings(record, result);
+    return wy_checked_json_text(record, 0);
 }
 
 static bool read_figure(json_t *entry, GArray *figures)
@@ -45,21 +46,19 @@ wy_record *wy_record_read(const char *path, const wy_plan *plan, size_t run)
 {
     bool is_intact;
     g_autoptr(wy_record) record = g_new(wy_record, 1);
-    *record = (wy_record){g_array_new(FALSE, FALSE, sizeof(wy_figure)), g_ptr_array_new(), NULL,
+    *record = (wy_record){g_array_new(FALSE, FALSE, sizeof(wy_figure)), wy_result_new(), NULL,
                           wy_checked_json_load(path, &is_intact)};
     const char *id;
     json_int_t number;
-    json_t *figures, *warnings;
+    json_t *figures;
     if (!is_intact ||
-        json_unpack(record->json, "{ss sI s?s so so}", SWEEP_KEY, &id, "run", &number, "failure", &record->failure,
-                    "warnings", &warnings, "figures", &figures) ||
-        !g_str_equal(id, plan->id) || number != (json_int_t)run)
+        json_unpack(record->json, "{ss sI s?s so}", SWEEP_KEY, &id, "run", &number, "failure", &record->failure,
+                    "figures", &figures) ||
+        !g_str_equal(id, plan->id) || number != (json_int_t)run || !wy_json_read_warnings(record->json, record->notes))
         return NULL;
     for (size_t i = 0; i < json_array_size(figures); i++)
         if (!read_figure(json_array_get(figures, i), record->figures))
             return NULL;
-    for (size_t i = 0; json_is_string(json_array_get(warnings, i)); i++)
-        g_ptr_array_add(record->warnings, (char *)json_string_value(json_array_get(warnings, i)));
     return g_steal_pointer(&record);
 }
 
@@ -68,7 +67,7 @@ void wy_record_free(wy_record *record)
     if (!record)
         return;
     g_array_unref(record->figures);
-    g_ptr_array_unref(record->warnings);
+    wy_result_free(record->notes);
     json_decref(record->json);
     g_free(record);
 }

@@ -4,8 +4,8 @@
 #include "sim/studies/sweep/plan.h"
 
 typedef struct {
-    GArray *figures; /* of wy_figure, without provenance or help; none if the run failed */
-    GPtrArray *warnings;
+    GArray *figures;     /* of wy_figure, without provenance or help; none if the run failed */
+    wy_result *notes;    /* its warnings */
     const char *failure; /* NULL if the run finished */
     json_t *json;        /* holds the strings */
 } wy_record;

@@ -59,8 +59,10 @@ static hid_t creation_list(hid_t kind)
 static hid_t open_id(const char *path, bool writing)
 {
     g_auto(handle) access = H5Pcreate(H5P_FILE_ACCESS);
+#if H5_VERSION_GE(1, 12, 1) || (H5_VERSION_GE(1, 10, 7) && !H5_VERSION_GE(1, 11, 0))
     H5Pset_file_locking(access, false, true); /* some cluster file systems refuse locks */
-    H5Pset_sieve_buf_size(access, 0);         /* so that a write fails in its own call, and not at a later close */
+#endif
+    H5Pset_sieve_buf_size(access, 0); /* so that a write fails in its own call, and not at a later close */
     if (!writing)
         return H5Fopen(path, H5F_ACC_RDONLY, access);
     H5Pset_libver_bounds(access, H5F_LIBVER_V18, H5F_LIBVER_V18); /* the oldest format that checksums its structure */

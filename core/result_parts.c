@@ -26,6 +26,26 @@ void wy_result_copy_figure(wy_result *result, const wy_figure *figure)
         (figure->kind == WY_TEXT ? wy_result_set_text : wy_result_set_absent)(result, figure->text, "%s", name);
 }
 
+const char *const wy_assumption_figures[] = {"it.boundary", "traces.origin", "facility.origin", "weather.source", NULL};
+
+void wy_result_copy_assumptions(wy_result *result, const wy_result *run)
+{
+    for (const char *const *name = wy_assumption_figures; *name; name++)
+        if (wy_result_text(run, *name))
+            wy_result_copy_figure(result, wy_result_figure(run, *name));
+}
+
+void wy_result_rest_on(wy_result *result, const wy_result *run)
+{
+    wy_result_copy_assumptions(result, run);
+    for (guint i = 0; i < run->given_warnings->len; i++) {
+        const wy_warning *warning = &g_array_index(run->given_warnings, wy_warning, i);
+        g_autofree char *text = g_strconcat("in the run: ", warning->text, NULL);
+        if (!wy_result_has_warning(result, warning->text))
+            wy_result_add_warning(result, warning->rank, text);
+    }
+}
+
 void wy_result_copy_sources(wy_result *result, const wy_result *other)
 {
     for (guint i = 0; i < other->sources->len; i++)

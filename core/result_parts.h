@@ -9,6 +9,13 @@ double wy_frame_number(const wy_frame *frame, const char *column, size_t row);
 
 /* Declares a copy of the figure's term, and sets the figure under that name. */
 void wy_result_copy_figure(wy_result *result, const wy_figure *figure);
+/* The names of the figures that give the IT boundary, and say what is modeled or hypothetical. NULL ends the list. */
+extern const char *const wy_assumption_figures[];
+/* Copies those of them that `run` has. */
+void wy_result_copy_assumptions(wy_result *result, const wy_result *run);
+/* For a result that is worked out from a stored run: copies the run's assumptions, and those of its warnings that
+ * `result` does not give itself, each with "in the run: " in front. */
+void wy_result_rest_on(wy_result *result, const wy_result *run);
 /* Adds each source of `other`. */
 void wy_result_copy_sources(wy_result *result, const wy_result *other);
 /* Frees the series, which are nearly all of a result's memory. `result` may be NULL, and is returned. */

@@ -1,9 +1,11 @@
 /* One binary for every x86-64 processor. */
 #pragma once
 
+#include <stdint.h> /* for __GLIBC__ */
+
 /* Compiles a function for each width of vector, and picks one when the program loads. Its results must not depend on
  * the width, so it may not sum floating-point values across lanes. */
-#if defined(__x86_64__) && defined(__linux__)
+#if defined(__x86_64__) && defined(__GLIBC__) /* the choice needs ifunc, which musl lacks */
 #define WY_VECTORIZED __attribute__((target_clones("avx512f", "avx2", "default")))
 #else
 #define WY_VECTORIZED

@@ -137,6 +137,7 @@ static bool submit(const option_values *given, const wy_sweep *sweep, wy_slurm_s
     g_autoptr(GString) sweep_arguments = sweep_words(given, sweep->base);
     g_autoptr(GString) merge_arguments = g_string_new(NULL);
     g_string_append(sweep_arguments, given->keeps_series ? " --keep-series" : "");
+    wy_cli_append_options(sweep_arguments, "--threads", (char *[]){given->arguments.threads, NULL});
     wy_cli_append_options(merge_arguments, "--show", given->shown);
     spec.program = program;
     spec.sweep_arguments = sweep_arguments->str;

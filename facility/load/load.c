@@ -102,7 +102,8 @@ static void work_through_windows(pipeline *work)
 {
     const wy_load_spec *spec = work->spec;
     wy_load *load = work->load;
-    wy_minutes minutes = {spec->fleet, work->sums, spec->period->length, load->it_kw, load->busy_nodes};
+    wy_minutes minutes = {spec->fleet, work->sums,       spec->period->length,
+                          load->it_kw, load->busy_nodes, load->busy_gpus};
     g_autoptr(wy_adder) adder = NULL;
     for (piece *mine = NULL;;) {
         omp_set_lock(&work->lock);
@@ -129,6 +130,8 @@ static wy_load *new_load(const wy_load_spec *spec, GError **error)
     g_autoptr(wy_load) load = g_new(wy_load, 1);
     *load = (wy_load){spec->period, spec->fleet, .usage = g_new0(wy_usage, wy_pool_trace_count(spec->fleet))};
     size_t minutes = (size_t)wy_steps(spec->period->length, WY_MINUTE);
+    if (spec->fleet->pool_count > 1 && !(load->busy_gpus = wy_series_new(minutes, error)))
+        return NULL;
     load->it_kw = wy_series_new(minutes, error);
     load->busy_nodes = load->it_kw ? wy_series_new(minutes, error) : NULL;
     if (load->busy_nodes && spec->tick_step)
@@ -193,6 +196,7 @@ void wy_load_free(wy_load *load)
         return;
     g_free(load->it_kw);
     g_free(load->busy_nodes);
+    g_free(load->busy_gpus);
     g_free(load->usage);
     wy_ticks_free(load->ticks);
     g_free(load);

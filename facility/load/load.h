@@ -25,6 +25,7 @@ typedef struct {
     const wy_period *period;
     const wy_fleet *fleet;
     double *it_kw, *busy_nodes; /* the mean of each minute */
+    double *busy_gpus;          /* likewise; NULL with one pool, where the nodes tell the same */
     wy_usage *usage;            /* of each replay */
     wy_ticks *ticks;            /* NULL without the 0.1 s pass */
 } wy_load;

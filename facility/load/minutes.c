@@ -169,12 +169,15 @@ void wy_minutes_integrate(const wy_minutes *minutes, const wy_window *window, wy
             wy_stairs_mean(other, window->from + from, window->from + MIN(from + WY_MINUTE, length)) / 1e6;
     for (size_t p = 0; p < minutes->fleet->pool_count; p++, edges += row_length) {
         const wy_pool *pool = &minutes->fleet->pools[p];
+        int counted_gpus = wy_fleet_units(minutes->fleet, p);
         wy_edges_integrate(edges, WY_MINUTE, length);
         for (size_t i = 0; i < count; i++) {
             wy_tick from = window->from + (wy_tick)i * WY_MINUTE;
             double in_service = wy_stairs_mean(&pool->nodes, from, MIN(from + WY_MINUTE, window->to));
             double busy = MAX(edges[i], 0) / pool->hardware.gpus;
             busy_nodes[i] += busy;
+            if (minutes->busy_gpus)
+                minutes->busy_gpus[from / WY_MINUTE] += busy * counted_gpus;
             it_kw[i] += pool->hardware.idle_w * (in_service - busy) / 1000;
         }
     }

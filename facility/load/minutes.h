@@ -15,6 +15,7 @@ typedef struct {
     const wy_sums *sums;        /* for each replay */
     wy_tick length;             /* of the period */
     double *it_kw, *busy_nodes; /* zeroed, for each minute of the period */
+    double *busy_gpus;          /* likewise, or NULL; as wy_fleet_units() counts them */
 } wy_minutes;
 
 /* Fills in the window's minutes and no others, so windows may be integrated side by side. Adds to the `usage` of each

@@ -4,7 +4,8 @@
 #include "facility/load/figures.h"
 
 const wy_term wy_use_terms[] = {
-    {"utilization.mean", "1", "Utilization", "Busy node-time / node-time in service."},
+    {"utilization.mean", "1", "Utilization",
+     "Busy GPU-time / GPU-time in service, so that a rack of 72 GPUs weighs nine times a node of 8."},
     {"utilization.std", "1", "Standard deviation of utilization", "Over the minutes with nodes in service."},
     {"utilization.median", "1", "Median utilization", "Over the minutes with nodes in service."},
     {"utilization.p90", "1", "90th percentile utilization", "Over the minutes with nodes in service."},
@@ -155,19 +156,34 @@ static void report_pool(const wy_load *load, size_t index, wy_result *result)
     wy_result_set_or(result, ratio(w_ticks, rated_w_ticks), no_nodes, "it.by_pool.%s.capacity_factor", pool->name);
 }
 
-static bool report_spread(const wy_load *load, wy_result *result, GError **error)
+/* What a node of the pool weighs in the utilization. With one pool any weight gives the same share. */
+static int weight_of(const wy_load *load, size_t pool)
+{
+    return load->busy_gpus ? wy_fleet_units(load->fleet, pool) : 1;
+}
+
+static bool report_utilization(const wy_load *load, wy_result *result, GError **error)
 {
     wy_tick length = load->period->length, counted = 0;
     size_t minutes = (size_t)wy_steps(length, WY_MINUTE), count = 0;
     g_autofree double *shares = wy_series_new(minutes, error);
     if (!shares)
         return false;
-    g_auto(wy_stairs) nodes = wy_fleet_size(load->fleet, false);
+    g_autoptr(GArray) changes = wy_changes_new();
+    for (size_t pool = 0; pool < load->fleet->pool_count; pool++)
+        wy_changes_add_stairs(changes, &load->fleet->pools[pool].nodes, weight_of(load, pool));
+    g_auto(wy_stairs) size = wy_stairs_new(0, changes);
+    double busy_ticks = 0;
+    for (size_t i = 0; i < wy_pool_trace_count(load->fleet); i++)
+        busy_ticks += load->usage[i].node_ticks * weight_of(load, i % load->fleet->pool_count);
+    wy_result_set(result, busy_ticks / (wy_stairs_mean(&size, 0, length) * (double)length), "utilization.mean");
+
+    const double *busy = load->busy_gpus ? load->busy_gpus : load->busy_nodes;
     for (size_t i = 0; i < minutes; i++) {
         wy_tick from = (wy_tick)i * WY_MINUTE, ticks = wy_step_ticks(i, WY_MINUTE, length);
-        double in_service = wy_stairs_mean(&nodes, from, from + ticks);
+        double in_service = wy_stairs_mean(&size, from, from + ticks);
         if (in_service > 0) {
-            shares[count++] = load->busy_nodes[i] / in_service;
+            shares[count++] = busy[i] / in_service;
             counted += ticks;
         }
     }
@@ -185,10 +201,7 @@ bool wy_report_use(const wy_load *load, wy_result *result, GError **error)
 {
     wy_result_declare(result, wy_use_terms);
     tally all = tally_all(load);
-    g_auto(wy_stairs) nodes = wy_fleet_size(load->fleet, false);
-    double in_service = wy_stairs_mean(&nodes, 0, load->period->length) * (double)load->period->length;
-    wy_result_set(result, all.usage.node_ticks / in_service, "utilization.mean");
-    if (!report_spread(load, result, error))
+    if (!report_utilization(load, result, error))
         return false;
     report_busy(&all, result);
     report_workloads(load, result);

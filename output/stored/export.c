@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/result_parts.h"
 #include "core/series.h"
 #include "output/format.h"
 
@@ -15,7 +16,6 @@ static const wy_term terms[] = {
     {"export.first_weekday", "", "First weekday", "The weekday of the first row."},
     {"export.leap_day", "", "29 February", "`kept`, `dropped` or `none`."},
     {"export.partial_rows", "1", "Partial rows", "Rows that the period covers only a part of."},
-    {"it.boundary", "", "IT boundary", "What it_kw includes."},
     {"columns", "", "Columns", "Table: a row for each power series."},
     {"columns.mean", "", "Mean", "The column of its means."},
     {"columns.maximum", "", "Maximum", "The column of its maxima."},
@@ -47,6 +47,7 @@ typedef struct {
     wy_tick resume_from; /* where the rows go on from after `to`, up to `from`; `from` if they do not */
     int64_t rows, partial_rows;
     const char *leap_day;
+    bool splits_steps; /* some row starts within a stored step */
 } exporter;
 
 static wy_tick local_at(const exporter *work, wy_tick at)
@@ -130,10 +131,10 @@ static bool choose_months(exporter *work, wy_tick first, GError **error)
                        "--standard-time",
                        wy_format_clock(work->zone, axis->start_utc).text,
                        wy_format_clock(work->zone, axis->start_utc + axis->length).text);
-    wy_result_warn(work->result,
-                   "the period holds no calendar year, so the rows run from 1 January to %s and go on from a year "
-                   "earlier, where the weekdays jump",
-                   timestamp(work, work->to).text);
+    wy_result_mention(work->result,
+                      "the period holds no calendar year, so the rows run from 1 January to %s and go on from a year "
+                      "earlier, where the weekdays jump",
+                      timestamp(work, work->to).text);
     return true;
 }
 
@@ -155,10 +156,11 @@ static bool choose_year(exporter *work, GError **error)
                        "end it a day later",
                        wy_zone_name(work->zone), year);
     if (work->to > axis->length)
-        wy_result_warn(work->result, "the period ends in daylight saving time, before the standard year does, so the "
-                                     "last row takes its load from a year earlier");
+        wy_result_mention(work->result,
+                          "the period ends in daylight saving time, before the standard year does, so the "
+                          "last row takes its load from a year earlier");
     if (axis->length >= work->wrap + WY_DAY)
-        wy_result_warn(work->result, "the file holds only %d, the first calendar year of the period", year);
+        wy_result_mention(work->result, "the file holds only %d, the first calendar year of the period", year);
     return true;
 }
 
@@ -221,7 +223,8 @@ static bool put_rows(exporter *work, wy_tick start, wy_tick stop, GError **error
         wy_tick end = step <= WY_HOUR ? start + local - first : MAX(tick_of_local(work, local), from);
         to = MIN(end, stop);
         work->partial_rows += to < end && (work->rows || !work->partial_rows);
-        if (from % axis->step)
+        work->splits_steps |= from % axis->step != 0;
+        if (work->splits_steps && axis->step > WY_MINUTE)
             return wy_fail(error,
                            "the row at %s would start within one of the stored steps of %s; run again with a finer "
                            "step, such as --set step=1min",
@@ -243,7 +246,7 @@ static wy_tick maximum_window(const wy_result *run, const exported_series *colum
 static void describe(const exporter *work)
 {
     wy_result *result = work->result;
-    const char *zone = wy_zone_name(work->zone), *boundary = wy_result_text(work->run, "it.boundary");
+    const char *zone = wy_zone_name(work->zone);
     g_autofree char *standard =
         g_strdup_printf("standard time of %s (UTC%s)", zone, offset_text(work->standard_offset).text);
     wy_result_set_count(result, work->rows, "export.rows");
@@ -254,12 +257,17 @@ static void describe(const exporter *work)
     wy_result_set_text(result, weekdays[wy_civil_at(NULL, local_at(work, work->from)).weekday], "export.first_weekday");
     wy_result_set_text(result, work->leap_day, "export.leap_day");
     wy_result_set_count(result, work->partial_rows, "export.partial_rows");
-    if (boundary)
-        wy_result_set_text(result, boundary, "it.boundary");
+    wy_result_rest_on(result, work->run);
     if (work->partial_rows)
-        wy_result_warn(result,
-                       "the period starts or ends within a step, so that row is the mean of a shorter time; see "
-                       "the column `hours`");
+        wy_result_mention(result,
+                          "the period starts or ends within a step, so that row is the mean of a shorter time; see "
+                          "the column `hours`");
+    if (work->splits_steps)
+        wy_result_mention(
+            result,
+            "the run's steps of %s do not start on the clock's, so one that two rows share is split between "
+            "their means by time, and counts in both maxima",
+            wy_duration_text(work->run->axis.step).text);
     bool has_dropped = g_str_equal(work->leap_day, "dropped");
     if (has_dropped)
         wy_result_warn(result, "29 February is dropped, with its energy, so the weekdays skip one after 28 February");

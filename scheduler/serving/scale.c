@@ -1,11 +1,7 @@
 #include "scheduler/serving/scale.h"
 
-#include <gsl/gsl_errno.h>
-#include <gsl/gsl_roots.h>
-
+#include "core/roots.h"
 #include "core/simd.h"
-
-enum { MOST_ITERATIONS = 300 };
 
 typedef struct {
     const wy_serving *serving;
@@ -61,23 +57,15 @@ static double share_above_target(double factor, void *goal)
 
 static double find_factor(search *goal)
 {
-    double low = 1e-30, high = use_at(goal, 0).filling_factor;
+    double low = 1e-30, high = fmin(use_at(goal, 0).filling_factor, G_MAXDOUBLE);
     if (goal->target == 0 || high <= low)
         return 0;
     if (share_above_target(high, goal) <= 0)
         return high;
     if (share_above_target(low, goal) >= 0)
         return low;
-    gsl_function function = {share_above_target, goal};
-    gsl_root_fsolver *solver = gsl_root_fsolver_alloc(gsl_root_fsolver_brent);
-    gsl_root_fsolver_set(solver, &function, low, high);
-    for (int i = 0; i < MOST_ITERATIONS && gsl_root_test_interval(low, high, 0, 1e-8) == GSL_CONTINUE; i++) {
-        gsl_root_fsolver_iterate(solver);
-        low = gsl_root_fsolver_x_lower(solver);
-        high = gsl_root_fsolver_x_upper(solver);
-    }
-    gsl_root_fsolver_free(solver);
-    return low;
+    wy_root_search bracket = {share_above_target, goal, low, high};
+    return wy_root_find(&bracket, 0, 1e-8) ? bracket.low : low;
 }
 
 double wy_serving_scale(wy_serving *serving, uint64_t chosen, double target)

@@ -2,8 +2,6 @@
 
 #include "sim/run/run.h"
 
-const char *const wy_assumption_figures[] = {"it.boundary", "traces.origin", "facility.origin", "weather.source", NULL};
-
 void wy_set_provenance(wy_result *result, const char *name, const char *command)
 {
     wy_result_declare(result, wy_site_terms);

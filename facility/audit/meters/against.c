@@ -60,13 +60,18 @@ static bool compare_role(const wy_audit *audit, const wy_result *run, const doub
 {
     wy_axis axis = run->axis;
     wy_tick step = MAX(axis.step, WY_MINUTE);
-    size_t count = (size_t)wy_steps(axis.length, step);
-    g_autofree double *means = wy_series_downsample(values, axis.step, step, axis.length, WY_MEAN, error);
+    /* A run may start at any second, as that of a log does. Its minutes are then cut again at the clock's. */
+    wy_tick early = step == WY_MINUTE ? axis.start_utc - wy_floor_div(axis.start_utc, step) * step : 0;
+    size_t count = (size_t)wy_steps(early + axis.length, step);
+    g_autofree double *means = wy_series_new(count, error);
     if (!means)
         return false;
     g_autofree wy_tick *edges = g_new(wy_tick, count + 1);
     for (size_t i = 0; i <= count; i++)
-        edges[i] = axis.start_utc + MIN((wy_tick)i * step, axis.length);
+        edges[i] = axis.start_utc + CLAMP((wy_tick)i * step - early, 0, axis.length);
+    for (size_t i = 0; i < count; i++)
+        means[i] = wy_series_integral(values, axis.step, edges[i] - axis.start_utc, edges[i + 1] - axis.start_utc) /
+                   (double)(edges[i + 1] - edges[i]);
     wy_channel simulated = {count, edges, means};
     g_ptr_array_insert(channels, 0, &simulated);
     if (!report_energy_and_peak(audit->result, channels, role))
@@ -103,5 +108,6 @@ bool wy_audit_report_against(const wy_audit *audit, const wy_result *run, GError
     if (boundary && !g_str_equal(boundary, "wall"))
         wy_result_warn(audit->result, "the run's IT power is at the %s boundary, so it understates what a meter reads",
                        boundary);
+    wy_result_copy_warnings(audit->result, run, "in the run: ");
     return true;
 }

@@ -67,6 +67,8 @@ static void write_scenario(const wy_export *out)
     put_input(out, "contract_kw", NULL, wy_result_number(result, "facility.limits.contract.capacity_kw"), "kW");
     put_input(out, "emission_factor", NULL, 1000 * per_mwh(out, "emissions.location_t"), "kg/MWh");
     put_input(out, "market_emission_factor", NULL, 1000 * per_mwh(out, "emissions.market_t"), "kg/MWh");
+    for (guint i = 0; i < result->warnings->len; i++)
+        put_input(out, "warning", result->warnings->pdata[i], NAN, wy_rank_names[wy_result_warning_rank(result, i)]);
 }
 
 static const struct {

@@ -7,33 +7,72 @@
 #define NODES "nodes"
 #define OTHER "other_it"
 
-/* A month of the pools. */
+/* A month of the pools, or a part of one over which `other_it` stays the same. */
 typedef struct {
     const char *name;
     wy_tick from, to, in_service;
     double mwh, peak_kw;
 } month;
 
+/* The pools' energy over the span, and the highest IT power, as far as the stored steps tell them. */
+static void read_series(const wy_export *out, month *own)
+{
+    const wy_axis *axis = &out->result->axis;
+    const wy_series *mean = wy_result_series(out->result, "it_kw"), *most = wy_result_series(out->result, "it_max_kw");
+    for (wy_tick from = own->from / axis->step * axis->step; from < own->to; from += axis->step) {
+        wy_tick to = MIN(from + axis->step, axis->length);
+        double kw =
+            mean->values[from / axis->step] - wy_stairs_mean(&out->site->fleet.other_milliwatts, from, to) / 1e6;
+        own->mwh += MAX(kw, 0) * wy_hours(MIN(to, own->to) - MAX(from, own->from)) / 1000;
+        own->peak_kw = MAX(own->peak_kw, (most ? most : mean)->values[from / axis->step]);
+    }
+}
+
+/* Appends the parts of a month, given its whole IT energy and peak, without `other_it`. Together they keep both. */
+static void add_parts(const wy_export *out, month whole, GArray *months)
+{
+    const wy_stairs *other = &out->site->fleet.other_milliwatts;
+    double mwh = whole.mwh - (other->count ? wy_stairs_mean(other, whole.from, whole.to) : 0) *
+                                 wy_hours(whole.to - whole.from) / 1e9;
+    double read_mwh = 0;
+    guint first = months->len;
+    for (month own = {whole.name, .to = whole.from}; own.to < whole.to;) {
+        const wy_stair *stair = other->count ? &other->stairs[wy_stairs_find(other, own.to)] : NULL;
+        own = (month){whole.name, own.to, stair ? MIN(stair[1].from, whole.to) : whole.to};
+        if (own.to - own.from < whole.to - whole.from)
+            read_series(out, &own);
+        else
+            own = whole;
+        own.peak_kw = MIN(own.peak_kw, whole.peak_kw) - (stair ? (double)stair->amount / 1e6 : 0);
+        read_mwh += own.mwh;
+        g_array_append_val(months, own);
+    }
+    for (guint i = first; i < months->len; i++) {
+        month *own = &g_array_index(months, month, i);
+        own->mwh = mwh * (read_mwh > 0 ? own->mwh / read_mwh
+                                       : (double)(own->to - own->from) / (double)(whole.to - whole.from));
+        own->mwh = own->mwh > 1e-9 * whole.mwh ? own->mwh : 0; /* less is only rounding */
+    }
+}
+
 static GArray *months_of(const wy_export *out)
 {
     const wy_site *site = out->site;
-    const wy_stairs *other = &site->fleet.other_milliwatts;
     const wy_frame *table = wy_result_frame(out->result, "monthly");
-    g_auto(wy_stairs) nodes = wy_fleet_size(&site->fleet, false);
     GArray *months = g_array_new(FALSE, FALSE, sizeof(month));
-    for (wy_tick from = 0, to; from < site->period.length; from = to) {
-        size_t row = months->len;
+    size_t row = 0;
+    for (wy_tick from = 0, to; from < site->period.length; from = to, row++) {
         to = wy_period_month_end(&site->period, from);
-        double it_mwh = wy_frame_number(table, "energy_mwh", row);
-        month own = {wy_frame_text(table, "month", row), from, to, 0, it_mwh, wy_frame_number(table, "peak_kw", row)};
-        for (const wy_stair *stair = &nodes.stairs[wy_stairs_find(&nodes, from)]; stair->from < to; stair++)
-            own.in_service += stair->amount ? MIN(stair[1].from, to) - MAX(stair->from, from) : 0;
-        if (other->count) {
-            own.mwh -= wy_stairs_mean(other, from, to) * wy_hours(to - from) / 1e9;
-            own.peak_kw -= (double)wy_stairs_most(other, from, to) / 1e6;
-        }
-        own.mwh = own.mwh > 1e-9 * it_mwh ? own.mwh : 0; /* less is only rounding */
-        g_array_append_val(months, own);
+        add_parts(out,
+                  (month){wy_frame_text(table, "month", row), from, to, 0, wy_frame_number(table, "energy_mwh", row),
+                          wy_frame_number(table, "peak_kw", row)},
+                  months);
+    }
+    g_auto(wy_stairs) nodes = wy_fleet_size(&site->fleet, false);
+    for (guint i = 0; i < months->len; i++) {
+        month *own = &g_array_index(months, month, i);
+        for (const wy_stair *stair = &nodes.stairs[wy_stairs_find(&nodes, own->from)]; stair->from < own->to; stair++)
+            own->in_service += stair->amount ? MIN(stair[1].from, own->to) - MAX(stair->from, own->from) : 0;
     }
     return months;
 }

@@ -70,6 +70,30 @@ static bool generate(wy_site *site, uint64_t chosen, GError **error)
     return true;
 }
 
+/* Under `utilization`, a stream's demand rises and falls with its nodes, as that of jobs does with the fleet. */
+static bool follow_nodes(wy_site *site, uint64_t chosen, GError **error)
+{
+    wy_tick length = site->period.length;
+    size_t minutes = (size_t)wy_steps(length, WY_MINUTE);
+    for (size_t i = 0; i < site->serving->stream_count; i++) {
+        wy_stream *stream = &site->serving->streams[i];
+        const wy_stair *stair = &stream->nodes.stairs[wy_stairs_find(&stream->nodes, 0)];
+        double most = (double)wy_stairs_most(&stream->nodes, 0, length);
+        if (!(chosen >> i & 1) || stair[1].from >= length)
+            continue;
+        double *rates = wy_site_keep(site, wy_series_new(minutes, error), g_free);
+        if (!rates)
+            return false;
+        for (size_t minute = 0; minute < minutes; minute++) {
+            while (stair[1].from <= (wy_tick)minute * WY_MINUTE)
+                stair++;
+            rates[minute] = stream->demand[minute] * ((double)stair->amount / MAX(most, 1));
+        }
+        stream->demand = rates;
+    }
+    return true;
+}
+
 static bool meet_utilization(const wy_site *site, uint64_t chosen, GError **error)
 {
     const wy_serving_keys *stated = site->settings->serving;
@@ -114,6 +138,7 @@ bool wy_site_read_requests(wy_site *site, GError **error)
         wy_result_warn(site->notes, "every stream has a log, so serving.utilization, rate_per_s and burstiness have no "
                                     "effect; each log has its own scale");
     if ((generated && !generate(site, generated, error)) ||
+        (!isnan(stated->utilization) && !follow_nodes(site, generated, error)) ||
         !wy_serving_set_spans(site->serving, site->period.length, error))
         return false;
     return (!generated || isnan(stated->utilization) || meet_utilization(site, generated, error)) &&

@@ -1,5 +1,6 @@
 #include "sim/studies/bill/load.h"
 
+#include "core/result_parts.h"
 #include "core/series.h"
 #include "core/statistics.h"
 #include "facility/accounts/tariff/figures.h"
@@ -125,6 +126,7 @@ static bool read_run(wy_bill_input *load, const char *path, const wy_load_option
     if (facility)
         site.model = g_strcmp0(origin, "plant") ? WY_HYPOTHETICAL_PLANT : WY_PLANT;
     load->billed = wy_billed_load_of(&site, result);
+    wy_result_rest_on(result, run);
     return true;
 }
 

@@ -199,9 +199,7 @@ static void report_question(const report *self)
     wy_result_set_text(result, spec->seeks_most ? "max" : "min", "size.goal");
     wy_result_set_count(result, (int64_t)spec->seeds, "size.seeds");
     wy_set_provenance(result, spec->scenario->name, spec->command);
-    for (const char *const *name = wy_assumption_figures; *name; name++)
-        if (wy_result_text(self->sample, *name))
-            wy_result_copy_figure(result, wy_result_figure(self->sample, *name));
+    wy_result_copy_assumptions(result, self->sample);
     wy_result_copy_sources(result, self->sample);
 }
 

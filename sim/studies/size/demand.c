@@ -23,6 +23,22 @@ static bool sizes_demand(const char *key)
     return false;
 }
 
+/* The mean GPUs of the pools that some job may run in. */
+static double usable_gpus(const wy_site *site)
+{
+    const wy_fleet *fleet = &site->fleet;
+    double gpus = 0;
+    for (size_t pool = 0; pool < fleet->pool_count; pool++) {
+        bool is_used = false;
+        for (size_t trace = 0; trace < fleet->trace_count; trace++)
+            is_used = is_used || fleet->pool_traces[wy_pool_trace_index(fleet, trace, pool)].trace;
+        if (is_used && !fleet->pools[pool].is_closed)
+            gpus +=
+                wy_stairs_mean(&fleet->pools[pool].nodes, 0, site->period.length) * fleet->pools[pool].hardware.gpus;
+    }
+    return gpus;
+}
+
 /* A share of the fleet becomes the jobs a day that it gives on the scenario's own fleet. */
 static bool fix_generated(const wy_site *site, const wy_workers *workers, wy_demand_scaling *scaling, GError **error)
 {
@@ -39,7 +55,7 @@ bool wy_demand_scaling_choose(const wy_site *site, const char *key, wy_demand_ru
     size_t source = 0;
     while (source < G_N_ELEMENTS(job_sources) && !wy_yaml_at_path(scenario, job_sources[source].key))
         source++;
-    *scaling = (wy_demand_scaling){WY_DEMAND_UNSTATED, .gpus = wy_result_number(site->notes, "fleet.gpus")};
+    *scaling = (wy_demand_scaling){WY_DEMAND_UNSTATED, .gpus = usable_gpus(site)};
     if (source == G_N_ELEMENTS(job_sources) || sizes_demand(key))
         return rule == WY_DEMAND_UNSTATED ||
                wy_fail(error, "--demand says what becomes of the jobs, but %s; leave it out",
@@ -74,7 +90,7 @@ bool wy_demand_scaling_apply(const wy_demand_scaling *scaling, wy_scenario *scen
         g_autoptr(wy_site) site = wy_site_new(scenario, 1, error);
         if (!site)
             return false;
-        amount *= wy_result_number(site->notes, "fleet.gpus") / scaling->gpus;
+        amount *= usable_gpus(site) / scaling->gpus;
     }
     char text[G_ASCII_DTOSTR_BUF_SIZE];
     return wy_scenario_set(scenario, scaling->key, g_ascii_formatd(text, sizeof text, "%.9g", amount), error);

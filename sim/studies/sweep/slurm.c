@@ -17,6 +17,12 @@ static char *as_one_word(const char *option)
                            option + length + strspn(option + length, " "));
 }
 
+/* With this option sbatch would not print the job's id. getopt takes any unique start of a long option's name. */
+static bool is_quiet(const char *option)
+{
+    return g_regex_match_simple("^(-Q+|--qui(et?)?)$", option, G_REGEX_RAW, 0);
+}
+
 GPtrArray *wy_sbatch_options(char *const *texts, GError **error)
 {
     g_autoptr(GPtrArray) options = g_ptr_array_new_with_free_func(g_free);
@@ -26,8 +32,8 @@ GPtrArray *wy_sbatch_options(char *const *texts, GError **error)
                 error, "--sbatch takes options of sbatch on one line, such as --sbatch=--time=30, got \"%s\"", *texts);
         g_auto(GStrv) parts = g_regex_split_simple(" +(?=--?[A-Za-z])", *texts, G_REGEX_RAW, 0);
         for (char **part = parts; *part; part++)
-            if (**part)
-                g_ptr_array_add(options, as_one_word(g_strchomp(*part)));
+            if (**part && !is_quiet(g_strchomp(*part)))
+                g_ptr_array_add(options, as_one_word(*part));
     }
     return g_steal_pointer(&options);
 }
@@ -125,19 +131,26 @@ static char *submit(const wy_sweep *sweep, const wy_slurm_spec *spec, bool is_me
     g_ptr_array_add(words, is_merge ? WY_MERGE_SCRIPT : WY_SHARDS_SCRIPT);
     g_ptr_array_add(words, NULL);
 
-    g_autofree char *output = NULL, *complaint = NULL;
+    g_autofree char *output = NULL;
     g_autoptr(GError) cause = NULL;
     int status;
-    if (!g_spawn_sync(sweep->store->path, (char **)words->pdata, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, &output,
-                      &complaint, &status, &cause))
+    /* Its standard error stays ours: the site's notes on the job and sbatch's retries come there. */
+    if (!g_spawn_sync(sweep->store->path, (char **)words->pdata, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, &output, NULL,
+                      &status, &cause))
         return wy_fail_system(error, "cannot start sbatch (%s); submit from a machine that has Slurm", cause->message);
     /* The last line is ID or ID;CLUSTER. A site's wrapper may print others before it. */
     const char *line = strrchr(g_strchomp(output), '\n');
     line = line ? line + 1 : output;
     size_t length = strspn(line, G_CSET_DIGITS);
-    if (status || !length)
-        return wy_fail_system(error, "sbatch did not submit %s/%s; mend the --sbatch options. It said: %s",
-                              sweep->store->path, is_merge ? WY_MERGE_SCRIPT : WY_SHARDS_SCRIPT, g_strchomp(complaint));
+    const char *script = is_merge ? WY_MERGE_SCRIPT : WY_SHARDS_SCRIPT;
+    if (status)
+        return wy_fail_system(error, "sbatch did not submit %s/%s, for the reason above; mend the --sbatch options",
+                              sweep->store->path, script);
+    if (!length)
+        return wy_fail_system(error,
+                              "sbatch took %s/%s but printed no job id; look in squeue before you try again, and "
+                              "leave out any option that silences it",
+                              sweep->store->path, script);
     return g_strndup(line, length);
 }
 

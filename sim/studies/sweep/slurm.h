@@ -19,7 +19,7 @@ typedef struct {
 } wy_slurm_spec;
 
 /* Splits the values of --sbatch (NULL for none) into options, each of them one word. An option starts at a space, a
- * dash and a letter; all else is a part of its value. The caller frees the list. */
+ * dash and a letter; all else is a part of its value. --quiet is dropped. The caller frees the list. */
 GPtrArray *wy_sbatch_options(char *const *texts, GError **error);
 
 /* Leaves both batch scripts in the sweep's folder. */

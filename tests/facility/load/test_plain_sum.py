@@ -257,9 +257,13 @@ def test_power_figures_follow_their_definitions(trial):
 
 def test_utilization_and_duty_factors_follow_their_definitions(trial):
     run, plain = trial.run("1min", "1min"), trial.plain
-    shares = means(plain.busy_nodes, MINUTE) / means(plain.nodes, MINUTE)
+    busy, gpus = (
+        sum(plain.busy_gpus.values()),
+        sum(plain.in_service[pool.name] * pool.gpus for pool in trial.case.pools),
+    )
+    shares = means(busy, MINUTE) / means(gpus, MINUTE)
     expected = {
-        "utilization.mean": plain.busy_nodes.sum() / plain.nodes.sum(),
+        "utilization.mean": busy.sum() / gpus.sum(),
         "utilization.std": np.repeat(shares, MINUTE)[: trial.case.length].std(),
         "utilization.median": np.median(shares),
         "utilization.p90": np.quantile(shares, 0.9),

@@ -175,6 +175,12 @@ static void read_row(wy_sheet *sheet)
         read_format(sheet);
         return;
     }
+    if (wy_column_among(WY_NAMES("warning"), wy_cell_text(sheet, "input_name")) == 0) {
+        g_autofree char *text = g_strconcat("in the run: ", wy_cell_text(sheet, "value"), NULL);
+        bool is_minor = g_str_equal(wy_cell_text(sheet, "unit"), wy_rank_names[WY_WORTH_KNOWING]);
+        wy_result_add_warning(sheet->book->notes, is_minor ? WY_WORTH_KNOWING : WY_CHANGES_ANSWER, text);
+        return;
+    }
     int scenario = wy_cell_choice(sheet, "scenario", wy_case_names + WY_LOW_CASE, WY_CASES - WY_LOW_CASE);
     int name = wy_column_among(wy_input_names, wy_cell_text(sheet, "input_name"));
     if (name < 0)

@@ -95,6 +95,13 @@ void wy_cli_append_options(GString *words, const char *option, char *const *valu
     }
 }
 
+char *wy_cli_words(const char *option, char *const *values)
+{
+    g_autoptr(GString) words = g_string_new(NULL);
+    wy_cli_append_options(words, option, values);
+    return g_strconcat(words->len ? " " : "", words->str, NULL);
+}
+
 GStrv wy_cli_assignment(const char *assignment, const char *example, GError **error)
 {
     if (!strchr(assignment, '='))

@@ -57,6 +57,8 @@ bool wy_cli_dispatch(const wy_command *command, const wy_command *const *subcomm
               "Set a key of the scenario; VALUE is YAML, and null removes the key", "KEY=VALUE")
 #define WY_THREADS_OPTION(into) \
     WY_OPTION("threads", 't', FILENAME, &(into).threads, "Use so many threads; by default, every core at hand", "N")
+#define WY_VARY_OPTION(texts) \
+    WY_OPTION("vary", 'v', FILENAME_ARRAY, texts, "Give a key each of the values A,B,C or FROM:TO:STEP", "KEY=VALUES")
 #define WY_SEEDS_OPTION(into) \
     WY_OPTION("seeds", 'n', FILENAME, &(into).seeds, "Run so many seeds, from the scenario's own; by default, 1", "N")
 
@@ -70,6 +72,8 @@ int wy_cli_threads(const char *text, GError **error);
 
 /* Adds `option` with each of `values`, which may be NULL, to a command line for a shell. */
 void wy_cli_append_options(GString *words, const char *option, char *const *values);
+/* The same words on their own, each after a space. The caller frees them. */
+char *wy_cli_words(const char *option, char *const *values);
 
 /* Splits the KEY=VALUE of a --set into two strings, which the caller frees. A failure's message shows `example`. */
 GStrv wy_cli_assignment(const char *assignment, const char *example, GError **error);

@@ -38,12 +38,20 @@ void wy_result_copy_assumptions(wy_result *result, const wy_result *run)
 void wy_result_rest_on(wy_result *result, const wy_result *run)
 {
     wy_result_copy_assumptions(result, run);
+    if (wy_result_text(run, "provenance.title"))
+        wy_result_copy_figure(result, wy_result_figure(run, "provenance.title"));
     for (guint i = 0; i < run->given_warnings->len; i++) {
         const wy_warning *warning = &g_array_index(run->given_warnings, wy_warning, i);
         g_autofree char *text = g_strconcat("in the run: ", warning->text, NULL);
         if (!wy_result_has_warning(result, warning->text))
             wy_result_add_warning(result, warning->rank, text);
     }
+}
+
+const char *wy_result_title(const wy_result *result)
+{
+    const char *title = wy_result_text(result, "provenance.title");
+    return title ? title : wy_result_text(result, "provenance.name");
 }
 
 void wy_result_copy_sources(wy_result *result, const wy_result *other)

@@ -13,9 +13,11 @@ void wy_result_copy_figure(wy_result *result, const wy_figure *figure);
 extern const char *const wy_assumption_figures[];
 /* Copies those of them that `run` has. */
 void wy_result_copy_assumptions(wy_result *result, const wy_result *run);
-/* For a result that is worked out from a stored run: copies the run's assumptions, and those of its warnings that
- * `result` does not give itself, each with "in the run: " in front. */
+/* For a result that is worked out from a stored run: copies the run's title and assumptions, and those of its warnings
+ * that `result` does not give itself, each with "in the run: " in front. */
 void wy_result_rest_on(wy_result *result, const wy_result *run);
+/* Its `provenance.title`, or else its `provenance.name`; NULL if it has neither. */
+const char *wy_result_title(const wy_result *result);
 /* Adds each source of `other`. */
 void wy_result_copy_sources(wy_result *result, const wy_result *other);
 /* Frees the series, which are nearly all of a result's memory. `result` may be NULL, and is returned. */

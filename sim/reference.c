@@ -19,6 +19,7 @@
 #include "sim/scenario/settings.h"
 #include "sim/studies/size/size.h"
 #include "sim/studies/sweep/sweep.h"
+#include "sim/studies/uncertainty/uncertainty.h"
 
 /* Every table of terms that a run declares, under the heading that the page gives it. */
 static const struct {
@@ -49,6 +50,7 @@ static const struct {
     {"What was simulated", wy_other_it_terms},
     {"What was simulated", wy_trace_terms},
     {"Sweeps", wy_sweep_terms},
+    {"Uncertainty", wy_uncertainty_terms},
     {"Sizing", wy_size_terms},
     {"Workbooks", wy_workbook_terms},
     {"Workbooks", wy_breakdown_terms},

@@ -7,14 +7,10 @@ WY_COMMAND(command);
 
 static bool read_limits(char **texts, wy_size_spec *spec, GError **error)
 {
-    spec->limit_count = texts ? g_strv_length(texts) : 0;
-    if (!spec->limit_count || spec->limit_count > WY_MOST_LIMITS)
+    if (!texts)
         return wy_fail(error, "a search takes 1 to %d limits, each such as --limit 'it.peak_kw<=10000'",
                        WY_MOST_LIMITS);
-    for (size_t i = 0; i < spec->limit_count; i++)
-        if (!wy_figure_limit_parse(texts[i], &spec->limits[i], error))
-            return false;
-    return true;
+    return wy_figure_limits_parse(texts, spec->limits, &spec->limit_count, error);
 }
 
 static bool read_goal(char **most, char **least, const char *demand, wy_size_spec *spec, GError **error)

@@ -4,14 +4,16 @@
 <meta name="viewport" content="width=device-width, initial-scale=1"/>
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:"/>
 <link rel="icon" href="data:,"/>
-<title if="provenance.name">{provenance.name} · wattyear report</title>
+<title if="provenance.title">{provenance.title} · wattyear report</title>
+<title if="provenance.name !provenance.title">{provenance.name} · wattyear report</title>
 <title if="!provenance.name">wattyear report</title>
 <style file="style.css"/>
 </head>
 <body>
 <header>
   <p class="kicker">wattyear report</p>
-  <h1>{provenance.name}</h1>
+  <h1>{provenance.title}</h1>
+  <h1 if="!provenance.title">{provenance.name}</h1>
   <h1 if="!provenance.name">Results</h1>
   <p class="facts">
     <span>{@period.start} to {@period.end} ({period.timezone})</span>

@@ -167,8 +167,13 @@ void wy_scenario_free(wy_scenario *scenario)
 
 bool wy_scenario_set(wy_scenario *scenario, const char *key, const char *value, GError **error)
 {
+    return wy_scenario_set_from(scenario, key, value, NULL, error);
+}
+
+bool wy_scenario_set_from(wy_scenario *scenario, const char *key, const char *value, const char *folder, GError **error)
+{
     g_autofree char *source = g_strconcat("--set ", key, NULL);
-    g_autoptr(wy_yaml) node = wy_yaml_parse(value, source, NULL, false, error);
+    g_autoptr(wy_yaml) node = wy_yaml_parse(value, source, folder, false, error);
     if (!node)
         return false;
     if (!value[strspn(value, " ")])
@@ -200,6 +205,8 @@ wy_site *wy_site_new(const wy_scenario *scenario, int threads, GError **error)
     g_autofree char *command = g_strconcat("wattyear run ", scenario->words->str, NULL);
     wy_result_declare(site->notes, wy_site_terms);
     wy_result_set_text(site->notes, scenario->name, "provenance.name");
+    if (site->settings->title)
+        wy_result_set_text(site->notes, site->settings->title, "provenance.title");
     wy_result_set_count(site->notes, site->settings->seed, "provenance.seed");
     wy_result_set_text(site->notes, command, "provenance.command");
     return wy_site_read_sections(site, error) ? g_steal_pointer(&site) : NULL;

@@ -23,6 +23,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(wy_scenario, wy_scenario_free)
 
 /* Puts `value`, which is YAML, at the dotted `key`. Paths in it are relative to the working directory. */
 bool wy_scenario_set(wy_scenario *scenario, const char *key, const char *value, GError **error);
+/* The same, with paths relative to `folder`. */
+bool wy_scenario_set_from(wy_scenario *scenario, const char *key, const char *value, const char *folder,
+                          GError **error);
 
 /* Checks the scenario against the key tables and reads its input files, on up to `threads` threads. The site does not
  * borrow the scenario. */

@@ -12,10 +12,12 @@
 #include "sim/scenario/scheduling.h"
 #include "sim/scenario/serving/serving.h"
 #include "sim/scenario/traces/set.h"
+#include "sim/scenario/uncertain.h"
 
 static const wy_key keys[] = {
     {WY_KEY(wy_settings, base, TEXT),
      "A built-in scenario, or another file, to inherit from. Maps merge by key, while lists and jobs.mix replace."},
+    {WY_KEY(wy_settings, title, TEXT), "What the site or the study is called, for the head of its reports."},
     {WY_KEY(wy_settings, period, SECTION), "The span that is simulated.", .section = &wy_period_section,
      .fallback = "{}"},
     {WY_KEY(wy_settings, seed, INTEGER), "The same seed gives the same bits, on any number of threads.", .max = 1e15,
@@ -48,6 +50,9 @@ static const wy_key keys[] = {
      .section = &wy_tariff_section},
     {WY_KEY(wy_settings, emissions, SECTION), "What the grid emits, and any contracts for its energy.",
      .section = &wy_emission_section},
+    {WY_KEY(wy_settings, uncertain, SECTION),
+     "The inputs that `wattyear uncertainty` draws. Other commands ignore them.", WY_LIST_OF,
+     .section = &wy_uncertain_section},
     {0},
 };
 

@@ -4,6 +4,7 @@
 
 const wy_term wy_site_terms[] = {
     {"provenance.name", "", "Scenario", "The name of the built-in scenario, or of the file."},
+    {"provenance.title", "", "Title", "The scenario's `title`, if it has one."},
     {"provenance.seed", "1", "Seed", "The seed of every random stream."},
     {"provenance.command", "", "Command", "The command that gives this result, from the folder in which it was run."},
     {0},

@@ -13,7 +13,8 @@
 /* The values of a scenario's top-level keys, which settings.c describes. */
 typedef struct {
     const wy_yaml *node;
-    const char *base;
+    const char *base, *title;
+    wy_items uncertain;
     const struct wy_period_keys *period;
     int64_t seed;
     wy_tick step, resolution;
@@ -59,7 +60,7 @@ typedef struct {
     GArray *kept;          /* what wy_site_keep was given */
 } wy_site;
 
-/* `provenance.name`, `.seed` and `.command`. */
+/* `provenance.name`, `.title`, `.seed` and `.command`. */
 extern const wy_term wy_site_terms[];
 
 /* A site with nothing read yet, which shares its inputs through `cache` unless that is NULL. */

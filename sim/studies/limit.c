@@ -32,15 +32,26 @@ char *wy_figure_limit_text(const wy_figure_limit *limit)
     return g_strconcat(limit->figure, limit->is_floor ? ">=" : "<=", bound, NULL);
 }
 
-bool wy_figure_limit_applies(const wy_figure_limit *limit, const wy_result *run, GError **error)
+bool wy_figure_limits_parse(char *const *texts, wy_figure_limit *limits, size_t *count, GError **error)
 {
-    const wy_figure *figure = wy_result_figure(run, limit->figure);
+    for (*count = 0; texts && texts[*count]; ++*count) {
+        if (*count == WY_MOST_LIMITS)
+            return wy_fail(error, "there can be 1 to %d limits; keep those that matter most", WY_MOST_LIMITS);
+        if (!wy_figure_limit_parse(texts[*count], &limits[*count], error))
+            return false;
+    }
+    return true;
+}
+
+bool wy_figure_is_number(const wy_result *run, const char *option, const char *name, GError **error)
+{
+    const wy_figure *figure = wy_result_figure(run, name);
     if (figure)
         return figure->kind != WY_TEXT ||
-               wy_fail(error, "--limit %s: this figure is text (%s); limit a number", limit->figure, figure->text);
+               wy_fail(error, "%s %s: this figure is text (%s); choose a number", option, name, figure->text);
     g_autofree const char **names = g_new0(const char *, run->figures->len + 1);
-    g_autofree char *group = g_strndup(limit->figure, strcspn(limit->figure, ".") + 1);
-    g_autofree char *ending = g_strconcat(".", limit->figure, NULL);
+    g_autofree char *group = g_strndup(name, strcspn(name, ".") + 1);
+    g_autofree char *ending = g_strconcat(".", name, NULL);
     size_t count = 0;
     for (guint i = 0; i < run->figures->len; i++) {
         const wy_term *term = run->figures->pdata[i];
@@ -48,8 +59,8 @@ bool wy_figure_limit_applies(const wy_figure_limit *limit, const wy_result *run,
             names[count++] = term->name;
     }
     /* A near name in another group is another quantity: it.peak_kw is no stand-in for facility.peak_kw. */
-    g_autofree char *hint = count ? wy_name_hint(strchr(group, '.') ? limit->figure : "", names) : NULL;
-    return wy_fail(error, "--limit %s: a run of this scenario has no such figure; %s", limit->figure,
+    g_autofree char *hint = count ? wy_name_hint(strchr(group, '.') ? name : "", names) : NULL;
+    return wy_fail(error, "%s %s: a run of this scenario has no such figure; %s", option, name,
                    hint ? hint
                         : "`wattyear run --json` shows those that it has, and `wattyear reference figures` the others");
 }

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "output/decimal.h"
+#include "sim/scenario/settings.h"
 
 enum { MOST_PLACES = 15 };
 
@@ -94,4 +95,32 @@ const wy_yaml *wy_yaml_at_path(const wy_yaml *tree, const char *path)
         tree = is_item ? wy_yaml_at(tree, index) : wy_yaml_get(tree, *name);
     }
     return tree;
+}
+
+static const wy_key *key_in(const wy_section *section, const char *name, GError **error)
+{
+    const wy_key *key = wy_section_key(section, name);
+    if (key)
+        return key;
+    g_autofree char *hint = wy_section_hint(section, name);
+    return wy_fail(error, "unknown key \"%s\"; %s", name, hint);
+}
+
+const wy_key *wy_number_key(const char *path, GError **error)
+{
+    g_auto(GStrv) names = g_strsplit(path, ".", -1);
+    const wy_key *key = &(wy_key){.type = WY_KEY_SECTION, .section = &wy_settings_section};
+    bool is_one = true;
+    char **name = names;
+    for (; *name && key->section; name++) {
+        key = key_in(key->section, *name, error);
+        if (!key)
+            return NULL;
+        is_one = key->shape == WY_ONE || name[1];
+        name += key->shape != WY_ONE && name[1]; /* past the item's own name */
+    }
+    if (*name || !is_one || key->type > WY_KEY_DURATION)
+        return wy_fail(error, "this is not a number or a duration; choose such a key, as fleet.h100.nodes is, or "
+                              "compare its values with `wattyear sweep`");
+    return key;
 }

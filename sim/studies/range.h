@@ -3,7 +3,7 @@
 #pragma once
 
 #include "core/clock.h"
-#include "core/yaml/yaml.h"
+#include "core/keys/keys.h"
 
 /* Value i is `first` + i x `step`, in ticks or else in units of 10^-`places`. */
 typedef struct {
@@ -28,3 +28,6 @@ bool wy_plain_number(const char *text, double *value);
 
 /* The node at a dotted path, in which an item of a list goes by its index; or NULL. */
 const wy_yaml *wy_yaml_at_path(const wy_yaml *tree, const char *path);
+
+/* The row of the key tables for a dotted path. Fails unless it takes one number or duration. */
+const wy_key *wy_number_key(const char *path, GError **error);

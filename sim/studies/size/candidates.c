@@ -3,39 +3,9 @@
 #include <math.h>
 
 #include "core/names.h"
-#include "sim/scenario/settings.h"
 
 /* A search without stated ends goes up to so many times the scenario's value. */
 enum { WIDEST = 1024 };
-
-static const wy_key *key_in(const wy_section *section, const char *name, GError **error)
-{
-    const wy_key *key = wy_section_key(section, name);
-    if (key)
-        return key;
-    g_autofree char *hint = wy_section_hint(section, name);
-    return wy_fail(error, "unknown key \"%s\"; %s", name, hint);
-}
-
-/* The row of the key tables for a dotted path, if it takes one number. */
-static const wy_key *find_key(const char *path, GError **error)
-{
-    g_auto(GStrv) names = g_strsplit(path, ".", -1);
-    const wy_key *key = &(wy_key){.type = WY_KEY_SECTION, .section = &wy_settings_section};
-    bool is_one = true;
-    char **name = names;
-    for (; *name && key->section; name++) {
-        key = key_in(key->section, *name, error);
-        if (!key)
-            return NULL;
-        is_one = key->shape == WY_ONE || name[1];
-        name += key->shape != WY_ONE && name[1]; /* past the item's own name */
-    }
-    if (*name || !is_one || key->type > WY_KEY_DURATION)
-        return wy_fail(error, "this is not a number or a duration; choose such a key, as fleet.h100.nodes is, or "
-                              "compare its values with `wattyear sweep`");
-    return key;
-}
 
 /* A value as a number, which for a duration is ticks; NAN if it is none. */
 static double number_of(const wy_key *key, const char *text)
@@ -108,7 +78,7 @@ static bool around_own_value(const wy_key *key, const wy_yaml *value, wy_candida
 bool wy_candidates_read(const char *key, const char *between, const wy_yaml *scenario, wy_candidates *candidates,
                         GError **error)
 {
-    const wy_key *row = find_key(key, error);
+    const wy_key *row = wy_number_key(key, error);
     if (!row || !has_pool(key, scenario, error))
         return false;
     if (g_str_equal(key, "seed"))

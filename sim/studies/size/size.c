@@ -91,7 +91,7 @@ static bool try_value(size_study *self, int64_t index, wy_result **sample, GErro
     wy_trial trial = {index, .is_refused = !runs,
                       .is_costly = runs && wy_result_number(runs->pdata[0], "jobs.submitted") > COSTLY_JOBS};
     for (size_t i = 0; i < spec->limit_count; i++) {
-        if (runs && !*sample && !wy_figure_limit_applies(&spec->limits[i], runs->pdata[0], error))
+        if (runs && !*sample && !wy_figure_is_number(runs->pdata[0], "--limit", spec->limits[i].figure, error))
             return false;
         trial.figures[i] = runs ? worst_figure(&spec->limits[i], runs) : NAN;
     }

@@ -47,11 +47,13 @@ static void pass_on_warnings(const GArray *warnings, const wy_plan *plan, wy_res
 {
     for (guint i = 0; i < warnings->len; i++) {
         const warning *each = &g_array_index(warnings, warning, i);
-        g_autofree char *name = wy_plan_run_name(plan, each->first_run);
-        g_autofree char *text = each->runs == wy_plan_runs(plan) && !each->varies
-                                    ? g_strdup(each->text)
-                                    : g_strdup_printf("in %zu of %zu runs, first at %s: %s", each->runs,
-                                                      wy_plan_runs(plan), name, each->text);
+        size_t probes = plan->grid->probes, runs = wy_plan_runs(plan) - probes;
+        g_autofree char *name = probes ? g_strdup_printf("seed %" G_GINT64_FORMAT, wy_plan_seed(plan, each->first_run))
+                                       : wy_plan_run_name(plan, each->first_run);
+        g_autofree char *text =
+            each->runs == runs && !each->varies
+                ? g_strdup(each->text)
+                : g_strdup_printf("in %zu of %zu runs, first at %s: %s", each->runs, runs, name, each->text);
         if (i == MOST_WARNINGS)
             wy_result_warn(result, "the runs have more warnings; each run's are in its file under " WY_RUNS_FOLDER "/");
         else
@@ -77,10 +79,12 @@ static void add_figure(wy_figure_list *list, const wy_figure *figure)
     known->texts_differ = known->texts_differ || (figure->text && !g_str_equal(known->text, figure->text));
 }
 
-static void copy_assumption(const wy_figure_list *list, const char *name, wy_result *result)
+static void copy_assumption(const wy_figure_list *list, const char *name, bool are_drawn, wy_result *result)
 {
     const wy_listed_figure *figure = wy_figure_list_find(list, name);
-    if (figure && figure->texts_differ)
+    if (figure && figure->texts_differ && are_drawn)
+        wy_result_mention(result, "the runs differ in %s; " WY_RUNS_FILE " gives it for each", name);
+    else if (figure && figure->texts_differ)
         wy_result_warn(result, "the points differ in %s; " WY_POINTS_FILE " gives it for each", name);
     else if (figure && figure->text)
         wy_result_copy_figure(result, &(wy_figure){figure->term, WY_TEXT, .text = figure->text});
@@ -105,7 +109,7 @@ wy_figure_list *wy_figure_list_new(const wy_run_store *store, wy_result *result,
         list->has_failures = list->has_failures || record->failure;
         for (guint i = 0; i < record->figures->len; i++)
             add_figure(list, &g_array_index(record->figures, wy_figure, i));
-        for (guint i = 0; i < record->notes->warnings->len; i++)
+        for (guint i = 0; run >= store->plan->grid->probes && i < record->notes->warnings->len; i++)
             count_warning(list, warnings, record->notes->warnings->pdata[i], wy_result_warning_rank(record->notes, i),
                           run);
     }
@@ -118,7 +122,7 @@ wy_figure_list *wy_figure_list_new(const wy_run_store *store, wy_result *result,
                               store->path, missing, runs, missing == 1 ? "is" : "are", names->str);
     pass_on_warnings(warnings, store->plan, result);
     for (const char *const *name = wy_assumption_figures; *name; name++)
-        copy_assumption(list, *name, result);
+        copy_assumption(list, *name, store->plan->grid->probes, result);
     return g_steal_pointer(&list);
 }
 
@@ -149,4 +153,24 @@ wy_figure *wy_figure_list_align(const wy_figure_list *list, const wy_record *rec
             figures[known->index] = *figure;
     }
     return figures;
+}
+
+bool wy_figure_list_choose(const wy_figure_list *list, const char *name, GPtrArray *chosen)
+{
+    const wy_listed_figure *figure = wy_figure_list_find(list, name);
+    if (figure && figure->is_number && !g_ptr_array_find(chosen, figure, NULL))
+        g_ptr_array_add(chosen, (wy_listed_figure *)figure);
+    return figure && figure->is_number;
+}
+
+void wy_figure_list_end_row(const wy_figure_list *list, const wy_figure *figures, const char *failure, wy_csv *csv)
+{
+    for (guint i = 0; i < list->figures->len; i++)
+        if (figures[i].kind == WY_TEXT)
+            wy_csv_text(csv, figures[i].text);
+        else
+            wy_csv_number(csv, figures[i].number);
+    if (list->has_failures)
+        wy_csv_text(csv, failure);
+    wy_csv_end_row(csv);
 }

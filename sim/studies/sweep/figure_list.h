@@ -1,6 +1,7 @@
 /* The figures that any run of a sweep has, which become the columns of its tables. */
 #pragma once
 
+#include "output/csv.h"
 #include "sim/studies/sweep/folder/run_store.h"
 
 typedef struct {
@@ -30,3 +31,9 @@ const wy_listed_figure *wy_figure_list_find(const wy_figure_list *list, const ch
 
 /* The figures of `record` in the list's order, with absent ones for those that it lacks. The caller frees them. */
 wy_figure *wy_figure_list_align(const wy_figure_list *list, const wy_record *record);
+
+/* If some run has the figure as a number, adds it to `chosen` unless it is there, and returns true. */
+bool wy_figure_list_choose(const wy_figure_list *list, const char *name, GPtrArray *chosen);
+
+/* Ends a row of runs.csv with the aligned `figures`, and with `failure` if any run has failed. */
+void wy_figure_list_end_row(const wy_figure_list *list, const wy_figure *figures, const char *failure, wy_csv *csv);

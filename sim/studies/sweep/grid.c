@@ -15,6 +15,7 @@ void wy_sweep_grid_free(wy_sweep_grid *grid)
 {
     for (size_t i = 0; grid && i < grid->key_count; i++) {
         g_free(grid->keys[i]);
+        wy_yaml_free(grid->places[i]);
         g_ptr_array_unref(grid->values[i]);
     }
     g_free(grid);
@@ -32,6 +33,24 @@ static bool is_at_or_under(const char *key, const char *parent)
     return g_str_has_prefix(key, parent) && strchr(".", key[strlen(parent)]);
 }
 
+static bool fits_list(const wy_sweep_grid *grid, const GPtrArray *values, GError **error)
+{
+    return (values->len > grid->probes && (!grid->key_count || values->len == grid->points)) ||
+           wy_fail(error, "the key needs a value for each point");
+}
+
+static bool fits_product(const wy_sweep_grid *grid, const GPtrArray *values, GError **error)
+{
+    if (!has_room((double)grid->points * values->len, error))
+        return false;
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < values->len; i++)
+        if (!g_hash_table_add(seen, values->pdata[i]))
+            return wy_fail(error, "%s is there twice; give each value once, with a point for decimals",
+                           (char *)values->pdata[i]);
+    return true;
+}
+
 bool wy_sweep_grid_add(wy_sweep_grid *grid, const char *key, GPtrArray *values, GError **error)
 {
     if (!g_regex_match_simple("^[A-Za-z0-9_-]+(\\.[A-Za-z0-9_-]+)*\\z", key, 0, 0))
@@ -42,16 +61,11 @@ bool wy_sweep_grid_add(wy_sweep_grid *grid, const char *key, GPtrArray *values, 
         if (is_at_or_under(grid->keys[i], key))
             return wy_fail(error, "this would replace %s, which is varied before it; %s", grid->keys[i],
                            g_str_equal(grid->keys[i], key) ? "give its values in one list" : "swap the two");
-    if (!has_room((double)grid->points * values->len, error))
+    if (grid->probes ? !fits_list(grid, values, error) : !fits_product(grid, values, error))
         return false;
-    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
-    for (guint i = 0; i < values->len; i++)
-        if (!g_hash_table_add(seen, values->pdata[i]))
-            return wy_fail(error, "%s is there twice; give each value once, with a point for decimals",
-                           (char *)values->pdata[i]);
     grid->keys[grid->key_count] = g_strdup(key);
     grid->values[grid->key_count++] = g_ptr_array_ref(values);
-    grid->points *= values->len;
+    grid->points = (grid->probes ? 1 : grid->points) * values->len;
     return true;
 }
 
@@ -111,9 +125,18 @@ bool wy_sweep_grid_vary(wy_sweep_grid *grid, const char *argument, GError **erro
     }
 }
 
+wy_sweep_grid *wy_sweep_grid_of(char *const *arguments, GError **error)
+{
+    g_autoptr(wy_sweep_grid) grid = wy_sweep_grid_new();
+    for (; arguments && *arguments; arguments++)
+        if (!wy_sweep_grid_vary(grid, *arguments, error))
+            return NULL;
+    return g_steal_pointer(&grid);
+}
+
 const char *wy_sweep_grid_value(const wy_sweep_grid *grid, size_t point, size_t key)
 {
-    for (size_t later = key + 1; later < grid->key_count; later++)
+    for (size_t later = key + 1; !grid->probes && later < grid->key_count; later++)
         point /= grid->values[later]->len;
     return grid->values[key]->pdata[point % grid->values[key]->len];
 }
@@ -131,7 +154,8 @@ wy_scenario *wy_sweep_grid_scenario(const wy_sweep_grid *grid, size_t point, con
     g_autoptr(wy_scenario) scenario = wy_scenario_copy(base);
     bool is_set[WY_MOST_VARIED];
     for (size_t i = 0; i < grid->key_count; i++) {
-        if (!wy_scenario_set(scenario, grid->keys[i], wy_sweep_grid_value(grid, point, i), error))
+        const char *folder = grid->places[i] ? grid->places[i]->folder : NULL;
+        if (!wy_scenario_set_from(scenario, grid->keys[i], wy_sweep_grid_value(grid, point, i), folder, error))
             return NULL;
         const wy_yaml *node = wy_yaml_at_path(scenario->tree, grid->keys[i]);
         is_set[i] = node && node->kind != WY_NULL;
@@ -142,4 +166,12 @@ wy_scenario *wy_sweep_grid_scenario(const wy_sweep_grid *grid, size_t point, con
                                grid->keys[i]);
     }
     return g_steal_pointer(&scenario);
+}
+
+char *wy_sweep_grid_heading(const wy_sweep_grid *grid, const char *figure)
+{
+    for (size_t i = 0; i < grid->key_count; i++)
+        if (g_str_equal(grid->keys[i], figure)) /* jobs.per_day, for one, is both */
+            return g_strconcat("result.", figure, NULL);
+    return g_strdup(figure);
 }

@@ -1,4 +1,5 @@
-/* The points of a sweep: every combination of the values of some keys. The last key changes fastest. */
+/* The points of a sweep: every combination of the values of some keys. The last key changes fastest. In a
+ * study of uncertainty they are a list instead, in which each key has a value for each point. */
 #pragma once
 
 #include "sim/scenario/scenario.h"
@@ -9,6 +10,10 @@ typedef struct {
     size_t key_count, points; /* without keys there is one point */
     char *keys[WY_MOST_VARIED];
     GPtrArray *values[WY_MOST_VARIED]; /* of char, each as YAML */
+    /* Above 0 in a list, and set before its keys are added: so many of the first points share a seed, and are checked
+     * beforehand. Each later one lies within them, and has a seed of its own. */
+    size_t probes;
+    wy_yaml *places[WY_MOST_VARIED]; /* owned; where a key's values were written, or NULL for the command line */
 } wy_sweep_grid;
 
 /* A grid without keys, and so with one point. */
@@ -16,7 +21,10 @@ wy_sweep_grid *wy_sweep_grid_new(void);
 void wy_sweep_grid_free(wy_sweep_grid *grid);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(wy_sweep_grid, wy_sweep_grid_free)
 
-/* Adds KEY=A,B,C, where each of A, B and C is YAML or FROM:TO:STEP. Commas in brackets or quotes do not count. */
+/* The grid of the values of --vary, which NULL ends; `arguments` itself may be NULL. Each is KEY=A,B,C, where A, B and
+ * C are YAML or FROM:TO:STEP. Commas in brackets or quotes do not count. */
+wy_sweep_grid *wy_sweep_grid_of(char *const *arguments, GError **error);
+/* Adds one such argument. */
 bool wy_sweep_grid_vary(wy_sweep_grid *grid, const char *argument, GError **error);
 /* Adds a key, and a reference to its values, of which there is at least one. On failure, the caller puts the option or
  * file in front of the message. */
@@ -29,3 +37,6 @@ char *wy_sweep_grid_point_name(const wy_sweep_grid *grid, size_t point);
 
 /* A copy of `base` with the values of `point`. */
 wy_scenario *wy_sweep_grid_scenario(const wy_sweep_grid *grid, size_t point, const wy_scenario *base, GError **error);
+
+/* The heading of a figure's column beside the keys: its name, or result.NAME if a key has that. The caller frees it. */
+char *wy_sweep_grid_heading(const wy_sweep_grid *grid, const char *figure);

@@ -47,8 +47,27 @@ static char *point_id(const wy_result *result)
     return g_strdup(g_checksum_get_string(sum));
 }
 
+/* An input in a role that both have, with bytes that `earlier` never saw. */
+static const wy_source *changed_input(const wy_result *earlier, const wy_result *now)
+{
+    for (guint i = 0; i < now->sources->len; i++) {
+        const wy_source *input = &g_array_index(now->sources, wy_source, i);
+        bool has_role = false, has_bytes = false;
+        for (guint j = 0; j < earlier->sources->len; j++) {
+            const wy_source *former = &g_array_index(earlier->sources, wy_source, j);
+            has_role = has_role || g_str_equal(former->name, input->name);
+            has_bytes = has_bytes || g_str_equal(former->sha256, input->sha256);
+        }
+        if (has_role && !has_bytes)
+            return input;
+    }
+    return NULL;
+}
+
 bool wy_plan_inputs_match(const wy_plan *plan, size_t point, const wy_result *result)
 {
+    if (!plan->point_ids[point])
+        return !changed_input(plan->provenance, result);
     g_autofree char *id = point_id(result);
     return g_str_equal(id, plan->point_ids[point]);
 }
@@ -59,6 +78,11 @@ static char *sweep_id(const wy_plan *plan)
     for (size_t i = 0; i < plan->grid->key_count; i++)
         add_text(sum, plan->grid->keys[i]);
     for (size_t i = 0; i < plan->grid->points; i++) {
+        if (!plan->point_ids[i]) {
+            g_autofree char *values = wy_sweep_grid_point_name(plan->grid, i);
+            add_text(sum, values);
+            continue;
+        }
         g_autofree char *point =
             g_strdup_printf(WY_VERSION " %s %" PRId64 " %zu", plan->point_ids[i], plan->first_seeds[i], plan->seeds);
         add_text(sum, point);
@@ -80,16 +104,21 @@ static void add_sources(checker *self, size_t point, wy_result *checked)
         self->plan->provenance->scenario = g_steal_pointer(&checked->scenario);
 }
 
-/* Says which point a failure is of. Its values came with --vary, although they are put in as --set does it. */
+/* Says which point a failure is of. Its values came with --vary or from a file, although they are put in as --set does
+ * it. */
 static bool fail_at_point(const wy_sweep_grid *grid, size_t point, GError **error)
 {
     GString *message = g_string_new((*error)->message);
+    const wy_yaml *written = NULL;
     for (size_t i = 0; i < grid->key_count; i++) {
         g_autofree char *place = g_strdup_printf("--set %s: ", grid->keys[i]);
-        g_string_replace(message, place, "", 1);
+        if (g_string_replace(message, place, "", 1))
+            written = grid->places[i];
     }
     g_free((*error)->message);
     (*error)->message = g_string_free(message, FALSE);
+    if (written)
+        return wy_fail_under(error, written);
     g_autofree char *name = wy_sweep_grid_point_name(grid, point);
     return grid->key_count && wy_fail_within(error, "at %s: ", name);
 }
@@ -100,7 +129,10 @@ static bool check_point(size_t point, const wy_run_options *options, void *data,
     wy_plan *plan = self->plan;
     g_autoptr(wy_scenario) scenario = wy_sweep_grid_scenario(plan->grid, point, self->base, error);
     g_autoptr(wy_site) site = scenario ? wy_site_new(scenario, options->threads, error) : NULL;
-    g_autoptr(wy_result) checked = site && wy_check_seeds(site, plan->seeds, error) ? wy_site_check(site, error) : NULL;
+    g_autoptr(wy_result) checked =
+        site && wy_check_seeds(site, plan->grid->probes ? plan->grid->points - plan->grid->probes : plan->seeds, error)
+            ? wy_site_check(site, error)
+            : NULL;
     if (!checked)
         return fail_at_point(plan->grid, point, error);
     plan->first_seeds[point] = site->settings->seed;
@@ -126,11 +158,13 @@ wy_plan *wy_plan_new(const wy_scenario *base, wy_sweep_grid *grid, size_t seeds,
                        grid->points, seeds, wy_plan_runs(plan), WY_MOST_RUNS);
     checker checking = {plan, base};
     g_mutex_init(&checking.lock);
-    bool is_valid = wy_workers_run(workers, grid->points, check_point, &checking, error);
+    bool is_valid = wy_workers_run(workers, grid->probes ? grid->probes : grid->points, check_point, &checking, error);
     g_mutex_clear(&checking.lock);
     if (!is_valid)
         return NULL;
 
+    for (size_t point = grid->probes; grid->probes && point < grid->points; point++)
+        plan->first_seeds[point] = plan->first_seeds[0] + (int64_t)(point - grid->probes);
     plan->id = sweep_id(plan);
     g_array_sort(plan->provenance->sources, by_role_and_path); /* the threads gave them in any order */
     wy_set_provenance(plan->provenance, base->name, command);
@@ -155,23 +189,6 @@ char *wy_plan_run_name(const wy_plan *plan, size_t run)
 {
     g_autofree char *point = wy_sweep_grid_point_name(plan->grid, run / plan->seeds);
     return g_strdup_printf("%s, seed %" PRId64, point, wy_plan_seed(plan, run));
-}
-
-/* An input in a role that both have, with bytes that `earlier` never saw. */
-static const wy_source *changed_input(const wy_result *earlier, const wy_result *now)
-{
-    for (guint i = 0; i < now->sources->len; i++) {
-        const wy_source *input = &g_array_index(now->sources, wy_source, i);
-        bool has_role = false, has_bytes = false;
-        for (guint j = 0; j < earlier->sources->len; j++) {
-            const wy_source *former = &g_array_index(earlier->sources, wy_source, j);
-            has_role = has_role || g_str_equal(former->name, input->name);
-            has_bytes = has_bytes || g_str_equal(former->sha256, input->sha256);
-        }
-        if (has_role && !has_bytes)
-            return input;
-    }
-    return NULL;
 }
 
 char *wy_plan_difference(const wy_plan *earlier, const wy_plan *plan)

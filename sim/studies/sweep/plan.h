@@ -14,10 +14,11 @@ typedef struct {
      * count, so a sweep is the same from any working directory and under any mount point. */
     char *id;
     wy_result *provenance; /* the provenance, every point's inputs, and the resolved scenario of the first */
-    char **point_ids;      /* the same checksum for each point; NULL in a plan that was read from a file */
+    char **point_ids; /* the same checksum for each point that was checked; NULL in a plan that was read from a file */
 } wy_plan;
 
-/* Checks every point as `wattyear check` would. Takes `grid`. `command` is for the provenance. */
+/* Checks every point, or in a list every probe, as `wattyear check` would. Takes `grid`. `command` is for the
+ * provenance. */
 wy_plan *wy_plan_new(const wy_scenario *base, wy_sweep_grid *grid, size_t seeds, const char *command,
                      const wy_workers *workers, GError **error);
 void wy_plan_free(wy_plan *plan);

@@ -2,6 +2,7 @@
 
 #include "core/names.h"
 #include "output/terminal/terminal.h"
+#include "sim/studies/provenance.h"
 #include "sim/studies/range.h"
 
 /* The columns of the published tables, and the chief figure of each other part. Those that no run has drop out. */
@@ -52,27 +53,19 @@ static void warn_of_unknown(const wy_figure_list *list, const char *name, wy_res
     wy_result_warn(result, "--show %s: no run has such a number; %s", name, hint);
 }
 
-static bool choose(const wy_figure_list *list, const char *name, GPtrArray *chosen)
-{
-    const wy_listed_figure *figure = wy_figure_list_find(list, name);
-    if (figure && figure->is_number && !g_ptr_array_find(chosen, figure, NULL))
-        g_ptr_array_add(chosen, (wy_listed_figure *)figure);
-    return figure && figure->is_number;
-}
-
 GPtrArray *wy_points_choose(const wy_figure_list *list, const wy_sweep_grid *grid, char *const *wanted,
                             wy_result *result)
 {
     GPtrArray *chosen = g_ptr_array_new();
     for (; wanted && *wanted; wanted++)
-        if (!choose(list, *wanted, chosen))
+        if (!wy_figure_list_choose(list, *wanted, chosen))
             warn_of_unknown(list, *wanted, result);
     bool is_many = !chosen->len && grid->points > WY_FEW_POINTS;
     for (const char *const *name = headline; is_many && *name; name++)
-        choose(list, *name, chosen);
+        wy_figure_list_choose(list, *name, chosen);
     guint shown_count = chosen->len;
     for (const char *const *name = usual; *name; name++)
-        choose(list, *name, chosen);
+        wy_figure_list_choose(list, *name, chosen);
 
     g_autoptr(GString) keys = g_string_new(NULL);
     g_autoptr(GString) shown = g_string_new(NULL);
@@ -85,21 +78,13 @@ GPtrArray *wy_points_choose(const wy_figure_list *list, const wy_sweep_grid *gri
     return chosen;
 }
 
-/* Declares the term as PREFIX.NAME. */
-static void declare_in(const char *prefix, wy_term term, wy_result *result)
-{
-    g_autofree char *name = g_strjoin(".", prefix, term.name, NULL);
-    term.name = name;
-    wy_result_declare_copy(result, &term);
-}
-
 static void put_key(wy_frame *table, const wy_sweep_grid *grid, size_t key)
 {
     double number;
     bool is_number = true;
     for (guint i = 0; i < grid->values[key]->len; i++)
         is_number = is_number && wy_plain_number(grid->values[key]->pdata[i], &number);
-    declare_in("points", (wy_term){grid->keys[key], "", grid->keys[key], "A varied key."}, table->owner);
+    wy_declare_in("points", (wy_term){grid->keys[key], "", grid->keys[key], "A varied key."}, table->owner);
     for (size_t point = 0; point < grid->points; point++) {
         const char *text = wy_sweep_grid_value(grid, point, key);
         if (is_number && wy_plain_number(text, &number))
@@ -118,9 +103,9 @@ wy_frame *wy_points_begin(const wy_sweep_grid *grid, const GPtrArray *chosen, wy
         const wy_term *term = chosen->pdata[i];
         g_autofree char *label = g_strconcat(term->label, ", 95 % interval", NULL);
         g_autofree char *prefix = g_strconcat("points.", term->name, NULL);
-        declare_in(prefix, (wy_term){"mean", term->unit, term->label, "The mean of the seeds."}, result);
-        declare_in(prefix, (wy_term){"ci95", term->unit, label, "Half the width of the mean's confidence interval."},
-                   result);
+        wy_declare_in(prefix, (wy_term){"mean", term->unit, term->label, "The mean of the seeds."}, result);
+        wy_declare_in(prefix, (wy_term){"ci95", term->unit, label, "Half the width of the mean's confidence interval."},
+                      result);
     }
     return table;
 }
@@ -161,10 +146,10 @@ static wy_frame *add_curve(const char *key, const wy_frame *points)
 {
     wy_result *result = points->owner;
     g_autofree char *name = g_strconcat("against.", key, NULL);
-    declare_in("against", (wy_term){key, "", key, "The points as lines along this key."}, result);
-    declare_in(name, (wy_term){"line", "", "Line", "The values of the other keys."}, result);
+    wy_declare_in("against", (wy_term){key, "", key, "The points as lines along this key."}, result);
+    wy_declare_in(name, (wy_term){"line", "", "Line", "The values of the other keys."}, result);
     for (guint i = 0; i < points->columns->len; i++)
-        declare_in(name, ((const wy_column *)points->columns->pdata[i])->term, result);
+        wy_declare_in(name, ((const wy_column *)points->columns->pdata[i])->term, result);
     return wy_result_add_frame(result, name, true);
 }
 

@@ -89,11 +89,12 @@ static char *script_text(const wy_sweep *sweep, const wy_slurm_spec *spec, bool 
     g_autofree char *here = g_get_current_dir(), *path = absolute_folder(sweep), *folder = g_shell_quote(path);
     g_autofree char *program = g_shell_quote(spec->program), *start = g_shell_quote(here);
     if (is_merge)
-        g_string_append_printf(script, "exec %s sweep --merge %s%s\n", program, folder, spec->merge_arguments);
+        g_string_append_printf(script, "exec %s %s --merge %s%s\n", program, spec->command, folder,
+                               spec->merge_arguments);
     else
         g_string_append_printf(script,
-                               "cd %s || exit\nexec %s sweep --shard \"${SLURM_ARRAY_TASK_ID:?}/%zu\" --out %s %s\n",
-                               start, program, spec->shards, folder, spec->sweep_arguments);
+                               "cd %s || exit\nexec %s %s --shard \"${SLURM_ARRAY_TASK_ID:?}/%zu\" --out %s %s\n",
+                               start, program, spec->command, spec->shards, folder, spec->sweep_arguments);
     return g_string_free(script, FALSE);
 }
 

@@ -11,6 +11,7 @@ enum { WY_MOST_ARRAY_SHARDS = 1000 };
 
 typedef struct {
     const char *program;         /* the absolute path of wattyear */
+    const char *command;         /* "sweep" or "uncertainty" */
     const char *sweep_arguments; /* that give the sweep from the working directory, quoted for a shell */
     const char *merge_arguments; /* more for --merge, likewise */
     size_t shards;

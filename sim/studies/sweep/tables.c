@@ -26,14 +26,6 @@ static void put_keys(const tables *self, wy_csv *csv, const size_t *point)
             wy_csv_text(csv, point ? wy_sweep_grid_value(grid, *point, i) : grid->keys[i]);
 }
 
-static bool is_varied(const wy_sweep_grid *grid, const char *name)
-{
-    for (size_t i = 0; i < grid->key_count; i++)
-        if (g_str_equal(grid->keys[i], name))
-            return true;
-    return false;
-}
-
 /* Whether summary.csv has a column for this text, which is the same for all of a point's seeds. */
 static bool is_assumption(const wy_listed_figure *figure)
 {
@@ -50,8 +42,7 @@ static void put_headings(const tables *self)
     wy_csv_text(self->points, "seeds");
     for (guint i = 0; i < self->list->figures->len; i++) {
         const char *name = figure_at(self, i)->term.name;
-        /* jobs.per_day, for one, is both a key and a figure. */
-        g_autofree char *heading = g_strconcat(is_varied(self->plan->grid, name) ? "result." : "", name, NULL);
+        g_autofree char *heading = wy_sweep_grid_heading(self->plan->grid, name);
         wy_csv_text(self->runs, heading);
         if (is_assumption(figure_at(self, i)))
             wy_csv_text(self->points, heading);
@@ -70,14 +61,7 @@ static void put_run(const tables *self, size_t run, const wy_figure *figures, co
 {
     put_keys(self, self->runs, &(size_t){run / self->plan->seeds});
     wy_csv_integer(self->runs, wy_plan_seed(self->plan, run));
-    for (guint i = 0; i < self->list->figures->len; i++)
-        if (figures[i].kind == WY_TEXT)
-            wy_csv_text(self->runs, figures[i].text);
-        else
-            wy_csv_number(self->runs, figures[i].number);
-    if (self->list->has_failures)
-        wy_csv_text(self->runs, failure);
-    wy_csv_end_row(self->runs);
+    wy_figure_list_end_row(self->list, figures, failure, self->runs);
 }
 
 static void put_estimate(wy_csv *csv, const wy_seed_mean *estimate)

@@ -25,13 +25,16 @@ char *wy_plan_text(const wy_plan *plan)
     for (size_t i = 0; i < plan->grid->points; i++)
         json_array_append_new(first_seeds, json_integer(plan->first_seeds[i]));
     g_autofree char *scenario = wy_yaml_text(plan->provenance->scenario);
-    return wy_checked_json_text(json_pack("{si ss ss ss ss si so so so ss}", FORMAT_KEY, WY_SWEEP_FORMAT, "id",
-                                          plan->id, "version", WY_VERSION, "name",
-                                          wy_result_text(plan->provenance, "provenance.name"), "command",
-                                          wy_result_text(plan->provenance, "provenance.command"), "seeds",
-                                          (int)plan->seeds, "vary", grid_json(plan->grid), "first_seeds", first_seeds,
-                                          "inputs", wy_json_sources(plan->provenance), "scenario", scenario),
-                                1);
+    json_t *root = json_pack("{si ss ss ss ss si so so so ss}", FORMAT_KEY, WY_SWEEP_FORMAT, "id", plan->id, "version",
+                             WY_VERSION, "name", wy_result_text(plan->provenance, "provenance.name"), "command",
+                             wy_result_text(plan->provenance, "provenance.command"), "seeds", (int)plan->seeds, "vary",
+                             grid_json(plan->grid), "first_seeds", first_seeds, "inputs",
+                             wy_json_sources(plan->provenance), "scenario", scenario);
+    if (plan->grid->probes) {
+        json_object_set_new(root, "probes", json_integer((json_int_t)plan->grid->probes));
+        wy_json_put_warnings(root, plan->provenance);
+    }
+    return wy_checked_json_text(root, 1);
 }
 
 /* Each of these returns false if its part makes no sense. */
@@ -74,9 +77,12 @@ static bool read_plan(wy_plan *plan, json_t *root, const char *path)
                     "scenario", &scenario))
         return false;
     plan->id = g_strdup(id);
+    plan->provenance->scenario = wy_yaml_parse(scenario, path, NULL, false, NULL);
     wy_set_provenance(plan->provenance, name, command);
     wy_result_set_text(plan->provenance, version, "provenance.version");
-    plan->provenance->scenario = wy_yaml_parse(scenario, path, NULL, false, NULL);
+    plan->grid->probes = (size_t)json_integer_value(json_object_get(root, "probes"));
+    if (plan->grid->probes && (seeds != 1 || !json_array_size(vary) || !wy_json_read_warnings(root, plan->provenance)))
+        return false;
     return plan->provenance->scenario && wy_json_read_sources(inputs, plan->provenance) &&
            read_grid(plan->grid, vary) && read_seeds(plan, seeds, first_seeds);
 }

@@ -3,10 +3,28 @@
 #include <math.h>
 #include <string.h>
 
+#include "core/result_parts.h"
 #include "output/json.h"
 #include "sim/studies/sweep/folder/checked_json.h"
 
 #define SWEEP_KEY "wattyear_sweep"
+
+/* Adds the peak of each month as a figure, from the outermost table that has it. */
+static void add_monthly_peaks(json_t *figures, const wy_result *result)
+{
+    static const char *const tables[][2] = {
+        {"grid_monthly", "Peak at the meter"}, {"facility_monthly", "Facility peak"}, {"monthly", "IT peak"}};
+    size_t count = json_array_size(figures);
+    for (size_t i = 0; i < G_N_ELEMENTS(tables) && json_array_size(figures) == count; i++) {
+        const wy_frame *table = wy_result_frame(result, tables[i][0]);
+        for (size_t row = 0; row < wy_frame_rows(table); row++) {
+            g_autofree char *name = g_strconcat(WY_MONTHLY_PEAK, wy_frame_text(table, "month", row), NULL);
+            double kw = wy_frame_number(table, "peak_kw", row);
+            if (isfinite(kw))
+                json_array_append_new(figures, json_pack("[sfss]", name, kw, "kW", tables[i][1]));
+        }
+    }
+}
 
 char *wy_record_text(const wy_plan *plan, size_t run, const wy_result *result, const char *failure)
 {
@@ -18,6 +36,8 @@ char *wy_record_text(const wy_plan *plan, size_t run, const wy_result *result, c
             json_array_append_new(figures,
                                   json_pack("[soss]", term->name, wy_json_value(figure), term->unit, term->label));
     }
+    if (result && plan->grid->probes)
+        add_monthly_peaks(figures, result);
     g_autofree char *cause = result ? NULL : g_utf8_make_valid(failure, -1);
     json_t *record =
         json_pack("{ss sI ss* so}", SWEEP_KEY, plan->id, "run", (json_int_t)run, "failure", cause, "figures", figures);

@@ -3,6 +3,9 @@
 
 #include "sim/studies/sweep/plan.h"
 
+/* In a study of uncertainty, a record has each month's peak as a figure of this name, followed by the month. */
+#define WY_MONTHLY_PEAK "monthly_peak_kw."
+
 typedef struct {
     GArray *figures;     /* of wy_figure, without provenance or help; none if the run failed */
     wy_result *notes;    /* its warnings */

@@ -6,7 +6,12 @@ WY_COMMAND(command);
 static bool compare(char **argv, GError **error)
 {
     g_auto(wy_arguments) arguments = {0};
-    const GOptionEntry options[] = {WY_ALSO_OUT_OPTION(arguments), WY_FORCE_OPTION(arguments), {0}};
+    gboolean shows_all = FALSE;
+    const GOptionEntry options[] = {
+        WY_OPTION("all", 'a', NONE, &shows_all, "Show all that differs, in place of a dozen figures", NULL),
+        WY_ALSO_OUT_OPTION(arguments),
+        WY_FORCE_OPTION(arguments),
+        {0}};
     if (!wy_cli_parse(&command, argv, options, 2, SIZE_MAX, &arguments, error))
         return false;
     if (arguments.count > WY_MOST_COMPARED)
@@ -15,7 +20,8 @@ static bool compare(char **argv, GError **error)
     g_autoptr(wy_result) result = wy_compare((const char *const *)arguments.operands, error);
     g_autoptr(wy_folder) folder = NULL;
     return result && wy_cli_open_out(&arguments, &folder, error) &&
-           wy_cli_finish(result, folder, &arguments, wy_terminal_comparison, error);
+           wy_cli_finish(result, folder, &arguments, shows_all ? wy_terminal_whole_comparison : wy_terminal_comparison,
+                         error);
 }
 
 static const wy_command command = {

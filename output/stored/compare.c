@@ -6,6 +6,8 @@
 #include "core/result_parts.h"
 #include "output/format.h"
 #include "output/store.h"
+#include "output/stored/compare_parts.h"
+#include "output/unequal_work.h"
 
 static const wy_term terms[] = {
     {"provenance.name", "", "Name", "What the result is."},
@@ -14,6 +16,9 @@ static const wy_term terms[] = {
     {"runs.*.command", "", "Command of run *", "The command that gave it."},
     {"compared_figures", "", "Figures that differ", "Table: their values are under runs.N."},
     {"compared_figures.figure", "", "Figure", "Its name."},
+    {"leading_figures", "", "Chief figures that differ",
+     "Table: a dozen of them, which a decision most often rests on."},
+    {"leading_figures.figure", "", "Figure", "Its name."},
     {"compared_keys", "", "Scenario keys that differ", "Table: a row for each, and a column for each run."},
     {"compared_keys.key", "", "Key", "Its dotted path."},
     {"compared_keys.*", "", "*", "The value in that run; empty if it has none."},
@@ -26,9 +31,6 @@ static const wy_term terms[] = {
     {"load_duration.it_kw", "kW", "IT power", "The one-minute mean."},
     {0},
 };
-
-/* Only so much of a list stands in one cell. */
-enum { LONGEST_IN_LINE = 8 };
 
 static bool same_figure(const wy_figure *a, const wy_figure *b)
 {
@@ -107,73 +109,6 @@ static void compare_figures(wy_result *result, const GPtrArray *runs)
     }
 }
 
-/* Texts by name, with one for each run. */
-typedef struct {
-    GPtrArray *names;  /* in the order in which they were met */
-    GHashTable *cells; /* a name's texts, each "" at first */
-    guint runs, run;   /* how many there are, and which is being read */
-} text_table;
-
-static void add_text(text_table *texts, const char *name, const char *text)
-{
-    char **cells = g_hash_table_lookup(texts->cells, name);
-    if (!cells) {
-        cells = g_new0(char *, texts->runs + 1);
-        for (guint i = 0; i < texts->runs; i++)
-            cells[i] = g_strdup("");
-        g_ptr_array_add(texts->names, g_strdup(name));
-        g_hash_table_insert(texts->cells, texts->names->pdata[texts->names->len - 1], cells);
-    }
-    g_autofree char *earlier = cells[texts->run];
-    cells[texts->run] = g_strconcat(earlier, *earlier ? ", " : "", text, NULL);
-}
-
-static void add_node(text_table *texts, const wy_yaml *node, const char *path)
-{
-    if (node && node->text)
-        add_text(texts, path, node->text);
-    for (size_t i = 0; i < wy_yaml_count(node); i++) {
-        const wy_yaml *child = wy_yaml_at(node, i);
-        g_autofree char *index = g_strdup_printf("%zu", i);
-        g_autofree char *inner = g_strconcat(path, *path ? "." : "", child->key ? child->key : index, NULL);
-        bool is_in_line = !child->key && child->text && wy_yaml_count(node) <= LONGEST_IN_LINE;
-        add_node(texts, child, is_in_line ? path : inner);
-    }
-}
-
-static void add_keys(text_table *texts, const wy_result *run)
-{
-    add_node(texts, run->scenario, "");
-}
-
-static void add_inputs(text_table *texts, const wy_result *run)
-{
-    for (guint i = 0; i < run->sources->len; i++)
-        add_text(texts, g_array_index(run->sources, wy_source, i).name,
-                 g_array_index(run->sources, wy_source, i).sha256);
-}
-
-static void compare_texts(wy_frame *table, const char *heading, const GPtrArray *runs,
-                          void (*read)(text_table *, const wy_result *))
-{
-    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GHashTable) all = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_strfreev);
-    for (guint i = 0; i < runs->len; i++)
-        read(&(text_table){names, all, runs->len, i}, runs->pdata[i]);
-    for (guint row = 0; row < names->len; row++) {
-        char **cells = g_hash_table_lookup(all, names->pdata[row]), **other = cells;
-        while (*other && g_str_equal(*other, *cells))
-            other++;
-        if (!*other)
-            continue;
-        wy_frame_put_text(table, heading, names->pdata[row]);
-        for (guint i = 0; i < runs->len; i++) {
-            g_autofree char *column = g_strdup_printf("run_%u", i + 1);
-            wy_frame_put_text(table, column, cells[i]);
-        }
-    }
-}
-
 static void add_run(wy_result *result, wy_frame *curves, const wy_result *run, guint number, const char *path)
 {
     const char *command = wy_result_text(run, "provenance.command");
@@ -193,8 +128,10 @@ static void add_run(wy_result *result, wy_frame *curves, const wy_result *run, g
 /* What a reader must know of all the runs, if they agree in it. */
 static void copy_common_figures(wy_result *result, const GPtrArray *runs)
 {
-    for (const char *const *name = (const char *[]){"period.timezone", "it.boundary", "traces.origin", NULL}; *name;
-         name++) {
+    static const char *const names[] = {
+        "period.timezone",  "it.boundary", "traces.origin", "facility.origin", "weather.source",
+        "provenance.title", NULL};
+    for (const char *const *name = names; *name; name++) {
         const wy_figure *figure = wy_result_figure(runs->pdata[0], *name);
         if (figure && figure->kind == WY_TEXT && !differs(runs, *name))
             wy_result_copy_figure(result, figure);
@@ -235,6 +172,12 @@ static void warn_if_not_comparable(wy_result *result, const GPtrArray *runs)
     for (size_t i = 0; i < G_N_ELEMENTS(consequences); i++)
         if (differs(runs, consequences[i][0]))
             wy_result_warn(result, "the runs differ in %s, so %s", consequences[i][0], consequences[i][1]);
+    g_auto(wy_work_range) work = {0};
+    for (guint i = 0; i < runs->len; i++) {
+        g_autofree char *name = g_strdup_printf("run %u", i + 1);
+        wy_work_range_add_runs(&work, name, (const wy_result *const *)&runs->pdata[i], 1);
+    }
+    wy_work_range_warn(&work, result);
 }
 
 wy_result *wy_compare(const char *const *paths, GError **error)
@@ -256,10 +199,11 @@ wy_result *wy_compare(const char *const *paths, GError **error)
     wy_result_set_text(result, "Comparison of runs", "provenance.name");
     wy_result_set_text(result, command->str, "provenance.command");
     copy_common_figures(result, runs);
-    pass_on_warnings(result, runs);
     warn_if_not_comparable(result, runs);
-    compare_texts(wy_result_add_frame(result, "compared_keys", false), "key", runs, add_keys);
-    compare_texts(wy_result_add_frame(result, "compared_inputs", false), "input", runs, add_inputs);
+    pass_on_warnings(result, runs);
+    wy_compare_scenarios(runs, result);
     compare_figures(result, runs);
+    wy_choose_leading_figures(wy_result_frame(result, "compared_figures"),
+                              wy_result_add_frame(result, "leading_figures", false));
     return g_steal_pointer(&result);
 }

@@ -12,6 +12,7 @@ char *wy_terminal_figures(const wy_result *result, bool styled);
 
 /* Each of these takes only the result of the command that it is named for. */
 char *wy_terminal_comparison(const wy_result *result, bool styled);
+char *wy_terminal_whole_comparison(const wy_result *result, bool styled); /* compare --all */
 char *wy_terminal_sweep(const wy_result *result, bool styled);
 char *wy_terminal_uncertainty(const wy_result *result, bool styled);
 char *wy_terminal_size(const wy_result *result, bool styled);

@@ -7,6 +7,8 @@
 
 /* Enough of a checksum to tell files apart. */
 enum { CHECKSUM_LETTERS = 12 };
+/* Without --all, so many keys are shown, and so many inputs. */
+enum { FEW_TEXTS = 8 };
 
 static const wy_figure *of_run(const wy_result *result, guint run, const char *part, const char *name)
 {
@@ -27,11 +29,11 @@ static void show_heading(wy_screen *screen, const wy_frame *table, guint runs, b
     }
 }
 
-static void show_texts(wy_screen *screen, const wy_frame *table, guint runs, size_t most_letters)
+static void show_texts(wy_screen *screen, const wy_frame *table, guint runs, size_t most_rows, size_t most_letters)
 {
     if (wy_frame_rows(table))
         show_heading(screen, table, runs, false);
-    for (size_t row = 0; row < wy_frame_rows(table); row++) {
+    for (size_t row = 0; row < MIN(wy_frame_rows(table), most_rows); row++) {
         wy_screen_row(screen);
         for (guint i = 0; i < table->columns->len; i++) {
             const char *text = ((const wy_column *)table->columns->pdata[i])->texts->pdata[row];
@@ -39,6 +41,8 @@ static void show_texts(wy_screen *screen, const wy_frame *table, guint runs, siz
             wy_screen_left(screen, WY_PLAIN, *shown ? shown : "-");
         }
     }
+    if (wy_frame_rows(table) > most_rows)
+        wy_screen_print(screen, WY_DIM, "--all shows %zu more.", wy_frame_rows(table) - most_rows);
 }
 
 /* Without its unit, which stands with the label so that two runs fit a line. */
@@ -74,7 +78,7 @@ static void show_figure(wy_screen *screen, const wy_result *result, const wy_zon
     }
 }
 
-char *wy_terminal_comparison(const wy_result *result, bool styled)
+static char *comparison(const wy_result *result, bool styled, bool shows_all)
 {
     wy_screen *screen = wy_screen_new(styled);
     guint runs = 0;
@@ -87,21 +91,36 @@ char *wy_terminal_comparison(const wy_result *result, bool styled)
     const char *boundary = wy_result_text(result, "it.boundary");
     if (boundary)
         wy_screen_print(screen, WY_PLAIN, "IT figures are at the %s boundary.", boundary);
-    const wy_frame *keys = wy_result_frame(result, "compared_keys"),
-                   *inputs = wy_result_frame(result, "compared_inputs");
-    show_texts(screen, keys, runs, 0);
-    show_texts(screen, inputs, runs, CHECKSUM_LETTERS);
-    wy_screen_gap(screen);
-    if (!wy_frame_rows(keys) && !wy_frame_rows(inputs))
-        wy_screen_print(screen, WY_PLAIN, "The scenarios and their inputs are the same.");
 
-    const wy_frame *figures = wy_result_frame(result, "compared_figures");
+    const wy_frame *all = wy_result_frame(result, "compared_figures"),
+                   *figures = shows_all ? all : wy_result_frame(result, "leading_figures");
     g_autoptr(wy_zone) zone = wy_result_zone(result);
+    wy_screen_gap(screen);
     if (wy_frame_rows(figures))
         show_heading(screen, figures, runs, true);
     else
         wy_screen_print(screen, WY_PLAIN, "Every figure is the same.");
     for (size_t row = 0; row < wy_frame_rows(figures); row++)
         show_figure(screen, result, zone, runs, wy_frame_text(figures, "figure", row));
+    if (wy_frame_rows(all) > wy_frame_rows(figures))
+        wy_screen_print(screen, WY_DIM, "--all shows %zu more.", wy_frame_rows(all) - wy_frame_rows(figures));
+
+    const wy_frame *keys = wy_result_frame(result, "compared_keys"),
+                   *inputs = wy_result_frame(result, "compared_inputs");
+    show_texts(screen, keys, runs, shows_all ? SIZE_MAX : FEW_TEXTS, 0);
+    show_texts(screen, inputs, runs, shows_all ? SIZE_MAX : FEW_TEXTS, CHECKSUM_LETTERS);
+    wy_screen_gap(screen);
+    if (!wy_frame_rows(keys) && !wy_frame_rows(inputs))
+        wy_screen_print(screen, WY_PLAIN, "The scenarios and their inputs are the same.");
     return wy_screen_finish(screen);
+}
+
+char *wy_terminal_comparison(const wy_result *result, bool styled)
+{
+    return comparison(result, styled, false);
+}
+
+char *wy_terminal_whole_comparison(const wy_result *result, bool styled)
+{
+    return comparison(result, styled, true);
 }

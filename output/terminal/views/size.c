@@ -96,18 +96,54 @@ static void show_trials(wy_screen *screen, const wy_frame *trials)
     }
 }
 
+static void show_options(wy_screen *screen, const wy_result *result)
+{
+    const wy_frame *options = wy_result_frame(result, "options");
+    if (!options)
+        return;
+    wy_screen_row(screen);
+    wy_screen_left(screen, WY_DIM, "");
+    wy_screen_right(screen, WY_DIM, wy_result_text(result, "size.key"));
+    wy_screen_right(screen, WY_DIM, wy_result_text(result, "best.figure"));
+    for (size_t row = 0; row < wy_frame_rows(options); row++) {
+        wy_style style = g_str_equal(wy_frame_text(options, "is_best", row), "yes") ? WY_BOLD : WY_PLAIN;
+        wy_screen_row(screen);
+        wy_screen_left(screen, style, wy_frame_text(options, "setting", row));
+        put_number(screen, wy_frame_number(options, "value", row));
+        put_number(screen, wy_frame_number(options, "figure", row));
+    }
+    wy_screen_gap(screen);
+}
+
+static void show_what_binds(wy_screen *screen, const wy_result *result)
+{
+    const char *limit = wy_result_text(result, "size.binding_limit");
+    if (limit)
+        wy_screen_print(screen, WY_PLAIN, "%s binds: it fails at %.15g.", limit,
+                        wy_result_number(result, "size.next_value"));
+    else if (wy_result_text(result, "size.setting"))
+        wy_screen_print(screen, WY_PLAIN, "No limit binds.");
+}
+
 char *wy_terminal_size(const wy_result *result, bool styled)
 {
-    const char *setting = wy_result_text(result, "size.setting");
+    const char *setting = wy_result_text(result, "size.setting"), *best = wy_result_text(result, "best.setting");
     double seeds = wy_result_number(result, "size.seeds");
     wy_screen *screen = wy_screen_new(styled);
-    wy_screen_print(screen, WY_PLAIN, "%s: the %s %s at which every limit holds on %.0f seed%s",
-                    wy_result_text(result, "provenance.name"),
+    wy_screen_print(screen, WY_BOLD, "%s", best ? best : "");
+    wy_screen_print(screen, WY_BOLD, "%s", setting ? setting : "There is no answer.");
+    show_what_binds(screen, result);
+    wy_screen_gap(screen);
+    wy_screen_print(screen, WY_PLAIN, "%s: the %s %s at which every limit holds on %.0f seed%s.",
+                    wy_result_title(result),
                     g_str_equal(wy_result_text(result, "size.goal"), "max") ? "highest" : "lowest",
                     wy_result_text(result, "size.key"), seeds, seeds > 1 ? "s" : "");
+    if (best)
+        wy_screen_print(screen, WY_PLAIN, "Of the settings below, it has the %s %s.",
+                        g_str_equal(wy_result_text(result, "best.goal"), "max") ? "most" : "least",
+                        wy_result_text(result, "best.figure"));
     wy_screen_gap(screen);
-    wy_screen_print(screen, WY_BOLD, "%s", setting ? setting : "There is no answer.");
-    wy_screen_gap(screen);
+    show_options(screen, result);
     if (setting)
         show_answer(screen, result);
     else

@@ -1,12 +1,13 @@
 /* A sweep at a terminal. A few points stand side by side, as in a paper's table, and many stand one under another. */
 #include <math.h>
 
+#include "core/result_parts.h"
 #include "output/decimal.h"
 #include "output/folder/file_names.h"
 #include "output/format.h"
 #include "output/terminal/terminal.h"
 
-enum { MOST_ROWS = 60 };
+enum { MOST_ROWS = 60, FEWEST_BARS = 3, MOST_BARS = 20, LONGEST_BAR = 36 };
 
 static void put_key(wy_screen *screen, const wy_column *column, size_t row)
 {
@@ -80,6 +81,35 @@ static void show_one_under_another(wy_screen *screen, const wy_frame *table, cha
         wy_screen_print(screen, WY_DIM, "The other points are in " WY_POINTS_FILE ".");
 }
 
+/* The first line of the leading curve, as bars from zero. */
+static void show_curve(wy_screen *screen, const wy_result *result)
+{
+    const char *key = wy_result_text(result, "sweep.lead_key");
+    g_autofree char *name = g_strconcat("against.", key, NULL);
+    const wy_frame *curve = wy_result_frame(result, name);
+    const wy_column *means = curve ? statistic(curve, wy_result_text(result, "sweep.lead"), ".mean") : NULL;
+    size_t rows = 0;
+    double most = 0;
+    for (; means && rows < means->numbers->len &&
+           g_str_equal(wy_frame_text(curve, "line", rows), wy_frame_text(curve, "line", 0));
+         rows++)
+        most = fmax(most, fabs(g_array_index(means->numbers, double, rows)));
+    if (rows < FEWEST_BARS)
+        return;
+    const char *line = wy_frame_text(curve, "line", 0);
+    wy_screen_print(screen, WY_BOLD, "%s against %s%s%s", means->term.label, key, *line ? ", at " : "", line);
+    for (size_t bar = 0, bars = MIN(rows, MOST_BARS); bar < bars; bar++) {
+        size_t row = bar * (rows - 1) / (bars - 1);
+        double mean = g_array_index(means->numbers, double, row);
+        g_autofree char *marks = g_strnfill((size_t)fmax(round(LONGEST_BAR * fabs(mean) / most), 0), '#');
+        wy_screen_row(screen);
+        put_key(screen, wy_frame_column(curve, key), row);
+        wy_screen_right(screen, WY_PLAIN, wy_format_value(mean, &means->term).text);
+        wy_screen_left(screen, WY_DIM, marks);
+    }
+    wy_screen_gap(screen);
+}
+
 char *wy_terminal_sweep(const wy_result *result, bool styled)
 {
     const wy_frame *table = wy_result_frame(result, "points");
@@ -87,11 +117,12 @@ char *wy_terminal_sweep(const wy_result *result, bool styled)
     g_auto(GStrv) figures = g_strsplit(wy_result_text(result, "sweep.shown"), " ", -1);
     double points = wy_result_number(result, "sweep.points"), seeds = wy_result_number(result, "sweep.seeds");
     wy_screen *screen = wy_screen_new(styled);
-    wy_screen_print(screen, WY_BOLD, "%s, %s point%s x %s seed%s", wy_result_text(result, "provenance.name"),
+    wy_screen_print(screen, WY_BOLD, "%s, %s point%s x %s seed%s", wy_result_title(result),
                     wy_format_number(points).text, points > 1 ? "s" : "", wy_format_number(seeds).text,
                     seeds > 1 ? "s" : "");
     wy_screen_print(screen, WY_DIM, "%s", seeds > 1 ? "Means over the seeds, +- their 95 % confidence intervals" : "");
     wy_screen_gap(screen);
+    show_curve(screen, result);
     if (points <= WY_FEW_POINTS)
         show_side_by_side(screen, table, keys, figures);
     else

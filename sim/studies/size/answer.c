@@ -218,5 +218,10 @@ const wy_trial *wy_answer_report(const wy_size_spec *spec, const wy_search *sear
     for (size_t i = 0; i < search->limit_count; i++)
         report_limit(&self, i, limits);
     report_trials(&self);
+    if (spec->best_figure) {
+        const wy_term *term = &wy_result_figure(sample, spec->best_figure)->term;
+        wy_result_declare_copy(result, &(wy_term){"best.value", term->unit, term->label, term->help});
+        wy_result_set_or(result, self.best ? self.best->best_figure : NAN, "no answer has the figure", "best.value");
+    }
     return self.best;
 }

@@ -4,14 +4,16 @@
 
 #include "core/result_parts.h"
 #include "output/format.h"
+#include "output/unequal_work.h"
 
 static const char *const figures[] = {
-    "fleet.nodes", "busy.gpu_hours", "it.energy_mwh", "facility.energy_mwh", "cost.total", "emissions.location_t",
+    "fleet.nodes",         "busy.gpu_hours", "work.done_gpu_hours",  "it.energy_mwh",
+    "facility.energy_mwh", "cost.total",     "emissions.location_t",
 };
 /* The parts whose capacity does not depend on the weather. */
 static const char *const parts[] = {"transformer", "ups", "pdu", "air", "liquid"};
 
-static double mean(const GPtrArray *runs, const char *figure)
+double wy_mean_of_runs(const GPtrArray *runs, const char *figure)
 {
     double sum = 0;
     for (guint i = 0; i < runs->len; i++)
@@ -39,7 +41,7 @@ static void report_changes(const GPtrArray *given, const GPtrArray *answered, wy
 {
     wy_frame *table = wy_result_add_frame(result, "changes", false);
     for (size_t i = 0; i < G_N_ELEMENTS(figures); i++) {
-        double before = mean(given, figures[i]), after = mean(answered, figures[i]);
+        double before = wy_mean_of_runs(given, figures[i]), after = wy_mean_of_runs(answered, figures[i]);
         if (isnan(after - before))
             continue;
         const wy_term *term = &wy_result_figure(answered->pdata[0], figures[i])->term;
@@ -51,6 +53,10 @@ static void report_changes(const GPtrArray *given, const GPtrArray *answered, wy
         wy_frame_put(table, "difference", after - before);
     }
     warn_of_resized_plant(given->pdata[0], answered->pdata[0], result);
+    g_auto(wy_work_range) work = {0};
+    wy_work_range_add_runs(&work, "the scenario as given", (const wy_result *const *)given->pdata, given->len);
+    wy_work_range_add_runs(&work, "the answer", (const wy_result *const *)answered->pdata, answered->len);
+    wy_work_range_warn(&work, result);
 }
 
 static double highest(const GPtrArray *runs, const char *figure)

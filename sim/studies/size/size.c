@@ -9,15 +9,16 @@
 /* Runs with more jobs than this take many seconds, and only --between leads to larger ones. */
 #define COSTLY_JOBS 3e7
 
-typedef struct {
+struct wy_sizing {
     const wy_size_spec *spec;
     const wy_workers *workers;
     int64_t first_seed;
     wy_demand_scaling demand;
     wy_search search;
     double trials_left;
+    const wy_trial *answer;
     wy_result *result;
-} size_study;
+};
 
 typedef struct {
     const wy_scenario *scenario;
@@ -35,14 +36,14 @@ static bool run_seed(size_t index, const wy_run_options *options, void *data, GE
 
 static bool report(double done, void *data)
 {
-    const size_study *self = data;
+    const wy_sizing *self = data;
     const wy_progress *progress = &self->workers->progress;
     double tried = self->search.trials->len;
     return !progress->report || progress->report((tried + done) / (tried + self->trials_left + 1), progress->data);
 }
 
 /* The results of every seed. The caller frees the list. */
-static GPtrArray *run_seeds(size_study *self, const wy_scenario *scenario, GError **error)
+static GPtrArray *run_seeds(wy_sizing *self, const wy_scenario *scenario, GError **error)
 {
     g_autoptr(GPtrArray) runs = g_ptr_array_new_with_free_func((GDestroyNotify)wy_result_free);
     g_ptr_array_set_size(runs, (int)self->spec->seeds);
@@ -51,7 +52,7 @@ static GPtrArray *run_seeds(size_study *self, const wy_scenario *scenario, GErro
     return has_run ? g_steal_pointer(&runs) : NULL;
 }
 
-static wy_scenario *scenario_at(const size_study *self, int64_t index, GError **error)
+static wy_scenario *scenario_at(const wy_sizing *self, int64_t index, GError **error)
 {
     g_autoptr(wy_scenario) scenario = wy_scenario_copy(self->spec->scenario);
     bool is_set =
@@ -72,7 +73,7 @@ static double worst_figure(const wy_figure_limit *limit, const GPtrArray *runs)
 }
 
 /* Adds a trial. `*sample` receives the first run of all. */
-static bool try_value(size_study *self, int64_t index, wy_result **sample, GError **error)
+static bool try_value(wy_sizing *self, int64_t index, wy_result **sample, GError **error)
 {
     const wy_size_spec *spec = self->spec;
     wy_label value = wy_range_text(&self->search.candidates.values, index);
@@ -95,6 +96,12 @@ static bool try_value(size_study *self, int64_t index, wy_result **sample, GErro
             return false;
         trial.figures[i] = runs ? worst_figure(&spec->limits[i], runs) : NAN;
     }
+    if (runs && !*sample && spec->best_figure &&
+        !wy_figure_is_number(runs->pdata[0], "--best", spec->best_figure, error))
+        return false;
+    for (int i = 0; runs && i < WY_WORK_FIGURES; i++)
+        trial.work[i] = wy_mean_of_runs(runs, wy_work_figures[i]);
+    trial.best_figure = runs && spec->best_figure ? wy_mean_of_runs(runs, spec->best_figure) : NAN;
     wy_search_add(&self->search, &trial);
     if (runs && !*sample)
         *sample = g_ptr_array_steal_index(runs, 0);
@@ -116,7 +123,7 @@ static bool has_figures(const wy_search *search, const wy_result *sample, GError
     return true;
 }
 
-static wy_result *search(size_study *self, GError **error)
+static wy_result *search(wy_sizing *self, GError **error)
 {
     g_autoptr(wy_result) sample = NULL;
     for (int64_t index; (index = wy_search_next(&self->search, &self->trials_left)) >= 0;)
@@ -127,7 +134,7 @@ static wy_result *search(size_study *self, GError **error)
 }
 
 /* As run_seeds, but a scenario that cannot be run is no failure, and leaves `*runs` NULL. */
-static bool try_seeds(size_study *self, const wy_scenario *scenario, GPtrArray **runs, GError **error)
+static bool try_seeds(wy_sizing *self, const wy_scenario *scenario, GPtrArray **runs, GError **error)
 {
     g_autoptr(GError) cause = NULL;
     *runs = run_seeds(self, scenario, &cause);
@@ -138,50 +145,88 @@ static bool try_seeds(size_study *self, const wy_scenario *scenario, GPtrArray *
 }
 
 /* Runs the answer once more at 0.1 s, or as it is if the scenario does not allow that, and the scenario as given. */
-static bool describe_answer(size_study *self, int64_t index, GError **error)
+static bool describe_answer(wy_sizing *self, const wy_scenario *as_given, wy_result *result, GError **error)
 {
-    g_autoptr(wy_scenario) scenario = scenario_at(self, index, error);
+    g_autoptr(wy_scenario) scenario = scenario_at(self, self->answer->index, error);
     if (!scenario)
         return false;
     g_autoptr(wy_scenario) fine = wy_scenario_copy(scenario);
     g_autoptr(GPtrArray) runs = NULL, given = NULL;
     self->trials_left = 0;
     if (!wy_scenario_set(fine, "resolution", "0.1s", error) || !try_seeds(self, fine, &runs, error) ||
-        !try_seeds(self, self->spec->scenario, &given, error))
+        !try_seeds(self, as_given, &given, error))
         return false;
     runs = runs ? runs : run_seeds(self, scenario, error);
     if (!runs)
         return false;
-    wy_report_at_value(runs, given, scenario, self->result);
+    wy_report_at_value(runs, given, scenario, result);
     return true;
 }
 
-wy_result *wy_size(const wy_size_spec *spec, const wy_workers *workers, GError **error)
+wy_sizing *wy_sizing_search(const wy_size_spec *spec, const wy_workers *workers, GError **error)
 {
     g_autoptr(wy_site) site = wy_site_new(spec->scenario, workers->threads, error);
     if (!site || !wy_check_seeds(site, spec->seeds, error))
         return NULL;
-    g_autoptr(wy_result) result = wy_result_new();
-    g_autoptr(GArray) trials = g_array_new(FALSE, FALSE, sizeof(wy_trial));
-    size_study self = {spec,
-                       workers,
-                       site->settings->seed,
-                       .search = {{{0}}, spec->seeks_most, spec->limits, spec->limit_count, trials},
-                       .trials_left = 16,
-                       .result = result};
-    if (!wy_candidates_read(spec->key, spec->between, site->notes->scenario, &self.search.candidates, error))
+    g_autoptr(wy_sizing) self = g_new(wy_sizing, 1);
+    *self = (wy_sizing){spec,
+                        workers,
+                        site->settings->seed,
+                        .search = {{{0}},
+                                   spec->seeks_most,
+                                   spec->limits,
+                                   spec->limit_count,
+                                   g_array_new(FALSE, FALSE, sizeof(wy_trial))},
+                        .trials_left = 16,
+                        .result = wy_result_new()};
+    if (!wy_candidates_read(spec->key, spec->between, site->notes->scenario, &self->search.candidates, error))
         return wy_fail_within(error, "%s %s: ", spec->seeks_most ? "--max" : "--min", spec->key);
-    if (!wy_demand_scaling_choose(site, spec->key, spec->demand, &(wy_workers){workers->threads, {report, &self}},
-                                  &self.demand, error))
+    if (!wy_demand_scaling_choose(site, spec->key, spec->demand, &(wy_workers){workers->threads, {report, self}},
+                                  &self->demand, error))
         return NULL;
-    g_autoptr(wy_result) sample = search(&self, error);
+    g_autoptr(wy_result) sample = search(self, error);
     if (!sample)
         return NULL;
 
-    const wy_trial *answer = wy_answer_report(spec, &self.search, sample, result);
-    if (self.demand.rule != WY_DEMAND_UNSTATED)
-        wy_result_set_text(result, wy_demand_rule_names[self.demand.rule], "size.demand");
-    wy_demand_warn(site, spec->key, spec->seeks_most, spec->demand, result);
+    wy_result *result = self->result;
     result->scenario = wy_yaml_copy(site->notes->scenario);
-    return !answer || describe_answer(&self, answer->index, error) ? g_steal_pointer(&result) : NULL;
+    self->answer = wy_answer_report(spec, &self->search, sample, result);
+    if (self->demand.rule != WY_DEMAND_UNSTATED)
+        wy_result_set_text(result, wy_demand_rule_names[self->demand.rule], "size.demand");
+    wy_demand_warn(site, spec->key, spec->seeks_most, spec->demand, result);
+    return g_steal_pointer(&self);
+}
+
+void wy_sizing_free(wy_sizing *sizing)
+{
+    if (!sizing)
+        return;
+    g_array_unref(sizing->search.trials);
+    wy_result_free(sizing->result);
+    g_free(sizing);
+}
+
+const wy_result *wy_sizing_so_far(const wy_sizing *sizing)
+{
+    return sizing->result;
+}
+
+const wy_trial *wy_sizing_answer(const wy_sizing *sizing)
+{
+    return sizing->answer;
+}
+
+wy_result *wy_sizing_finish(wy_sizing *sizing, const wy_scenario *given, GError **error)
+{
+    g_autoptr(wy_result) result = wy_result_new();
+    wy_result_declare(result, wy_size_terms);
+    wy_result_absorb(result, sizing->result);
+    result->scenario = wy_yaml_copy(sizing->result->scenario);
+    return !sizing->answer || describe_answer(sizing, given, result, error) ? g_steal_pointer(&result) : NULL;
+}
+
+wy_result *wy_size(const wy_size_spec *spec, const wy_workers *workers, GError **error)
+{
+    g_autoptr(wy_sizing) sizing = wy_sizing_search(spec, workers, error);
+    return sizing ? wy_sizing_finish(sizing, spec->scenario, error) : NULL;
 }

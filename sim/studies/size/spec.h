@@ -14,6 +14,8 @@ typedef struct {
     wy_figure_limit limits[WY_MOST_LIMITS];
     size_t limit_count, seeds;
     wy_demand_rule demand;
+    const char *best_figure; /* NULL, or a figure whose mean at the answer becomes `best.value` */
+    bool best_is_lowest;
     const char *command; /* for the provenance */
 } wy_size_spec;
 

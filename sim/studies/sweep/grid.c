@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "sim/studies/provenance.h"
 #include "sim/studies/range.h"
 
 wy_sweep_grid *wy_sweep_grid_new(void)
@@ -21,7 +22,7 @@ void wy_sweep_grid_free(wy_sweep_grid *grid)
     g_free(grid);
 }
 
-static bool has_room(double points, GError **error)
+bool wy_sweep_has_room(double points, GError **error)
 {
     return points <= WY_MOST_POINTS ||
            wy_fail(error, "that makes %.0f points, and a sweep has at most %d; take wider steps, or split the sweep",
@@ -41,7 +42,7 @@ static bool fits_list(const wy_sweep_grid *grid, const GPtrArray *values, GError
 
 static bool fits_product(const wy_sweep_grid *grid, const GPtrArray *values, GError **error)
 {
-    if (!has_room((double)grid->points * values->len, error))
+    if (!wy_sweep_has_room((double)grid->points * values->len, error))
         return false;
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < values->len; i++)
@@ -67,71 +68,6 @@ bool wy_sweep_grid_add(wy_sweep_grid *grid, const char *key, GPtrArray *values, 
     grid->values[grid->key_count++] = g_ptr_array_ref(values);
     grid->points = (grid->probes ? 1 : grid->points) * values->len;
     return true;
-}
-
-/* The length of the text up to the first comma that is outside brackets and quotes. */
-static size_t value_length(const char *text)
-{
-    const char *c = text;
-    char quote = '\0';
-    for (int depth = 0; *c && (*c != ',' || depth > 0 || quote); c++) {
-        if (quote == '"' && *c == '\\' && c[1])
-            c++;
-        else if (quote && *c == quote)
-            quote = '\0';
-        else if (!quote && strchr("\"'", *c) && (c == text || strchr(" [{,:'", c[-1]))) /* but not in o'clock */
-            quote = *c;
-        else if (!quote)
-            depth += (*c == '[' || *c == '{') - (*c == ']' || *c == '}');
-    }
-    return (size_t)(c - text);
-}
-
-static bool add_values(GPtrArray *values, const char *text, GError **error)
-{
-    if (!*text)
-        return wy_fail(error, "a value is empty; write A,B,C or FROM:TO:STEP, without spaces unless in quotes");
-    if (g_regex_match_simple("^0[0-9]+$", text, 0, 0))
-        return wy_fail(error, "%s looks like a part of a number; a comma ends a value, so write numbers without one",
-                       text);
-    if (!wy_is_range(text)) {
-        g_ptr_array_add(values, g_strdup(text));
-        return true;
-    }
-    wy_range range;
-    if (!wy_range_parse(text, &range, error) || !has_room((double)range.count + values->len, error))
-        return false;
-    for (int64_t i = 0; i < range.count; i++)
-        g_ptr_array_add(values, g_strdup(wy_range_text(&range, i).text));
-    return true;
-}
-
-bool wy_sweep_grid_vary(wy_sweep_grid *grid, const char *argument, GError **error)
-{
-    g_auto(GStrv) parts = g_strsplit(argument, "=", 2);
-    if (!g_utf8_validate(argument, -1, NULL))
-        return wy_fail(error, "--vary %s: this is not UTF-8; type it again", argument);
-    if (g_strv_length(parts) != 2)
-        return wy_fail(error, "--vary %s: there are no values; write KEY=A,B,C or KEY=FROM:TO:STEP", argument);
-    const char *key = g_strstrip(parts[0]);
-    g_autoptr(GPtrArray) values = g_ptr_array_new_with_free_func(g_free);
-    for (const char *rest = parts[1];; rest++) {
-        g_autofree char *text = g_strndup(rest, value_length(rest));
-        rest += strlen(text);
-        if (!add_values(values, g_strstrip(text), error))
-            return wy_fail_within(error, "--vary %s: ", key);
-        if (!*rest)
-            return wy_sweep_grid_add(grid, key, values, error) || wy_fail_within(error, "--vary %s: ", key);
-    }
-}
-
-wy_sweep_grid *wy_sweep_grid_of(char *const *arguments, GError **error)
-{
-    g_autoptr(wy_sweep_grid) grid = wy_sweep_grid_new();
-    for (; arguments && *arguments; arguments++)
-        if (!wy_sweep_grid_vary(grid, *arguments, error))
-            return NULL;
-    return g_steal_pointer(&grid);
 }
 
 const char *wy_sweep_grid_value(const wy_sweep_grid *grid, size_t point, size_t key)
@@ -174,4 +110,38 @@ char *wy_sweep_grid_heading(const wy_sweep_grid *grid, const char *figure)
         if (g_str_equal(grid->keys[i], figure)) /* jobs.per_day, for one, is both */
             return g_strconcat("result.", figure, NULL);
     return g_strdup(figure);
+}
+
+/* Its values came with --vary or from a file, although they are put in as --set does it. */
+bool wy_sweep_grid_fail_at(const wy_sweep_grid *grid, size_t point, GError **error)
+{
+    GString *message = g_string_new((*error)->message);
+    const wy_yaml *written = NULL;
+    for (size_t i = 0; i < grid->key_count; i++) {
+        g_autofree char *place = g_strdup_printf("--set %s: ", grid->keys[i]);
+        if (g_string_replace(message, place, "", 1))
+            written = grid->places[i];
+    }
+    g_free((*error)->message);
+    (*error)->message = g_string_free(message, FALSE);
+    if (written)
+        return wy_fail_under(error, written);
+    g_autofree char *name = wy_sweep_grid_point_name(grid, point);
+    return grid->key_count && wy_fail_within(error, "at %s: ", name);
+}
+
+void wy_sweep_grid_put_column(const wy_sweep_grid *grid, size_t key, wy_frame *table)
+{
+    double number;
+    bool is_number = true;
+    for (guint i = 0; i < grid->values[key]->len; i++)
+        is_number = is_number && wy_plain_number(grid->values[key]->pdata[i], &number);
+    wy_declare_in(table->term.name, (wy_term){grid->keys[key], "", grid->keys[key], "A varied key."}, table->owner);
+    for (size_t point = 0; point < grid->points; point++) {
+        const char *text = wy_sweep_grid_value(grid, point, key);
+        if (is_number && wy_plain_number(text, &number))
+            wy_frame_put(table, grid->keys[key], number);
+        else
+            wy_frame_put_text(table, grid->keys[key], text);
+    }
 }

@@ -26,6 +26,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(wy_sweep_grid, wy_sweep_grid_free)
 wy_sweep_grid *wy_sweep_grid_of(char *const *arguments, GError **error);
 /* Adds one such argument. */
 bool wy_sweep_grid_vary(wy_sweep_grid *grid, const char *argument, GError **error);
+/* Fails if a sweep cannot have so many points. */
+bool wy_sweep_has_room(double points, GError **error);
 /* Adds a key, and a reference to its values, of which there is at least one. On failure, the caller puts the option or
  * file in front of the message. */
 bool wy_sweep_grid_add(wy_sweep_grid *grid, const char *key, GPtrArray *values, GError **error);
@@ -40,3 +42,8 @@ wy_scenario *wy_sweep_grid_scenario(const wy_sweep_grid *grid, size_t point, con
 
 /* The heading of a figure's column beside the keys: its name, or result.NAME if a key has that. The caller frees it. */
 char *wy_sweep_grid_heading(const wy_sweep_grid *grid, const char *figure);
+/* Adds a column with the key's value at each point: of numbers, if all its values are. */
+void wy_sweep_grid_put_column(const wy_sweep_grid *grid, size_t key, wy_frame *table);
+
+/* Puts the point, or the place in a file of the key at fault, in front of a failure at that point. Returns false. */
+bool wy_sweep_grid_fail_at(const wy_sweep_grid *grid, size_t point, GError **error);

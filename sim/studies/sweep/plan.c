@@ -104,25 +104,6 @@ static void add_sources(checker *self, size_t point, wy_result *checked)
         self->plan->provenance->scenario = g_steal_pointer(&checked->scenario);
 }
 
-/* Says which point a failure is of. Its values came with --vary or from a file, although they are put in as --set does
- * it. */
-static bool fail_at_point(const wy_sweep_grid *grid, size_t point, GError **error)
-{
-    GString *message = g_string_new((*error)->message);
-    const wy_yaml *written = NULL;
-    for (size_t i = 0; i < grid->key_count; i++) {
-        g_autofree char *place = g_strdup_printf("--set %s: ", grid->keys[i]);
-        if (g_string_replace(message, place, "", 1))
-            written = grid->places[i];
-    }
-    g_free((*error)->message);
-    (*error)->message = g_string_free(message, FALSE);
-    if (written)
-        return wy_fail_under(error, written);
-    g_autofree char *name = wy_sweep_grid_point_name(grid, point);
-    return grid->key_count && wy_fail_within(error, "at %s: ", name);
-}
-
 static bool check_point(size_t point, const wy_run_options *options, void *data, GError **error)
 {
     checker *self = data;
@@ -134,7 +115,7 @@ static bool check_point(size_t point, const wy_run_options *options, void *data,
             ? wy_site_check(site, error)
             : NULL;
     if (!checked)
-        return fail_at_point(plan->grid, point, error);
+        return wy_sweep_grid_fail_at(plan->grid, point, error);
     plan->first_seeds[point] = site->settings->seed;
     plan->point_ids[point] = point_id(checked);
     add_sources(self, point, checked);

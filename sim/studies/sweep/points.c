@@ -1,9 +1,10 @@
 #include "sim/studies/sweep/points.h"
 
+#include <math.h>
+
 #include "core/names.h"
 #include "output/terminal/terminal.h"
 #include "sim/studies/provenance.h"
-#include "sim/studies/range.h"
 
 /* The columns of the published tables, and the chief figure of each other part. Those that no run has drop out. */
 static const char *const usual[] = {
@@ -27,9 +28,11 @@ static const char *const usual[] = {
     "serving.incoming_per_s",
     "serving.served_per_s",
     "serving.unserved_per_s",
+    "work.done_gpu_hours",
     "facility.energy_mwh",
     "facility.peak_kw",
     "facility.pue",
+    "grid.peak_kw",
     "cost.total",
     "emissions.location_t",
     NULL,
@@ -78,27 +81,11 @@ GPtrArray *wy_points_choose(const wy_figure_list *list, const wy_sweep_grid *gri
     return chosen;
 }
 
-static void put_key(wy_frame *table, const wy_sweep_grid *grid, size_t key)
-{
-    double number;
-    bool is_number = true;
-    for (guint i = 0; i < grid->values[key]->len; i++)
-        is_number = is_number && wy_plain_number(grid->values[key]->pdata[i], &number);
-    wy_declare_in("points", (wy_term){grid->keys[key], "", grid->keys[key], "A varied key."}, table->owner);
-    for (size_t point = 0; point < grid->points; point++) {
-        const char *text = wy_sweep_grid_value(grid, point, key);
-        if (is_number && wy_plain_number(text, &number))
-            wy_frame_put(table, grid->keys[key], number);
-        else
-            wy_frame_put_text(table, grid->keys[key], text);
-    }
-}
-
 wy_frame *wy_points_begin(const wy_sweep_grid *grid, const GPtrArray *chosen, wy_result *result)
 {
     wy_frame *table = wy_result_add_frame(result, "points", false);
     for (size_t key = 0; key < grid->key_count; key++)
-        put_key(table, grid, key);
+        wy_sweep_grid_put_column(grid, key, table);
     for (guint i = 0; i < chosen->len; i++) {
         const wy_term *term = chosen->pdata[i];
         g_autofree char *label = g_strconcat(term->label, ", 95 % interval", NULL);
@@ -195,4 +182,31 @@ void wy_add_sweep_curves(const wy_sweep_grid *grid, const wy_frame *points)
         if (grid->values[key]->len > 1)
             add_lines(grid, key, stride, points);
     }
+}
+
+/* The first of `names` that the table has, and if `must_differ`, whose means differ; or NULL. */
+static const char *first_of(const wy_frame *points, const char *const *names, bool must_differ)
+{
+    for (; names && *names; names++) {
+        g_autofree char *mean = g_strconcat(*names, ".mean", NULL);
+        for (size_t row = 0; wy_frame_column(points, mean) && row < wy_frame_rows(points); row++)
+            if (!must_differ || fabs(wy_frame_number(points, mean, row) - wy_frame_number(points, mean, 0)) > 0)
+                return *names;
+    }
+    return NULL;
+}
+
+void wy_points_choose_lead(const wy_sweep_grid *grid, const wy_frame *points, char *const *wanted)
+{
+    static const char *const chief[] = {"grid.peak_kw", "facility.peak_kw", "it.peak_kw", "cost.total", NULL};
+    const char *lead = first_of(points, (const char *const *)wanted, false);
+    lead = lead ? lead : first_of(points, chief, true);
+    lead = lead ? lead : first_of(points, usual, true);
+    size_t key = 0;
+    for (size_t i = 1; i < grid->key_count; i++)
+        key = grid->values[i]->len > grid->values[key]->len ? i : key;
+    if (!lead || grid->points < 2)
+        return;
+    wy_result_set_text(points->owner, lead, "sweep.lead");
+    wy_result_set_text(points->owner, grid->keys[key], "sweep.lead_key");
 }

@@ -18,3 +18,7 @@ void wy_points_add(wy_frame *table, const GPtrArray *chosen, const wy_seed_mean 
 
 /* Once the table is complete, adds for charts the curve `against.KEY` for each key that has several values. */
 void wy_add_sweep_curves(const wy_sweep_grid *grid, const wy_frame *points);
+
+/* Once the table is complete, and if a key has several values, sets `sweep.lead` and `sweep.lead_key`: the curve that
+ * comes first. Its figure is the first of those `wanted`, or else the outermost peak or another that differs. */
+void wy_points_choose_lead(const wy_sweep_grid *grid, const wy_frame *points, char *const *wanted);

@@ -1,6 +1,9 @@
 #include "sim/studies/sweep/tables.h"
 
+#include <math.h>
+
 #include "output/store.h"
+#include "output/unequal_work.h"
 #include "sim/studies/provenance.h"
 #include "sim/studies/sweep/points.h"
 #include "sim/studies/sweep/sweep.h"
@@ -112,18 +115,33 @@ static bool put_point(const tables *self, size_t point, wy_seed_mean *means, GEr
     return true;
 }
 
+static void add_work(const tables *self, size_t point, const wy_seed_mean *means, wy_work_range *work)
+{
+    double figures[WY_WORK_FIGURES];
+    for (int i = 0; i < WY_WORK_FIGURES; i++) {
+        const wy_listed_figure *figure = wy_figure_list_find(self->list, wy_work_figures[i]);
+        figures[i] = figure ? wy_seed_mean_value(&means[figure->index]) : NAN;
+    }
+    g_autofree char *name = wy_sweep_grid_point_name(self->plan->grid, point);
+    wy_work_range_add(work, name, figures);
+}
+
 static bool write_tables(const tables *self, char *const *shown, wy_result *result, GError **error)
 {
     const wy_sweep_grid *grid = self->plan->grid;
     g_autoptr(GPtrArray) chosen = wy_points_choose(self->list, grid, shown, result);
     wy_frame *table = wy_points_begin(grid, chosen, result);
     put_headings(self);
+    g_auto(wy_work_range) work = {0};
     for (size_t point = 0; point < grid->points; point++) {
         g_autofree wy_seed_mean *means = g_new0(wy_seed_mean, self->list->figures->len + 1);
         if (!put_point(self, point, means, error))
             return false;
         wy_points_add(table, chosen, means);
+        add_work(self, point, means, &work);
     }
+    wy_work_range_warn(&work, result);
+    wy_points_choose_lead(grid, table, shown);
     wy_add_sweep_curves(grid, table);
     return wy_csv_close(self->runs, error) && wy_csv_close(self->points, error);
 }

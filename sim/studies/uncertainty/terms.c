@@ -9,6 +9,7 @@ const wy_term wy_uncertainty_terms[] = {
      "sampling_error.p90.FIGURE and the like: half the width of the 95 % confidence interval that so many independent "
      "runs would give. A Latin hypercube is usually closer."},
     {"central.*", "", "* at the centre", "central.FIGURE: with every input at its centre, on the scenario's seed."},
+    {"limit.*", "", "Limit on *", "limit.FIGURE: the bound of the last --limit on it."},
     {"chance", "1", "Chance",
      "The share of the runs that keep every limit. A run that lacks a figure misses its limit."},
     {"uncertainty.chance_low", "1", "Chance, at least",

@@ -139,6 +139,8 @@ static void report_chance(const report *self)
         wy_frame_put_text(table, "limit", text);
         wy_frame_put_text(table, "figure", limit->figure);
         wy_frame_put(table, "bound", limit->bound);
+        if (figure)
+            set_beside(self, "limit", &figure->term, limit->bound);
         wy_frame_put(table, "share_kept", (double)kept / (double)draws);
     }
     double low, high;

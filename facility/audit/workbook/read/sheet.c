@@ -41,7 +41,8 @@ void wy_warn_of_row(wy_result *notes, const wy_workbook *book, wy_citation row, 
 {
     WY_FORMAT_INTO(cause, format);
     g_autofree char *text = at_row(book, row, cause);
-    wy_result_warn(notes, "%s", notes->given_warnings->len < MOST_WARNINGS ? text : "there are more warnings than these");
+    wy_result_warn(notes, "%s",
+                   notes->given_warnings->len < MOST_WARNINGS ? text : "there are more warnings than these");
 }
 
 void wy_reject_cell(wy_sheet *sheet, const char *column, const char *format, ...)

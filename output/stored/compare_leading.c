@@ -1,0 +1,37 @@
+/* The few figures of a comparison that come first. */
+#include "core/result_parts.h"
+#include "output/stored/compare_parts.h"
+
+enum { MOST_LEADING = 12 };
+
+/* One or two from each part of a site, from the meter inward. The rest of the dozen follow in the table's order. */
+static const char *const chief[] = {"grid.peak_kw",
+                                    "facility.peak_kw",
+                                    "facility.energy_mwh",
+                                    "cost.total",
+                                    "emissions.location_t",
+                                    "it.peak_kw",
+                                    "it.energy_mwh",
+                                    "work.done_gpu_hours",
+                                    "jobs.p95_wait_h",
+                                    "serving.unserved_share",
+                                    "utilization.mean",
+                                    "work.goodput",
+                                    "facility.pue",
+                                    "jobs.mean_wait_h",
+                                    "it.capacity_factor",
+                                    "swings_kw.15min",
+                                    "busy.gpu_hours",
+                                    "fleet.nodes",
+                                    NULL};
+
+void wy_choose_leading_figures(const wy_frame *all, wy_frame *leading)
+{
+    for (const char *const *name = chief; *name; name++)
+        for (size_t row = 0; row < wy_frame_rows(all) && wy_frame_rows(leading) < MOST_LEADING; row++)
+            if (g_str_equal(wy_frame_text(all, "figure", row), *name))
+                wy_frame_put_text(leading, "figure", *name);
+    for (size_t row = 0; row < wy_frame_rows(all) && wy_frame_rows(leading) < MOST_LEADING; row++)
+        if (!g_strv_contains(chief, wy_frame_text(all, "figure", row)))
+            wy_frame_put_text(leading, "figure", wy_frame_text(all, "figure", row));
+}

@@ -73,6 +73,19 @@ static wy_label hours_label(double hours)
     return label_of("%s s", with_digits(hours * 3600, 2).text);
 }
 
+wy_shown_unit wy_unit_to_show(const char *unit, double largest)
+{
+    static const struct {
+        const char *stored;
+        double from;
+        wy_shown_unit shown;
+    } larger[] = {{"kW", 1e6, {"GW", 1e6}}, {"kW", 1e4, {"MW", 1e3}}, {"MWh", 1e5, {"GWh", 1e3}}};
+    for (size_t i = 0; i < G_N_ELEMENTS(larger); i++)
+        if (g_str_equal(unit, larger[i].stored) && fabs(largest) >= larger[i].from)
+            return larger[i].shown;
+    return (wy_shown_unit){unit, 1};
+}
+
 bool wy_term_is_share(const wy_term *term)
 {
     static const char *const words[] = {"factor", "share", "fraction", "utilization", "dcie"};
@@ -95,7 +108,8 @@ wy_label wy_format_value(double value, const wy_term *term)
         return hours_label(value);
     if (g_str_equal(term->unit, "1") || !*term->unit || !isfinite(value))
         return wy_format_number(value);
-    return label_of("%s %s", wy_format_number(value).text, term->unit);
+    wy_shown_unit unit = wy_unit_to_show(term->unit, value);
+    return label_of("%s %s", wy_format_number(value / unit.size).text, unit.name);
 }
 
 wy_label wy_format_figure(const wy_figure *figure)

@@ -8,12 +8,22 @@ wy_label wy_format_number(double value);
 /* A fraction in per cent: 59.1 %, 0.042 %. Only 0 and 1 read as 0 % and 100 %. */
 wy_label wy_format_percent(double fraction);
 
+/* A unit to show values in, and how many of the stored unit make one of it. */
+typedef struct {
+    const char *name;
+    double size;
+} wy_shown_unit;
+
+/* The unit that suits values up to `largest`: kW becomes MW from 10 MW and GW from 1 GW, and MWh becomes GWh from
+ * 100 GWh, which is about a year at 10 MW. Any other unit stays. */
+wy_shown_unit wy_unit_to_show(const char *unit, double largest);
+
 /* Whether it reads in per cent: its unit is "1", and it is named as a factor, share, fraction, utilization or DCiE. */
 bool wy_term_is_share(const wy_term *term);
 /* Whether all values are shown in the same unit, so that a heading can give it. Hours are not: they may read as min or
  * s. */
 bool wy_term_has_fixed_unit(const wy_term *term);
-/* A value with the unit of its term, in whichever of the ways above suits it: 5,912 kW, 59.1 %, 1.32, 35 min. */
+/* A value with the unit of its term, in whichever of the ways above suits it: 5,912 kW, 148.2 MW, 59.1 %, 1.32, 35 min. */
 wy_label wy_format_value(double value, const wy_term *term);
 /* The same for a figure, which may be NULL. A count without a unit, such as a seed, reads as it is typed. */
 wy_label wy_format_figure(const wy_figure *figure);

@@ -256,10 +256,15 @@ static void add_heat_map(plot *drawing)
         for (guint i = 0; i < rows->len; i++)
             chart->cells[(size_t)cells[i].y * chart->columns + (size_t)cells[i].x] = cells[i].low;
     }
-    for (size_t i = 0; i < chart->columns * chart->y.names->len; i++)
-        chart->cells[i] *= factor_of(term);
+    size_t count = chart->columns * chart->y.names->len;
+    double largest = 0;
+    for (size_t i = 0; i < count; i++)
+        largest = fmax(largest, fabs(chart->cells[i]));
+    wy_shown_unit unit = wy_unit_to_show(unit_of(term), largest);
+    for (size_t i = 0; i < count; i++)
+        chart->cells[i] *= factor_of(term) / unit.size;
     g_free(chart->cell_title);
-    chart->cell_title = title_of(mark_attribute(drawing, "label", term->label), unit_of(term));
+    chart->cell_title = title_of(mark_attribute(drawing, "label", term->label), unit.name);
 }
 
 static void add_mark(plot *drawing)

@@ -1,6 +1,7 @@
 /* Fills the markup in. What is missing takes the element that holds it with it. */
 #include "output/report/report.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "core/builtin.h"
@@ -23,9 +24,21 @@ static void add(wy_element *parent, wy_element *child, bool shows_result)
     g_ptr_array_add(parent->children, child);
 }
 
-static void write_cell(GString *html, const wy_scope *scope, const wy_column *column, char form, size_t row)
+/* A column has one unit, which suits its largest value. */
+static wy_shown_unit unit_of(const wy_column *column)
+{
+    double largest = 0;
+    for (guint row = 0; column->numbers && row < column->numbers->len; row++)
+        largest = fmax(largest, fabs(g_array_index(column->numbers, double, row)));
+    return wy_unit_to_show(column->term.unit, largest);
+}
+
+static void write_cell(GString *html, const wy_scope *scope, const wy_column *column, wy_shown_unit unit, char form,
+                       size_t row)
 {
     wy_figure cell = wy_column_figure(column, row);
+    cell.term.unit = unit.name;
+    cell.number /= unit.size;
     if (!strchr(WY_FIELD_FORMS, form) && wy_term_has_fixed_unit(&cell.term))
         form = '#';
     g_autofree char *text = wy_format_field(&cell, form, scope->zone);
@@ -33,12 +46,12 @@ static void write_cell(GString *html, const wy_scope *scope, const wy_column *co
     g_string_append_printf(html, "<td%s>%s</td>", column->texts ? "" : " class=\"n\"", escaped);
 }
 
-static void write_heading(GString *html, const wy_column *column)
+static void write_heading(GString *html, const wy_column *column, wy_shown_unit unit)
 {
     const wy_term *term = &column->term;
-    bool has_unit = wy_term_has_fixed_unit(term) && g_ascii_strcasecmp(term->unit, term->label);
+    bool has_unit = wy_term_has_fixed_unit(term) && g_ascii_strcasecmp(unit.name, term->label);
     wy_html(html, "<th class=\"%s\" title=\"%s\">%s <small>%s</small></th>", column->texts ? "" : "n", term->help,
-            term->label, has_unit ? term->unit : "");
+            term->label, has_unit ? unit.name : "");
 }
 
 static char *table_html(const wy_scope *scope, const wy_element *table)
@@ -61,13 +74,16 @@ static char *table_html(const wy_scope *scope, const wy_element *table)
     }
 
     GString *html = g_string_new("<div class=\"scroll\"><table><thead><tr>");
-    for (guint i = 0; i < columns->len; i++)
-        write_heading(html, columns->pdata[i]);
+    g_autofree wy_shown_unit *units = g_new(wy_shown_unit, columns->len);
+    for (guint i = 0; i < columns->len; i++) {
+        units[i] = unit_of(columns->pdata[i]);
+        write_heading(html, columns->pdata[i], units[i]);
+    }
     g_string_append(html, "</tr></thead><tbody>");
     for (size_t row = 0; row < MIN(rows, scope->most_rows); row++) {
         g_string_append(html, "<tr>");
         for (guint i = 0; i < columns->len; i++)
-            write_cell(html, scope, columns->pdata[i], forms->str[i], row);
+            write_cell(html, scope, columns->pdata[i], units[i], forms->str[i], row);
         g_string_append(html, "</tr>\n");
     }
     g_string_append(html, "</tbody></table></div>");

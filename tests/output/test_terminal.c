@@ -161,6 +161,11 @@ TEST(values_read_as_people_write_them)
         {"x", "h", 8784, "8,784 h"},
         {"x", "h", 0.25, "15 min"},
         {"x", "h", 0.001, "3.6 s"},
+        {"x", "kW", 9997, "9,997 kW"},
+        {"x", "kW", -148240, "-148.2 MW"},
+        {"x", "kW", 1250000, "1.25 GW"},
+        {"x", "MWh", 87572, "87,572 MWh"},
+        {"x", "MWh", 1234567, "1,235 GWh"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         wy_label label = wy_format_value(cases[i].value, &(wy_term){cases[i].name, cases[i].unit});

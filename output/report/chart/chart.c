@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "output/decimal.h"
+#include "output/format.h"
 #include "output/json.h"
 #include "output/report/element.h"
 
@@ -144,10 +145,38 @@ static json_t *scale_json(const wy_scale *scale)
                      "names", wy_json_texts(scale->names));
 }
 
+/* Turns an axis of kW or MWh to the unit that suits its largest value. */
+static void choose_unit(wy_chart *chart, wy_scale *scale)
+{
+    bool is_x = scale == &chart->x;
+    double largest = 0;
+    for (guint i = 0; i < chart->layers->len; i++) {
+        const GArray *points = g_array_index(chart->layers, wy_layer, i).points;
+        for (const wy_point *point = (wy_point *)points->data, *end = point + points->len; point < end; point++)
+            largest = fmax(largest, fabs(is_x ? point->x : point->y));
+    }
+    wy_shown_unit unit = wy_unit_to_show(scale->unit, largest);
+    if (unit.size == 1 || scale->kind == WY_CATEGORIES)
+        return;
+    for (guint i = 0; i < chart->layers->len; i++) {
+        const GArray *points = g_array_index(chart->layers, wy_layer, i).points;
+        for (wy_point *point = (wy_point *)points->data, *end = point + points->len; point < end; point++)
+            *point = is_x ? (wy_point){point->x / unit.size, point->y, point->low, point->high}
+                          : (wy_point){point->x, point->y / unit.size, point->low / unit.size, point->high / unit.size};
+    }
+    GString *title = g_string_new(scale->title);
+    g_string_replace(title, scale->unit, unit.name, 0);
+    g_free(scale->title);
+    scale->title = g_string_free(title, FALSE);
+    scale->unit = unit.name;
+}
+
 char *wy_chart_html(wy_chart *chart)
 {
     if (chart->is_stacked)
         stack_bars(chart);
+    choose_unit(chart, &chart->x);
+    choose_unit(chart, &chart->y);
     if (!choose_scales(chart))
         return NULL;
     const wy_scale *bottom = chart->is_horizontal ? &chart->y : &chart->x,

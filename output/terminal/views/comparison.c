@@ -46,12 +46,13 @@ static void show_texts(wy_screen *screen, const wy_frame *table, guint runs, siz
 }
 
 /* Without its unit, which stands with the label so that two runs fit a line. */
-static char *bare_text(const wy_figure *figure, char form, const wy_zone *zone)
+static char *bare_text(const wy_figure *figure, wy_shown_unit unit, char form, const wy_zone *zone)
 {
     if (!figure || !wy_term_has_fixed_unit(&figure->term))
         return wy_format_field(figure, form, zone);
     wy_figure bare = *figure;
     bare.term.unit = "";
+    bare.number /= unit.size;
     bare.kind = bare.kind == WY_COUNT ? WY_NUMBER : bare.kind;
     return wy_format_field(&bare, form, zone);
 }
@@ -65,13 +66,15 @@ static bool needs_unit(const wy_term *term)
 
 static void show_figure(wy_screen *screen, const wy_result *result, const wy_zone *zone, guint runs, const char *name)
 {
-    const wy_term *term = &of_run(result, 1, "value", name)->term;
-    g_autofree char *label = g_strjoin(", ", term->label, needs_unit(term) ? term->unit : NULL, NULL);
+    const wy_figure *first = of_run(result, 1, "value", name);
+    const wy_term *term = &first->term;
+    wy_shown_unit unit = wy_unit_to_show(term->unit, first->number);
+    g_autofree char *label = g_strjoin(", ", term->label, needs_unit(term) ? unit.name : NULL, NULL);
     wy_screen_row(screen);
     wy_screen_left(screen, WY_PLAIN, label);
     for (guint run = 1; run <= runs; run++) {
-        g_autofree char *value = bare_text(of_run(result, run, "value", name), '@', zone);
-        g_autofree char *difference = bare_text(of_run(result, run, "difference", name), '~', zone);
+        g_autofree char *value = bare_text(of_run(result, run, "value", name), unit, '@', zone);
+        g_autofree char *difference = bare_text(of_run(result, run, "difference", name), unit, '~', zone);
         wy_screen_right(screen, WY_PLAIN, value ? value : "-");
         if (run > 1)
             wy_screen_right(screen, WY_BOLD, difference ? difference : "");

@@ -26,7 +26,8 @@ void wy_result_copy_figure(wy_result *result, const wy_figure *figure)
         (figure->kind == WY_TEXT ? wy_result_set_text : wy_result_set_absent)(result, figure->text, "%s", name);
 }
 
-const char *const wy_assumption_figures[] = {"it.boundary", "traces.origin", "facility.origin", "weather.source", NULL};
+const char *const wy_assumption_figures[] = {"it.boundary",     "hardware.origin", "traces.origin",
+                                             "facility.origin", "weather.source",  NULL};
 
 void wy_result_copy_assumptions(wy_result *result, const wy_result *run)
 {

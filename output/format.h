@@ -23,7 +23,8 @@ bool wy_term_is_share(const wy_term *term);
 /* Whether all values are shown in the same unit, so that a heading can give it. Hours are not: they may read as min or
  * s. */
 bool wy_term_has_fixed_unit(const wy_term *term);
-/* A value with the unit of its term, in whichever of the ways above suits it: 5,912 kW, 148.2 MW, 59.1 %, 1.32, 35 min. */
+/* A value with the unit of its term, in whichever of the ways above suits it: 5,912 kW, 148.2 MW, 59.1 %, 1.32, 35 min.
+ */
 wy_label wy_format_value(double value, const wy_term *term);
 /* The same for a figure, which may be NULL. A count without a unit, such as a seed, reads as it is typed. */
 wy_label wy_format_figure(const wy_figure *figure);

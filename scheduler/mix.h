@@ -15,5 +15,5 @@ typedef struct {
 wy_stairs wy_mix_usable_gpus(const wy_mix *mix, const wy_fleet *fleet);
 
 /* The GPU-ticks that one job asks for on average, counting only the kinds tied to `pool`, or all for WY_ANY_POOL. A job
- * that is sized in nodes and tied to no pool counts the fleet's mean node over `length` ticks. */
+ * that is tied to no pool counts the fleet's mean node and mean speed over `length` ticks. */
 double wy_mix_gpu_ticks(const wy_mix *mix, const wy_fleet *fleet, wy_tick length, int pool);

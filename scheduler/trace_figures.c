@@ -57,8 +57,9 @@ static void check_levels(const trace_check *of)
              advice);
     if (pool_trace->gpu_peak_w > node->gpu_cap_w)
         warn(of,
-             "reaches %.0f W a GPU, above the configured gpu_cap_w of %g W; capping is not modeled, so record a trace "
-             "under that cap",
+             "reaches %.0f W a GPU, above the configured gpu_cap_w of %g W; that key only warns, so set "
+             "gpu_limits.cap_w "
+             "to model the cap",
              pool_trace->gpu_peak_w, node->gpu_cap_w);
 }
 
@@ -79,7 +80,12 @@ static void check_scaling(const trace_check *of)
         warn(of, "is not scaled by TDP, because its own is unknown; state its gpu_tdp_w");
     if (isnan(trace->gpu_tdp_w) || trace->gpu_tdp_w == node->gpu_tdp_w)
         return;
-    if (node->scales_by_tdp)
+    if (of->pool_trace->recorded->keeps_pace)
+        warn(of,
+             "serves on GPUs of %g W by a curve from GPUs of %g W, %s, which is hypothetical: scaling by TDP is 16 %% "
+             "too high in the median, and over 100 %% in one case in ten; measure a curve on this hardware",
+             node->gpu_tdp_w, trace->gpu_tdp_w, node->scales_by_tdp ? "scaled by TDP" : "unscaled");
+    else if (node->scales_by_tdp)
         warn(of, "is scaled by TDP from %g W to %g W a GPU, so it is hypothetical", trace->gpu_tdp_w, node->gpu_tdp_w);
     else
         warn(of,
@@ -92,7 +98,8 @@ static void check_boundary(const trace_check *of)
 {
     const wy_pool_trace *pool_trace = of->pool_trace;
     const wy_hardware *node = &of->pool->hardware;
-    const char *recorded = wy_boundary_names[pool_trace->trace->boundary], *wanted = wy_boundary_names[node->boundary];
+    const char *recorded = wy_boundary_names[pool_trace->recorded->boundary],
+               *wanted = wy_boundary_names[node->boundary];
     bool lacks_rest = node->boundary == WY_WALL && isnan(node->rest_w) && isnan(node->rest_share);
     if (pool_trace->boundary < node->boundary)
         warn(of, "covers only %s, so the load at the %s boundary is understated; give the pool %s%s%s", recorded,
@@ -101,7 +108,7 @@ static void check_boundary(const trace_check *of)
     else if (pool_trace->boundary > node->boundary)
         warn(of, "covers %s, so the load at the %s boundary is overstated; describe the pool at the trace's boundary",
              recorded, wanted);
-    else if (pool_trace->trace->boundary < node->boundary)
+    else if (pool_trace->recorded->boundary < node->boundary)
         warn(of, "covers only %s, and is lifted to %s by assuming %.6g W a node more and %.4g %% of its power",
              recorded, wanted, pool_trace->base_w, 100 * (pool_trace->gain / pool_trace->gpu_gain - 1));
 }
@@ -113,7 +120,7 @@ static void add_row(wy_frame *table, const wy_pool_trace *pool_trace, const wy_p
     wy_frame_put_text(table, "workload", trace->workload);
     wy_frame_put_text(table, "pool", pool->name);
     wy_frame_put_text(table, "origin", wy_origin_names[pool_trace->origin]);
-    wy_frame_put_text(table, "boundary", wy_boundary_names[trace->boundary]);
+    wy_frame_put_text(table, "boundary", wy_boundary_names[pool_trace->recorded->boundary]);
     wy_frame_put(table, "nodes", trace->nodes);
     wy_frame_put(table, "duration_s", wy_seconds(trace->length));
     wy_frame_put(table, "mean_w", pool_trace->mean_w);
@@ -156,7 +163,7 @@ void wy_report_pool_traces(const wy_fleet *fleet, wy_result *notes)
     int64_t count = 0;
     for (size_t i = 0; i < wy_pool_trace_count(fleet); i++) {
         trace_check of = {notes, said, &fleet->pool_traces[i], &fleet->pools[i % fleet->pool_count]};
-        const wy_trace *trace = of.pool_trace->trace;
+        const wy_trace *trace = of.pool_trace->recorded;
         if (!trace || trace->is_level)
             continue;
         if (!table) {

@@ -11,6 +11,8 @@
 #include "scheduler/serving/figures.h"
 #include "scheduler/trace_figures.h"
 #include "sim/scenario/facility/outdoors.h"
+#include "sim/scenario/hardware/expand.h"
+#include "sim/scenario/hardware/limit_keys.h"
 #include "sim/scenario/jobs/jobs.h"
 #include "sim/scenario/jobs/log_figures.h"
 #include "sim/scenario/other_it.h"
@@ -47,6 +49,8 @@ static const struct {
     {"Series", wy_serving_series_terms},
     {"What was simulated", wy_period_terms},
     {"What was simulated", wy_pool_terms},
+    {"What was simulated", wy_hardware_terms},
+    {"What was simulated", wy_limit_terms},
     {"What was simulated", wy_other_it_terms},
     {"What was simulated", wy_trace_terms},
     {"Sweeps", wy_sweep_terms},

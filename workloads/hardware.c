@@ -38,7 +38,7 @@ wy_pool_trace wy_pool_trace_of(const wy_trace *trace, const wy_hardware *hardwar
                                .peak_w = level_w,
                                .gpu_mean_w = NAN,
                                .gpu_peak_w = NAN,
-                               .boundary = hardware->boundary};
+                               .boundary = hardware->boundary, .recorded = trace, .stretch = 1, .most_stretch = 1};
     }
     double gain = (double)hardware->gpus / (double)wy_trace_gpus_on(trace, hardware);
     wy_pool_trace pool_trace = {trace, trace->power_w, gain, .boundary = trace->boundary, .origin = trace->origin};
@@ -54,13 +54,21 @@ wy_pool_trace wy_pool_trace_of(const wy_trace *trace, const wy_hardware *hardwar
         pool_trace.boundary = WY_GPU;
     }
     lift_to_node_boundary(&pool_trace, hardware);
-
-    wy_sample_range node = wy_sample_range_of(pool_trace.samples, trace->length);
-    pool_trace.least_w = pool_trace.gain * node.least + pool_trace.base_w;
-    pool_trace.mean_w = pool_trace.gain * node.mean + pool_trace.base_w;
-    pool_trace.peak_w = pool_trace.gain * node.most + pool_trace.base_w;
-    wy_sample_range gpus = gpu_w ? wy_sample_range_of(gpu_w, trace->length) : (wy_sample_range){NAN, NAN, NAN};
-    pool_trace.gpu_mean_w = pool_trace.gpu_gain * gpus.mean / hardware->gpus;
-    pool_trace.gpu_peak_w = pool_trace.gpu_gain * gpus.most / hardware->gpus;
+    pool_trace.recorded = trace;
+    pool_trace.stretch = pool_trace.most_stretch = 1;
+    wy_pool_trace_measure(&pool_trace, hardware);
     return pool_trace;
+}
+
+void wy_pool_trace_measure(wy_pool_trace *pool_trace, const wy_hardware *hardware)
+{
+    const wy_trace *trace = pool_trace->trace;
+    const float *gpu_w = wy_trace_gpu_w(trace);
+    wy_sample_range node = wy_sample_range_of(pool_trace->samples, trace->length);
+    pool_trace->least_w = pool_trace->gain * node.least + pool_trace->base_w;
+    pool_trace->mean_w = pool_trace->gain * node.mean + pool_trace->base_w;
+    pool_trace->peak_w = pool_trace->gain * node.most + pool_trace->base_w;
+    wy_sample_range gpus = gpu_w ? wy_sample_range_of(gpu_w, trace->length) : (wy_sample_range){NAN, NAN, NAN};
+    pool_trace->gpu_mean_w = pool_trace->gpu_gain * gpus.mean / hardware->gpus;
+    pool_trace->gpu_peak_w = pool_trace->gpu_gain * gpus.most / hardware->gpus;
 }

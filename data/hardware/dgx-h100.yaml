@@ -1,6 +1,20 @@
-# NVIDIA DGX H100: 8 H100 of 700 W, and 10.2 kW at most for the system. NVIDIA DGX H100/H200 User Guide.
-# No idle power is published, so a scenario must state idle_w.
-gpus: 8
-gpu_tdp_w: 700
-rated_w: 10200
-boundary: wall
+title: "NVIDIA DGX H100, air-cooled"
+gpus: {value: 8, kind: vendor, source: "NVIDIA DGX H100/H200 User Guide"}
+gpu_tdp_w: {value: 700, kind: vendor, source: "NVIDIA DGX H100/H200 User Guide"}
+rated_w: {value: 10200, kind: vendor, source: "NVIDIA DGX H100/H200 User Guide"}
+idle_w: {value: 2213, kind: measured,
+  source: "First reading of a warm, power-capped node; mlcommons/inference_results_v4.0@3c4a1cf196,
+    DGX-H100_H100-SXM-80GBx8_TRT_MaxQ"}
+boundary: {value: wall, kind: vendor, source: "The ratings and readings are of AC input"}
+gpu_idle_w: {value: 72.5, kind: measured, source: "An idle H100 in Vercellino et al., arXiv:2604.07345 (2026)"}
+# A pool that states its own idle power describes the rest of its node itself.
+cpu_w: {value: 265, kind: hypothetical, unless: idle_w,
+  source: "The two busy CPUs of the H100 node in Vercellino et al., arXiv:2604.07345 (2026); they idle at 130 W"}
+rest_share: {value: 0.08, kind: hypothetical, unless: idle_w, source: "Supply losses and faster fans; assumed"}
+rest_w: {value: 1446, kind: hypothetical, unless: idle_w,
+  source: "What idle GPUs and CPUs leave of the idle power, 2213 - (8 x 72.5 + 130) x 1.08"}
+gpu_tflops: {value: 989, kind: second-hand,
+  source: "Dense BF16 peak of the H100 SXM, as listed in Bekman, Machine Learning Engineering (stas00/ml-engineering)"}
+speed: {value: 1, kind: measured,
+  source: "The base of all speeds, 512 H100 in MLPerf Training's Llama 3.1 405B;
+    mlcommons/training_results_v5.0@0fdc28f013, eos-dfw_n64"}

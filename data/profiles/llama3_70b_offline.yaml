@@ -4,6 +4,7 @@
 source: "modeled on Vercellino et al. (2026), arXiv:2604.07345, data DOI 10.7799/3025227 (DOE/NLR/ALLIANCE)"
 gpus: 4
 gpu_tdp_w: 700
+cpu_w: 265    # as in fine-tuning on the same node; only caps and floors rest on it
 time_wander: 0.1
 power_wander: 0.002
 

@@ -19,6 +19,8 @@ char *wy_terminal_size(const wy_result *result, bool styled);
 char *wy_terminal_bill(const wy_result *result, bool styled);
 char *wy_terminal_statement(const wy_result *result, bool styled); /* bill --lines */
 char *wy_terminal_trace(const wy_result *result, bool styled);
+char *wy_terminal_catalogue(const wy_result *result, bool styled); /* hardware */
+char *wy_terminal_hardware(const wy_result *result, bool styled);  /* hardware NAME */
 char *wy_terminal_meters_plan(const wy_result *result, bool styled);
 char *wy_terminal_meters_check(const wy_result *result, bool styled);
 char *wy_terminal_workbook(const wy_result *result, bool styled);

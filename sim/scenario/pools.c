@@ -4,8 +4,8 @@
 #include <math.h>
 #include <string.h>
 
-#include "core/builtin.h"
 #include "core/names.h"
+#include "sim/scenario/hardware/limit_keys.h"
 
 typedef struct {
     const wy_yaml *node;
@@ -27,6 +27,8 @@ typedef struct {
     double gpu_tdp_w, gpu_cap_w, rated_w, idle_w;
     wy_boundary boundary;
     double cpu_w, rest_w, rest_share;
+    double speed, gpu_tflops, gpu_idle_w;
+    const struct wy_limit_keys *gpu_limits;
     bool scale_by_tdp, hypothetical;
     wy_items deployments, retirements, maintenance;
 } pool_keys;
@@ -52,8 +54,8 @@ static const wy_section maintenance_section = {
 
 static const wy_key keys[] = {
     {WY_KEY(pool_keys, hardware, TEXT),
-     "h100-4gpu or dgx-h100: takes the cited gpus, gpu_tdp_w, rated_w, idle_w and boundary in place of inherited ones. "
-     "What cannot be cited must be stated.",
+     "A name that `wattyear hardware` lists, or a hardware file. It gives the keys that the pool does not state, and "
+     "replaces an inherited gpus, gpu_tdp_w, rated_w, idle_w and boundary.",
      .drops = (const char *const[]){"gpus", "gpu_tdp_w", "rated_w", "idle_w", "boundary", NULL}},
     {WY_KEY(pool_keys, nodes, INTEGER), "The nodes in service before any deployment or retirement.",
      .max = WY_MOST_NODES, .required = true},
@@ -84,6 +86,15 @@ static const wy_key keys[] = {
     {WY_KEY(pool_keys, gpu_cap_w, NUMBER),
      "The power limit that the GPUs are configured with. A trace above it draws a warning, and is not clipped.", WATTS,
      .min = 1},
+    {WY_KEY(pool_keys, gpu_limits, SECTION), "A cap and a floor that act on each GPU's power.",
+     .section = &wy_limit_section},
+    {WY_KEY(pool_keys, gpu_idle_w, NUMBER),
+     "The power of one idle GPU, in W; by default, a hypothetical tenth of its TDP.", WATTS},
+    {WY_KEY(pool_keys, speed, NUMBER),
+     "Work in a second, against the GPU that run times were taken on. It shortens a job and its limit; by default, 1.",
+     .min = 0.01, .max = 1000},
+    {WY_KEY(pool_keys, gpu_tflops, NUMBER), "The dense peak of one GPU, for jobs that state a `model`.",
+     .unit = "TFLOP/s", .min = 0.001, .max = 1e6},
     {WY_KEY(pool_keys, scale_by_tdp, FLAG),
      "Scales traces of another GPU by the ratio of the TDPs, and labels them hypothetical.", .fallback = "false"},
     {WY_KEY(pool_keys, hypothetical, FLAG), "Marks the pool's power figures as assumed, which every output then says."},
@@ -106,43 +117,6 @@ const wy_term wy_pool_terms[] = {
     {"it.by_pool.*.boundary", "", "Boundary of *", "it.boundary of one pool."},
     {0},
 };
-
-static bool expand_pool(wy_yaml *pool, const wy_yaml *name, wy_result *notes, GError **error)
-{
-    const char *text = wy_builtin_yaml("hardware", "hardware", name->text, error);
-    if (!text)
-        return wy_fail_under(error, name);
-    g_autoptr(wy_yaml) cited = wy_yaml_parse(text, name->text, NULL, true, error);
-    if (!cited)
-        return false;
-    for (size_t i = 0; i < wy_yaml_count(cited); i++) {
-        const wy_yaml *value = wy_yaml_at(cited, i), *own = wy_yaml_get(pool, value->key);
-        if (!own || own->kind == WY_NULL)
-            wy_yaml_put(pool, value->key, wy_yaml_copy(value));
-        else if (g_str_equal(value->key, "boundary") && g_strcmp0(own->text, value->text) != 0)
-            wy_result_warn(notes,
-                           "the figures of %s are cited at the %s boundary, but pool %s has another; state its rated_w "
-                           "and idle_w for that one",
-                           name->text, value->text, pool->key);
-    }
-    g_autofree char *role = g_strdup_printf("fleet.%s.hardware", pool->key);
-    g_autofree char *sha256 = g_compute_checksum_for_string(G_CHECKSUM_SHA256, text, -1);
-    wy_result_add_source(notes, (wy_source){role, name->text, sha256, "built-in"});
-    return true;
-}
-
-bool wy_pools_expand_hardware(wy_yaml *scenario, wy_result *notes, GError **error)
-{
-    const wy_yaml *fleet = wy_yaml_get(scenario, "fleet");
-    if (wy_yaml_count(fleet) > WY_MOST_POOLS)
-        return wy_fail_at(error, fleet, "a fleet has at most %d pools; merge some", WY_MOST_POOLS);
-    for (size_t i = 0; i < wy_yaml_count(fleet) && fleet->kind == WY_MAP; i++) {
-        const wy_yaml *name = wy_yaml_get(wy_yaml_at(fleet, i), "hardware");
-        if (name && name->text && !expand_pool(wy_yaml_at(fleet, i), name, notes, error))
-            return false;
-    }
-    return true;
-}
 
 static bool add_waves(const wy_site *site, wy_items waves, int sign, GArray *changes, GError **error)
 {
@@ -248,6 +222,12 @@ static bool read_pool(const wy_site *site, const pool_keys *stated, wy_pool *poo
                       {(int)stated->gpus, stated->gpu_tdp_w, stated->gpu_cap_w, stated->rated_w, stated->idle_w,
                        stated->boundary, stated->cpu_w, stated->rest_w, stated->rest_share, stated->scale_by_tdp}};
     if (!read_cores(site, stated, &pool->hardware, error))
+        return false;
+    pool->hardware.speed = isnan(stated->speed) ? 1 : stated->speed;
+    pool->hardware.gpu_tflops = stated->gpu_tflops;
+    pool->hardware.gpu_idle_w =
+        isnan(stated->gpu_idle_w) ? WY_USUAL_GPU_IDLE_SHARE * stated->gpu_tdp_w : stated->gpu_idle_w;
+    if (!wy_read_limits(stated->gpu_limits, stated->node, &pool->hardware, error))
         return false;
     if (stated->idle_w > stated->rated_w)
         return wy_fail_at(error, wy_keys_place(stated->node, "idle_w"),

@@ -6,9 +6,6 @@
 extern const wy_section wy_pool_section;
 extern const wy_term wy_pool_terms[];
 
-/* Before binding: gives each pool that names its `hardware` the cited values that it does not state itself. */
-bool wy_pools_expand_hardware(wy_yaml *scenario, wy_result *notes, GError **error);
-
 /* Sets the pools of the site's fleet, and the site's boundary. */
 bool wy_site_read_pools(wy_site *site, GError **error);
 

@@ -7,7 +7,7 @@
 #include "core/names.h"
 #include "sim/scenario/accounts/tariff_file.h"
 #include "sim/scenario/facility/facility.h"
-#include "sim/scenario/pools.h"
+#include "sim/scenario/hardware/expand.h"
 #include "sim/scenario/settings.h"
 
 enum { MOST_BASES = 32 };

@@ -5,6 +5,7 @@
 #include "sim/scenario/accounts/emission_keys.h"
 #include "sim/scenario/accounts/tariff_keys.h"
 #include "sim/scenario/facility/facility.h"
+#include "sim/scenario/hardware/limit_keys.h"
 #include "sim/scenario/jobs/jobs.h"
 #include "sim/scenario/other_it.h"
 #include "sim/scenario/period.h"
@@ -76,7 +77,8 @@ bool wy_site_read_sections(wy_site *site, GError **error)
         !wy_site_read_scheduler(site, error) || !wy_site_read_traces(site, error) ||
         !wy_site_read_serving(site, error) || !wy_site_read_jobs(site, error))
         return false;
-    wy_site_make_pool_traces(site);
+    if (!wy_site_make_pool_traces(site, error) || !wy_site_limit_pool_traces(site, error))
+        return false;
     wy_report_pool_traces(&site->fleet, site->notes);
     return true;
 }

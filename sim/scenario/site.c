@@ -1,6 +1,7 @@
 #include "sim/scenario/site.h"
 
 #include "readers/time/timestamp.h"
+#include "workloads/limits.h"
 
 const wy_term wy_site_terms[] = {
     {"provenance.name", "", "Scenario", "The name of the built-in scenario, or of the file."},
@@ -47,6 +48,8 @@ void wy_site_free(wy_site *site)
     wy_stairs_clear(&site->fleet.other_milliwatts);
     wy_stairs_clear(&site->fleet.other_rated_milliwatts);
     g_free(site->fleet.pools);
+    for (size_t i = 0; site->fleet.pool_traces && i < wy_pool_trace_count(&site->fleet); i++)
+        wy_pool_trace_clear(&site->fleet.pool_traces[i]);
     g_free(site->fleet.pool_traces);
     wy_zone_free(site->zone);
     wy_cache_refs_free(site->inputs);

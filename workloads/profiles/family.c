@@ -59,7 +59,7 @@ static const wy_section family_section = {
         {WY_KEY(wy_family, source, TEXT), "A citation of the measurements.", .required = true},
         {WY_KEY(wy_family, gpus, INTEGER), "GPUs in a node.", .min = 1, .max = 1000, .required = true},
         {WY_KEY(wy_family, gpu_tdp_w, NUMBER), "The rating of one GPU.", WATTS, .required = true},
-        {WY_KEY(wy_family, cpu_w, NUMBER), "The power of a node's CPUs at work, for runs with gpu_mean_w.", WATTS},
+        {WY_KEY(wy_family, cpu_w, NUMBER), "The power of a node's CPUs at work.", WATTS},
         {WY_KEY(wy_family, time_wander, FRACTION), "How far each time strays either way.", .max = 0.5, .fallback = "0"},
         {WY_KEY(wy_family, power_wander, FRACTION), "How far each power does.", .max = 0.1, .fallback = "0"},
         {WY_KEY(wy_family, phases, SECTION), "Named sequences.", WY_MAP_OF, .section = &phase_section},

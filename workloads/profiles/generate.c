@@ -160,6 +160,7 @@ wy_trace *wy_family_trace(const wy_family *family, const wy_run_group *group, co
     trace->nodes = (int)group->nodes;
     trace->gpus = (int)(group->nodes * family->gpus);
     trace->gpu_tdp_w = family->gpu_tdp_w;
+    trace->rest_w = trace->nodes * family->cpu_w;
     trace->loop_from = g_array_index(stretches, stretch, loop_from).from;
     trace->loop_to = g_array_index(stretches, stretch, loop_to).from;
     write_samples(&plan, trace->nodes, 0, trace->power_w);

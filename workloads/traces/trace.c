@@ -21,6 +21,7 @@ wy_trace *wy_trace_new(const char *name, const char *source, wy_tick length, boo
                         .nodes = 1,
                         .gpu_tdp_w = NAN,
                         .rate_per_s = NAN,
+                        .rest_w = NAN,
                         .length = length,
                         .loop_to = length,
                         .power_w = g_try_new0(float, length),

@@ -32,6 +32,8 @@ typedef struct {
     float *power_w;             /* the mean over each tick, for all nodes together */
     float *gpu_w;               /* the GPUs' part of that; NULL if unknown, or if the boundary is WY_GPU */
     bool is_level;              /* it is no recording, but the flat line that jobs without one scale */
+    double rest_w;              /* without gpu_w, a steady part that caps take not to be the GPUs'; NAN if unknown */
+    bool keeps_pace;            /* it is no work to be got through, so a cap lowers it without slowing it */
 } wy_trace;
 
 /* A measured one-node trace at WY_GPU_CPU that loops whole, with zeroed samples, and `gpu_w` only if `has_gpu_part`.

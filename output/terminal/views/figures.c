@@ -43,6 +43,7 @@ void wy_terminal_table(wy_screen *screen, const wy_frame *frame, const char *con
 void wy_terminal_assumptions(wy_screen *screen, const wy_result *result)
 {
     wy_screen_pair(screen, "IT boundary", WY_BOLD, wy_result_text(result, "it.boundary"));
+    wy_screen_pair(screen, "Hardware", WY_BOLD, wy_result_text(result, "hardware.origin"));
     wy_screen_pair(screen, "Traces", WY_BOLD, wy_result_text(result, "traces.origin"));
     wy_screen_pair(screen, "Facility", WY_BOLD, wy_result_text(result, "facility.origin"));
     wy_screen_pair(screen, "Weather", WY_BOLD, wy_result_text(result, "weather.source"));

@@ -160,6 +160,7 @@ static void show_assumptions(wy_screen *screen, const wy_result *result)
             meaning = boundaries[i][1];
     g_autofree char *text = g_strjoin(": ", boundary, meaning, NULL);
     wy_screen_pair(screen, "Boundary", WY_PLAIN, text);
+    wy_screen_topic(screen, "Hardware", result, (wy_phrases){"{hardware.names}: {hardware.origin} values"});
     wy_screen_topic(screen, "Traces", result, (wy_phrases){"{traces.origin}", "{+traces.count} in all"});
 }
 

@@ -1,5 +1,6 @@
 /* Jobs that are written out in `jobs.list`. */
 #include "sim/scenario/jobs/jobs.h"
+#include "sim/scenario/jobs/model_keys.h"
 #include "sim/scenario/traces/set.h"
 
 typedef struct {
@@ -7,6 +8,7 @@ typedef struct {
     const char *trace, *pool;
     double nodes;
     wy_tick submit, runtime, limit;
+    const struct wy_model_keys *model;
 } job_keys;
 
 const wy_section wy_listed_job_section = {
@@ -18,7 +20,9 @@ const wy_section wy_listed_job_section = {
          .required = true},
         {WY_KEY(job_keys, submit, DURATION), "When it arrives, from the period's start.", .fallback = "0s"},
         {WY_KEY(job_keys, runtime, DURATION), "How long it runs; by default, from its arrival to the period's end.",
-         .min = 1, .max = WY_LONGEST},
+         .min = 1, .max = WY_LONGEST, .alternative = 1},
+        {WY_KEY(job_keys, model, SECTION), "In place of that: 6 x parameters x tokens / (GPUs x gpu_tflops x mfu).",
+         .section = &wy_model_section, .alternative = 1},
         {WY_KEY(job_keys, limit, DURATION), "The limit that the scheduler plans on.", .min = 1, .max = WY_LONGEST},
         {WY_KEY(job_keys, pool, TEXT), "Ties it to this pool."},
         {0},
@@ -58,13 +62,16 @@ static bool read_job(wy_site *site, const wy_job_keys *jobs, const job_keys *sta
                           "the job arrives after the period's end; submit it earlier");
     *job = (wy_job){.submit = stated->submit,
                     .runtime = stated->runtime == WY_UNSET ? left : stated->runtime,
-                    .limit = stated->limit != WY_UNSET     ? stated->limit
-                             : stated->runtime == WY_UNSET ? left
-                                                           : 0,
+                    .limit = stated->limit != WY_UNSET                       ? stated->limit
+                             : stated->runtime == WY_UNSET && !stated->model ? left
+                                                                             : 0,
                     .recorded_start = WY_NEVER,
-                    .size = stated->nodes};
+                    .size = stated->nodes,
+                    .ignores_speed = stated->runtime == WY_UNSET};
     if (!(stated->pool ? wy_site_job_pool(site, wy_yaml_get(stated->node, "pool"), &job->pool, error)
                        : wy_site_pool_of(site, jobs, stated->trace, &job->pool, error)))
+        return false;
+    if (stated->model && !wy_site_time_model(site, stated->model, job, error))
         return false;
     wy_pick pick;
     if (!wy_site_pick_traces(site, stated->trace, job->pool, &pick, error))

@@ -20,7 +20,7 @@ typedef struct wy_curve_keys {
     const char *file;
     wy_items points;
     int64_t gpus;
-    double gpu_tdp_w;
+    double gpu_tdp_w, cpu_w;
     wy_boundary boundary;
 } curve_keys;
 
@@ -58,14 +58,17 @@ const wy_section wy_curve_section = {
          .min = 1, .max = 1e6},
         {WY_KEY(curve_keys, gpu_tdp_w, NUMBER), "The TDP of the GPUs that mean_w was measured on.", .unit = "W",
          .min = 1, .max = 1e7},
+        {WY_KEY(curve_keys, cpu_w, NUMBER),
+         "The steady part of an instance's power that is not its GPUs', which a cap or floor needs.", .unit = "W",
+         .max = 1e7},
         {WY_KEY(curve_keys, boundary, CHOICE), "What mean_w includes.", .choices = wy_boundary_names,
          .fallback = "gpu+cpu"},
         {0},
     },
     "file", "points"};
 
-/* The node that the built-in curves were measured on. */
-enum { BUILTIN_GPUS = 4, BUILTIN_TDP_W = 700 };
+/* The node that the built-in curves were measured on. Its CPUs are taken to draw what they do in fine-tuning. */
+enum { BUILTIN_GPUS = 4, BUILTIN_TDP_W = 700, BUILTIN_CPU_W = 265 };
 
 static bool add_points(wy_curve *curve, wy_items points, GError **error)
 {
@@ -169,8 +172,8 @@ bool wy_site_read_curve(wy_site *site, size_t index, GError **error)
     return true;
 }
 
-static wy_trace *make_trace(wy_site *site, const curve_keys *stated, const wy_stream *stream, size_t point,
-                            GError **error)
+static wy_trace *point_trace(wy_site *site, const curve_keys *stated, const wy_stream *stream, size_t point,
+                             GError **error)
 {
     const wy_line *means = &stream->curve->lines[WY_MEAN_W], *peaks = &stream->curve->lines[WY_PEAK_W];
     double rate = means->rates[point], mean_w = means->values[point];
@@ -187,6 +190,20 @@ static wy_trace *make_trace(wy_site *site, const curve_keys *stated, const wy_st
     trace->gpus = (int)stream->instance_gpus;
     trace->nodes = (int)wy_steps(stream->instance_gpus, stream->node_gpus);
     trace->gpu_tdp_w = isnan(stated->gpu_tdp_w) && has_builtin_power(stated) ? BUILTIN_TDP_W : stated->gpu_tdp_w;
+    return trace;
+}
+
+wy_trace *wy_site_instance_trace(wy_site *site, size_t index, size_t point, GError **error)
+{
+    const curve_keys *stated = wy_stream_keys_at(site, index)->curve;
+    const wy_stream *stream = &site->serving->streams[index];
+    wy_trace *trace = point_trace(site, stated, stream, point, error);
+    if (!trace)
+        return NULL;
+    g_free(trace->workload);
+    trace->workload = g_strconcat("serving_", stream->name, NULL);
+    trace->keeps_pace = true;
+    trace->rest_w = isnan(stated->cpu_w) && has_builtin_power(stated) ? BUILTIN_CPU_W : stated->cpu_w;
     return trace;
 }
 
@@ -218,11 +235,9 @@ bool wy_site_add_instance_traces(wy_site *site, size_t index, GError **error)
     for (size_t i = 0; i < WY_MOST_CURVE_POINTS; i++) {
         if (!is_used[i])
             continue;
-        wy_trace *trace = make_trace(site, wy_stream_keys_at(site, index)->curve, stream, i, error);
+        wy_trace *trace = wy_site_instance_trace(site, index, i, error);
         if (!trace)
             return false;
-        g_free(trace->workload);
-        trace->workload = g_strconcat("serving_", stream->name, NULL);
         stream->traces[i] = wy_site_add_trace(site, trace, stream->pool);
     }
     return true;

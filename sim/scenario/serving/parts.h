@@ -48,3 +48,6 @@ bool wy_site_read_request_log(wy_site *site, size_t index, GError **error);
 
 /* Adds to the site a trace of one instance for each point of the stream's curve that it ever runs at. */
 bool wy_site_add_instance_traces(wy_site *site, size_t index, GError **error);
+
+/* The trace of one instance at a point of the stream's curve. The caller frees it. */
+wy_trace *wy_site_instance_trace(wy_site *site, size_t index, size_t point, GError **error);

@@ -2,7 +2,9 @@
 
 #include <inttypes.h>
 
+#include "sim/scenario/hardware/limit_keys.h"
 #include "sim/scenario/serving/parts.h"
+#include "workloads/limits.h"
 
 static const wy_section stream_section = {
     sizeof(wy_stream_keys),
@@ -114,6 +116,36 @@ static bool read_limits(const wy_site *site, size_t index, GError **error)
     return true;
 }
 
+/* Under its pool's cap an instance does as much less as it is slowed down at its limit. The demand is set before, so it
+ * is the same with the cap and without. */
+static bool lower_limit_by_cap(wy_site *site, size_t index, GError **error)
+{
+    wy_stream *stream = &site->serving->streams[index];
+    const wy_pool *pool = &site->fleet.pools[stream->pool];
+    if (!(pool->hardware.limits.cap_w > 0))
+        return true;
+    wy_curve_position at = wy_line_find(&stream->curve->lines[WY_MEAN_W], stream->limit_per_s);
+    double lost = 0;
+    for (size_t upper = 0; upper <= (at.beyond > 0); upper++) {
+        g_autoptr(wy_trace) trace = wy_site_instance_trace(site, index, at.point + upper, error);
+        if (!trace)
+            return false;
+        wy_pool_trace plain = wy_pool_trace_of(trace, &pool->hardware);
+        if (!wy_check_gpu_part(&plain, pool->name, wy_stream_keys_at(site, index)->node, error))
+            return false;
+        trace->keeps_pace = false;
+        lost += (upper ? at.beyond : 1 - at.beyond) *
+                (1 - 1 / wy_limited_levels_of(&plain, &pool->hardware, INFINITY).stretch);
+    }
+    if (lost > 0)
+        wy_result_warn(site->notes,
+                       "the cap lowers the limit of stream %s from %g to %.4g requests/s; its latencies are those "
+                       "without a cap, and so too short",
+                       stream->name, stream->limit_per_s, stream->limit_per_s * (1 - lost));
+    stream->limit_per_s *= 1 - lost;
+    return true;
+}
+
 bool wy_site_read_serving(wy_site *site, GError **error)
 {
     if (!site->settings->serving)
@@ -135,7 +167,7 @@ bool wy_site_read_serving(wy_site *site, GError **error)
     if (!wy_site_read_requests(site, error))
         return false;
     for (size_t i = 0; i < streams.count; i++)
-        if (!wy_site_add_instance_traces(site, i, error))
+        if (!lower_limit_by_cap(site, i, error) || !wy_site_add_instance_traces(site, i, error))
             return false;
     if (site->scheduler.budget_milliwatts)
         wy_result_warn(site->notes, "the power budget holds back only jobs, and counts the nodes that serve as idle; "

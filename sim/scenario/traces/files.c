@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "core/units.h"
+#include "sim/scenario/traces/pretraining_keys.h"
 #include "workloads/traces/warnings.h"
 
 #define SHORTEST_S 1e-6
@@ -10,6 +11,7 @@
 struct wy_trace_keys {
     const wy_yaml *node;
     wy_items file;
+    const wy_pretraining_keys *pretraining;
     int64_t nodes, gpus;
     wy_file_keys source;
     wy_items power, gpu_power, device;
@@ -25,7 +27,10 @@ static const wy_key keys[] = {
     {WY_KEY(wy_trace_keys, file, PATH),
      "A table, or a log of nvidia-smi, dcgmi dmon, WattAMeter or Prometheus. Several are the nodes of one job, summed "
      "over the span that they share.",
-     WY_LIST_OF, .required = true},
+     WY_LIST_OF, .alternative = 2},
+    {WY_KEY(wy_trace_keys, pretraining, SECTION),
+     "In place of files: a modeled start-up, then steps that compute and exchange.", .section = &wy_pretraining_section,
+     .alternative = 2},
     {WY_KEY(wy_trace_keys, nodes, INTEGER), "The nodes that the job ran on; by default, one for each file or host.",
      .min = 1, .max = WY_MOST_NODES},
     {WY_KEY(wy_trace_keys, gpus, INTEGER),
@@ -94,7 +99,8 @@ static const char *const *list_of(wy_items items, GPtrArray *memory)
 static bool check_keys(const wy_trace_keys *stated, const char *name, GError **error)
 {
     if (!stated->file.count)
-        return wy_fail_at(error, wy_keys_place(stated->node, "file"), "trace %s has no file; name at least one", name);
+        return wy_fail_at(error, wy_keys_place(stated->node, "file"),
+                          "trace %s has no file; name at least one, or describe it under pretraining", name);
     if (stated->gpus != WY_UNSET && stated->gpus < stated->nodes)
         return wy_fail_at(error, wy_keys_place(stated->node, "gpus"),
                           "trace %s has %" PRId64 " GPUs on %" PRId64
@@ -134,6 +140,14 @@ wy_trace *wy_trace_keys_read(const wy_trace_keys *stated, const char *name, cons
     read->spec = NULL;
     *recording = g_steal_pointer(&read);
     return trace;
+}
+
+bool wy_trace_keys_pretraining(const wy_trace_keys *stated, const char *name, int64_t seed, wy_trace **trace,
+                               GError **error)
+{
+    wy_pretraining_job job = {stated->node, stated->nodes, stated->gpus, stated->gpu_tdp_w};
+    *trace = stated->pretraining ? wy_pretraining_keys_trace(stated->pretraining, job, name, seed, error) : NULL;
+    return *trace || !stated->pretraining;
 }
 
 void wy_recording_note(const wy_recording *recording, const char *subject, const char *role, wy_origin origin,
@@ -187,6 +201,9 @@ static void free_trace(void *data)
 const wy_trace *wy_site_read_trace_file(const wy_site *site, size_t index, GError **error)
 {
     const wy_trace_keys *stated = wy_item(site->settings->traces, const wy_trace_keys *, index);
+    wy_trace *modeled;
+    if (!wy_trace_keys_pretraining(stated, stated->node->key, site->settings->seed, &modeled, error) || modeled)
+        return wy_site_keep(site, modeled, (GDestroyNotify)wy_trace_free);
     g_autofree char *keys_text = wy_yaml_text(stated->node);
     const noted_trace *loaded =
         wy_cache_get(site->inputs, &(wy_loader){load_trace, free_trace}, &(trace_request){stated, site->zone}, error,
@@ -194,4 +211,14 @@ const wy_trace *wy_site_read_trace_file(const wy_site *site, size_t index, GErro
     if (loaded)
         wy_result_absorb(site->notes, loaded->notes);
     return loaded ? loaded->trace : NULL;
+}
+
+bool wy_site_pretraining(const wy_site *site, size_t index, wy_pretraining *shape)
+{
+    const wy_pretraining_keys *stated = wy_item(site->settings->traces, const wy_trace_keys *, index)->pretraining;
+    if (stated) {
+        *shape = stated->shape;
+        shape->seed = site->settings->seed;
+    }
+    return stated;
 }

@@ -209,7 +209,23 @@ const wy_trace *wy_site_trace(const wy_site *site, int32_t index)
     return entry_at(site->traces, (size_t)index)->trace;
 }
 
-void wy_site_make_pool_traces(wy_site *site)
+/* A pretraining trace is stated in shares of the TDP, so each pool plays its own. */
+static bool fit_pretraining(wy_site *site, size_t index, GError **error)
+{
+    wy_pretraining shape;
+    const entry *own = entry_at(site->traces, index);
+    for (size_t pool = 0; wy_site_pretraining(site, index, &shape) && pool < site->fleet.pool_count; pool++) {
+        wy_pool_trace *pool_trace = &site->fleet.pool_traces[wy_pool_trace_index(&site->fleet, index, pool)];
+        if (own->pools >> pool & 1 &&
+            !wy_site_keep(site,
+                          wy_pretraining_on(&shape, own->trace, &site->fleet.pools[pool].hardware, pool_trace, error),
+                          (GDestroyNotify)wy_trace_free))
+            return false;
+    }
+    return true;
+}
+
+bool wy_site_make_pool_traces(wy_site *site, GError **error)
 {
     const wy_trace_set *set = site->traces;
     wy_fleet *fleet = &site->fleet;
@@ -223,6 +239,10 @@ void wy_site_make_pool_traces(wy_site *site)
                     wy_pool_trace_of(entry_at(set, i)->trace, &fleet->pools[pool].hardware);
 
     for (size_t i = 0; i < set->own_count; i++)
+        if (!fit_pretraining(site, i, error))
+            return false;
+
+    for (size_t i = 0; i < set->own_count; i++)
         if (!entry_at(set, i)->pools && !entry_at(set, i)->is_source)
             wy_result_warn(site->notes, "no job uses trace %s; name it in jobs.mix, or as a log's trace",
                            entry_at(set, i)->trace->name);
@@ -231,4 +251,5 @@ void wy_site_make_pool_traces(wy_site *site)
                        "no job uses the trace library; name one of its traces, which `wattyear trace list` shows");
         wy_result_add_source(site->notes, (wy_source){"trace_library", set->file->path, set->file->sha256, "user"});
     }
+    return true;
 }

@@ -33,4 +33,4 @@ const wy_trace *wy_site_trace(const wy_site *site, int32_t index);
 
 /* After the last pick: gives the fleet a pool trace for each trace in each pool that may run it, and warns of the
  * user's traces that nothing uses. */
-void wy_site_make_pool_traces(wy_site *site);
+bool wy_site_make_pool_traces(wy_site *site, GError **error);

@@ -27,6 +27,11 @@ wy_stairs wy_stairs_new(int64_t initial, GArray *changes)
     return (wy_stairs){count, stairs};
 }
 
+wy_stairs wy_stairs_copy(const wy_stairs *stairs)
+{
+    return (wy_stairs){stairs->count, g_memdup2(stairs->stairs, (stairs->count + 1) * sizeof(wy_stair))};
+}
+
 void wy_stairs_clear(wy_stairs *stairs)
 {
     g_free(stairs->stairs);

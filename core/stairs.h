@@ -17,6 +17,8 @@ typedef struct {
 /* Starts at `initial`, and adds the amount of each wy_stair in `changes` from its tick on. It sorts `changes`, which
  * may be NULL. Release the result with wy_stairs_clear(). */
 wy_stairs wy_stairs_new(int64_t initial, GArray *changes);
+/* A copy, which is released likewise. */
+wy_stairs wy_stairs_copy(const wy_stairs *stairs);
 void wy_stairs_clear(wy_stairs *stairs);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(wy_stairs, wy_stairs_clear)
 

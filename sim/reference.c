@@ -10,6 +10,7 @@
 #include "facility/plant/figures.h"
 #include "scheduler/serving/figures.h"
 #include "scheduler/trace_figures.h"
+#include "sim/scenario/budget/windows.h"
 #include "sim/scenario/facility/outdoors.h"
 #include "sim/scenario/hardware/expand.h"
 #include "sim/scenario/hardware/limit_keys.h"
@@ -37,6 +38,7 @@ static const struct {
     {"Jobs", wy_log_terms},
     {"Limits, overbooking and the power budget", wy_scheduler_terms},
     {"Limits, overbooking and the power budget", wy_excess_terms},
+    {"Limits, overbooking and the power budget", wy_window_terms},
     {"Serving", wy_serving_terms},
     {"The facility", wy_facility_terms},
     {"The facility", wy_plant_terms},

@@ -4,17 +4,23 @@
 
 #include "core/series.h"
 
+wy_plant wy_facility_sized_plant(const wy_facility *facility, double peak_rated_kw)
+{
+    wy_plant plant = facility->plant;
+    plant.contract_kw = facility->contract_kw;
+    if (isnan(plant.design_it_kw))
+        plant.design_it_kw = peak_rated_kw;
+    wy_plant_size(&plant);
+    return plant;
+}
+
 static bool run_plant(wy_facility_load *load, int threads, GError **error)
 {
     const wy_period *period = load->it.period;
     load->drawn.kw = load->kw = wy_series_new((size_t)wy_steps(period->length, WY_MINUTE), error);
     if (!load->kw)
         return false;
-    load->plant = load->facility->plant;
-    load->plant.contract_kw = load->facility->contract_kw;
-    if (isnan(load->plant.design_it_kw))
-        load->plant.design_it_kw = load->it.peak_rated_kw;
-    wy_plant_size(&load->plant);
+    load->plant = wy_facility_sized_plant(load->facility, load->it.peak_rated_kw);
 
     g_autoptr(GArray) starts = g_array_new(FALSE, FALSE, sizeof(wy_tick));
     for (wy_tick from = 0; from < period->length; from = wy_period_month_end(period, from))

@@ -18,6 +18,9 @@ static inline bool wy_has_plant(const wy_facility *facility)
     return facility->model == WY_PLANT || facility->model == WY_HYPOTHETICAL_PLANT;
 }
 
+/* Its plant, sized for its design load or else for the highest nameplate. */
+wy_plant wy_facility_sized_plant(const wy_facility *facility, double peak_rated_kw);
+
 /* A facility under one IT load. */
 typedef struct {
     const wy_facility *facility;

@@ -67,7 +67,7 @@ static bool report_it(const wy_site *site, const wy_load *load, const wy_it_load
         !wy_report_peaks(load, result, error) || !wy_report_use(load, result, error))
         return false;
     if (site->scheduler.budget_milliwatts)
-        wy_report_excess(it, site->scheduler.budget_milliwatts, result);
+        wy_report_excess(it, &site->budget.stated, result);
     if (site->serving)
         wy_report_serving(site->serving, &site->fleet, site->demand ? it->kw : NULL, it->peak_kw, result);
     return true;

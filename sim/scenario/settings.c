@@ -4,6 +4,7 @@
 #include "scheduler/trace_figures.h"
 #include "sim/scenario/accounts/emission_keys.h"
 #include "sim/scenario/accounts/tariff_keys.h"
+#include "sim/scenario/budget/share.h"
 #include "sim/scenario/facility/facility.h"
 #include "sim/scenario/hardware/limit_keys.h"
 #include "sim/scenario/jobs/jobs.h"
@@ -79,6 +80,7 @@ bool wy_site_read_sections(wy_site *site, GError **error)
         return false;
     if (!wy_site_make_pool_traces(site, error) || !wy_site_limit_pool_traces(site, error))
         return false;
+    wy_site_share_budget(site);
     wy_report_pool_traces(&site->fleet, site->notes);
     return true;
 }

@@ -51,6 +51,8 @@ void wy_site_free(wy_site *site)
     for (size_t i = 0; site->fleet.pool_traces && i < wy_pool_trace_count(&site->fleet); i++)
         wy_pool_trace_clear(&site->fleet.pool_traces[i]);
     g_free(site->fleet.pool_traces);
+    wy_stairs_clear(&site->budget.stated);
+    wy_budget_clear(&site->budget.for_jobs);
     wy_zone_free(site->zone);
     wy_cache_refs_free(site->inputs);
     g_ptr_array_unref(site->owned);

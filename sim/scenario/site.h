@@ -9,6 +9,7 @@
 #include "facility/plant/facility.h"
 #include "scheduler/scheduler.h"
 #include "scheduler/serving/serving.h"
+#include "sim/scenario/budget/budget.h"
 
 /* The values of a scenario's top-level keys, which settings.c describes. */
 typedef struct {
@@ -49,7 +50,8 @@ typedef struct {
     struct wy_trace_set *traces; /* by the index that jobs and placements carry */
     wy_demand *demand;           /* NULL without jobs */
     wy_scheduler_spec scheduler; /* all but its jobs and its listener, which belong to one run */
-    wy_serving *serving;         /* NULL without requests */
+    wy_site_budget budget;
+    wy_serving *serving; /* NULL without requests */
     wy_facility facility;
     const wy_tariff *tariff;          /* NULL without one */
     const wy_grid_factors *emissions; /* NULL without a factor */

@@ -169,8 +169,5 @@ bool wy_site_read_serving(wy_site *site, GError **error)
     for (size_t i = 0; i < streams.count; i++)
         if (!lower_limit_by_cap(site, i, error) || !wy_site_add_instance_traces(site, i, error))
             return false;
-    if (site->scheduler.budget_milliwatts)
-        wy_result_warn(site->notes, "the power budget holds back only jobs, and counts the nodes that serve as idle; "
-                                    "lower it by what serving draws above that");
     return true;
 }

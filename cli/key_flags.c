@@ -10,7 +10,7 @@ static const char *value_name(const wy_key *key)
         {"unit", "UNIT"},          {"time_unit", "UNIT"},    {"gpu_tdp_w", "W"},
         {"loop", "FROM_S,TO_S"},   {"column", "COLUMN"},     {"date_order", "ORDER"},
         {"start", "TIME"},         {"step", "DURATION"},     {"sheet", "NAME"},
-        {"where", "COLUMN=VALUE"},
+        {"where", "COLUMN=VALUE"}, {"pretraining", "YAML"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
         if (g_str_equal(key->name, names[i][0]))
@@ -52,12 +52,16 @@ static void put_conditions(wy_yaml *map, const wy_yaml *place, char **values)
 
 /* Puts the values at `key`, as if they had been written at `source`. A single key takes the last. Column names may hold
  * commas, so only lists of numbers are split here. */
-static void put_values(wy_yaml *map, const wy_key *key, const char *source, char **values)
+static bool put_values(wy_yaml *map, const wy_key *key, const char *source, char **values, GError **error)
 {
+    if (key->section) {
+        wy_yaml *keys = wy_yaml_parse(values[g_strv_length(values) - 1], source, NULL, false, error);
+        return keys && wy_yaml_put(map, key->name, keys);
+    }
     g_autoptr(wy_yaml) place = wy_yaml_parse("", source, NULL, false, NULL);
     if (g_str_equal(key->name, "where")) {
         put_conditions(map, place, values);
-        return;
+        return true;
     }
     wy_yaml *list = key->shape == WY_LIST_OF ? wy_yaml_put(map, key->name, wy_yaml_new(WY_LIST, place)) : NULL;
     for (; *values; values++) {
@@ -73,6 +77,7 @@ static void put_values(wy_yaml *map, const wy_key *key, const char *source, char
                 wy_yaml_put(map, key->name, value);
         }
     }
+    return true;
 }
 
 bool wy_key_flags_parse(const wy_command *command, char **argv, const wy_section *section, const GOptionEntry *more,
@@ -99,20 +104,22 @@ bool wy_key_flags_parse(const wy_command *command, char **argv, const wy_section
         if (key != file)
             g_array_append_val(options, option);
     }
-    bool is_parsed = wy_cli_parse(command, argv, (const GOptionEntry *)options->data, 1,
+    bool is_parsed = wy_cli_parse(command, argv, (const GOptionEntry *)options->data, file && file->alternative ? 0 : 1,
                                   file && file->shape == WY_LIST_OF ? SIZE_MAX : 1, &flags->arguments, error);
 
     flags->tree = wy_yaml_parse("{}", command->name, NULL, false, NULL);
     for (size_t i = 0; i < keys->len; i++) {
         const wy_key *key = keys->pdata[i];
-        if (values[i])
-            put_values(flags->tree, key, wy_setting("--", key->name).text, values[i]);
+        if (values[i] && is_parsed)
+            is_parsed = put_values(flags->tree, key, wy_setting("--", key->name).text, values[i], error);
         g_strfreev(values[i]);
     }
     if (!is_parsed)
         return false;
-    if (file)
-        put_values(flags->tree, file, command->name, flags->arguments.operands);
+    if (file && flags->arguments.count)
+        put_values(flags->tree, file, command->name, flags->arguments.operands, NULL);
+    else if (file && !wy_yaml_count(flags->tree))
+        return wy_fail(error, "an argument is missing; the form is `wattyear %s %s`", command->name, command->operands);
     flags->keys = wy_keys_bind(section, flags->tree, flags->memory, error);
     return flags->keys;
 }

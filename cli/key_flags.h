@@ -13,7 +13,8 @@ typedef struct {
 } wy_key_flags;
 
 /* Reads a flag for each key of `section`, and `more` options if that is not NULL. If the section has the key `file`,
- * that takes the operands: several if it is a list. Otherwise there is one operand. */
+ * that takes the operands: several if it is a list. Otherwise there is one operand. A key that is a section takes YAML.
+ */
 bool wy_key_flags_parse(const wy_command *command, char **argv, const wy_section *section, const GOptionEntry *more,
                         wy_key_flags *flags, GError **error);
 void wy_key_flags_clear(wy_key_flags *flags);

@@ -32,7 +32,7 @@ static double mean_speed(const wy_fleet *fleet, wy_tick length)
     double gpus = 0, work = 0;
     for (const wy_pool *pool = fleet->pools; pool < fleet->pools + fleet->pool_count; pool++) {
         bool is_open = wy_fleet_open_pools(fleet) >> (pool - fleet->pools) & 1;
-double own = is_open ? wy_stairs_mean(&pool->nodes, 0, length) * pool->hardware.gpus : 0;
+        double own = is_open ? wy_stairs_mean(&pool->nodes, 0, length) * pool->hardware.gpus : 0;
         gpus += own;
         work += own * pool->hardware.speed;
     }

@@ -38,7 +38,10 @@ wy_pool_trace wy_pool_trace_of(const wy_trace *trace, const wy_hardware *hardwar
                                .peak_w = level_w,
                                .gpu_mean_w = NAN,
                                .gpu_peak_w = NAN,
-                               .boundary = hardware->boundary, .recorded = trace, .stretch = 1, .most_stretch = 1};
+                               .boundary = hardware->boundary,
+                               .recorded = trace,
+                               .stretch = 1,
+                               .most_stretch = 1};
     }
     double gain = (double)hardware->gpus / (double)wy_trace_gpus_on(trace, hardware);
     wy_pool_trace pool_trace = {trace, trace->power_w, gain, .boundary = trace->boundary, .origin = trace->origin};

@@ -27,9 +27,9 @@ typedef struct {
     bool counts_cores;          /* it has no GPUs */
     double busy_w, allocated_w; /* under a job without a trace, at a utilization of 1 and of 0 */
     double power_scale;         /* on what a job with a trace or a measured mean draws above idle */
-    double speed;              /* work in a second, against the GPU that run times were taken on */
-    double gpu_tflops;         /* a GPU's dense peak */
-    double gpu_idle_w;         /* of one GPU */
+    double speed;               /* work in a second, against the GPU that run times were taken on */
+    double gpu_tflops;          /* a GPU's dense peak */
+    double gpu_idle_w;          /* of one GPU */
     wy_gpu_limits limits;
 } wy_hardware;
 

@@ -31,6 +31,21 @@ static wy_trace *find(const char *library_path, const char *name, size_t *count,
                    name, hint);
 }
 
+/* The trace that --pretraining describes, on one GPU. */
+static wy_trace *describe(const char *keys, GError **error)
+{
+    g_autoptr(wy_yaml) tree = wy_yaml_parse(keys, "--pretraining", NULL, false, error);
+    if (!tree)
+        return NULL;
+    wy_yaml_wrap(tree, WY_MAP, "pretraining");
+    g_autoptr(GPtrArray) memory = g_ptr_array_new_with_free_func(g_free);
+    const wy_trace_keys *stated = wy_keys_bind(&wy_trace_section, tree, memory, error);
+    wy_trace *trace = NULL;
+    if (stated && wy_trace_keys_pretraining(stated, "pretraining", 1, &trace, error) && !trace)
+        return wy_fail(error, "--pretraining describes no trace; give its keys, as in '{step: 6s}'");
+    return trace;
+}
+
 /* Nine digits keep every bit of a sample. */
 static void print_csv(const void *data, FILE *stream)
 {
@@ -47,9 +62,11 @@ static void print_csv(const void *data, FILE *stream)
 static bool export(char **argv, GError **error)
 {
     g_auto(wy_arguments) arguments = {0};
-    g_autofree char *named = NULL;
+    g_autofree char *named = NULL, *pretraining = NULL;
     const GOptionEntry options[] = {
         {"name", 0, 0, G_OPTION_ARG_FILENAME, &named, "The trace, in place of the last argument", "NAME"},
+        WY_OPTION("pretraining", 0, FILENAME, &pretraining, "In place of a name: such a trace on one GPU of 700 W",
+                  "YAML"),
         {"out", 'o', 0, G_OPTION_ARG_FILENAME, &arguments.out, "Write to this new file, in place of standard output",
          "FILE"},
         {0},
@@ -57,12 +74,15 @@ static bool export(char **argv, GError **error)
     if (!wy_cli_parse(&wy_trace_export_command, argv, options, 0, 2, &arguments, error))
         return false;
     size_t given = arguments.count + (named != NULL);
-    if (given < 1 || given > 2)
+    if (pretraining ? given > 0 : given < 1 || given > 2)
         return wy_fail(error, "name one trace; the form is `wattyear trace export %s`",
                        wy_trace_export_command.operands);
-    const char *name = named ? named : arguments.operands[given - 1];
-    size_t count;
-    g_autoptr(wy_trace) trace = find(given == 2 ? arguments.operands[0] : NULL, name, &count, error);
+    const char *name = named || !given ? named : arguments.operands[given - 1],
+               *within = given == 2 ? arguments.operands[0] : NULL;
+    size_t count = 1;
+    g_autoptr(wy_trace) trace = pretraining                             ? describe(pretraining, error)
+                                : within && wy_names_a_scenario(within) ? wy_scenario_pretraining(within, name, error)
+                                                                        : find(within, name, &count, error);
     if (!trace || (arguments.out && !wy_new_file_print(arguments.out, print_csv, trace, error)))
         return false;
 
@@ -85,8 +105,8 @@ static bool export(char **argv, GError **error)
 
 const wy_command wy_trace_export_command = {
     .name = "trace export",
-    .operands = "[LIBRARY.h5] NAME",
-    .summary = "Write a library's trace, or a built-in profile, as CSV",
+    .operands = "[LIBRARY.h5|SCENARIO] NAME",
+    .summary = "Write a built-in profile, a library's trace or a pretraining trace as CSV",
     .details = "The columns are time_s, power_w and, if the GPUs' part is known, gpu_power_w. With --json only --out "
                "gets them.\n"
                "Example: wattyear trace export llama2_70b_lora_16n_10742842 --out llama.csv",

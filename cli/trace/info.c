@@ -7,7 +7,14 @@ static bool info(char **argv, GError **error)
         return false;
     const char *name = flags.arguments.count == 1 ? flags.arguments.operands[0] : "the recording";
     g_autoptr(wy_recording) recording = NULL;
-    g_autoptr(wy_trace) trace = wy_trace_keys_read(flags.keys, name, "--", NULL, &recording, error);
+    g_autoptr(wy_trace) trace = NULL;
+    char **operands = flags.arguments.operands;
+    if (!wy_trace_keys_pretraining(flags.keys, "pretraining", 1, &trace, error))
+        return false;
+    if (!trace)
+        trace = operands[0] && wy_names_a_scenario(operands[0])
+                    ? wy_scenario_pretraining(operands[0], operands[1], error)
+                    : wy_trace_keys_read(flags.keys, name, "--", NULL, &recording, error);
     if (!trace)
         return false;
     g_autoptr(wy_result) result = wy_trace_figures(trace, recording);
@@ -22,5 +29,6 @@ const wy_command wy_trace_info_command = {
     .details = "A FILE is a table, or a log of nvidia-smi --query-gpu, dcgmi dmon, WattAMeter or Prometheus. It may be "
                "gzipped.\n"
                "Each option is also a key of a scenario's traces.NAME, with _ for -.\n"
+               "In place of files, give --pretraining '{step: 6s}', or a scenario and the name of such a trace in it.\n"
                "Example: wattyear trace info gpu.csv --gpu-tdp-w 700",
     .run = info};

@@ -20,7 +20,7 @@ typedef struct {
     int16_t pool;           /* an index in the fleet, or WY_ANY_POOL or WY_ANY_CORE_POOL for the first that fits */
     bool size_in_gpus;
     bool starts_steady;               /* it skips its trace's start-up, and begins at `loop_from` */
-    bool ignores_speed; /* its run time and limit are already those on its pool */
+    bool ignores_speed;               /* its run time and limit are already those on its pool */
     const struct wy_job_power *power; /* see scheduler/job_power.h; NULL to play the trace as its pool does */
     float reading;                    /* what `power` goes by */
 } wy_job;

@@ -57,7 +57,9 @@ wy_trace *wy_pretraining_on(const wy_pretraining *shape, const wy_trace *recorde
                             wy_pool_trace *pool_trace, GError **error)
 {
     if (hardware->counts_cores)
-        return wy_fail(error, "trace %s is of GPUs in pretraining, and a pool that may run it has none; tie its jobs to another", recorded->name);
+        return wy_fail(
+            error, "trace %s is of GPUs in pretraining, and a pool that may run it has none; tie its jobs to another",
+            recorded->name);
     wy_trace *trace = wy_pretraining_trace(shape, recorded->name, hardware->gpus, hardware, error);
     if (!trace)
         return NULL;

@@ -67,8 +67,11 @@ bool wy_check_gpu_part(const wy_pool_trace *pool_trace, const char *pool, const 
     if (wy_can_limit(pool_trace))
         return true;
     if (trace->is_level)
-        return wy_fail_at(error, place, "a cap or floor in pool %s needs the GPUs' power in each tick, which jobs that draw busy_w or a "
-            "measured mean lack; give them a trace, with jobs.log.trace", pool);
+        return wy_fail_at(
+            error, place,
+            "a cap or floor in pool %s needs the GPUs' power in each tick, which jobs that draw busy_w or a "
+            "measured mean lack; give them a trace, with jobs.log.trace",
+            pool);
     if (trace->keeps_pace)
         return wy_fail_at(error, place,
                           "a cap or floor in pool %s needs the GPUs' part of %s; give its curve a cpu_w, or traces "

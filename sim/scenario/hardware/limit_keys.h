@@ -12,7 +12,8 @@ extern const wy_term wy_limit_terms[];
 bool wy_read_limits(const struct wy_limit_keys *stated, const wy_yaml *pool, wy_hardware *hardware, GError **error);
 
 /* Fails at `place` unless the GPUs of the pool can be capped at `cap_w`, which NAN leaves open, and all its traces have
- * a GPU part. Notes what a result under a cap rests on. A pool without GPUs passes. For use once the fleet has its pool traces. */
+ * a GPU part. Notes what a result under a cap rests on. A pool without GPUs passes. For use once the fleet has its pool
+ * traces. */
 bool wy_site_allow_cap(const wy_site *site, size_t pool, double cap_w, const wy_yaml *place, GError **error);
 
 /* Fails at `place`, with the key that supplies it, unless the pool trace has a GPU part. */

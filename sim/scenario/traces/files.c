@@ -98,6 +98,9 @@ static const char *const *list_of(wy_items items, GPtrArray *memory)
 
 static bool check_keys(const wy_trace_keys *stated, const char *name, GError **error)
 {
+    if (stated->pretraining)
+        return wy_fail_at(error, stated->pretraining->node,
+                          "a pretraining trace needs no import; write its keys under a scenario's traces");
     if (!stated->file.count)
         return wy_fail_at(error, wy_keys_place(stated->node, "file"),
                           "trace %s has no file; name at least one, or describe it under pretraining", name);
@@ -202,8 +205,12 @@ const wy_trace *wy_site_read_trace_file(const wy_site *site, size_t index, GErro
 {
     const wy_trace_keys *stated = wy_item(site->settings->traces, const wy_trace_keys *, index);
     wy_trace *modeled;
-    if (!wy_trace_keys_pretraining(stated, stated->node->key, site->settings->seed, &modeled, error) || modeled)
+    if (!wy_trace_keys_pretraining(stated, stated->node->key, site->settings->seed, &modeled, error))
+        return NULL;
+    if (modeled) {
+        modeled->gpus = (int)MAX(stated->gpus, 0); /* or else its nodes are the pool's */
         return wy_site_keep(site, modeled, (GDestroyNotify)wy_trace_free);
+    }
     g_autofree char *keys_text = wy_yaml_text(stated->node);
     const noted_trace *loaded =
         wy_cache_get(site->inputs, &(wy_loader){load_trace, free_trace}, &(trace_request){stated, site->zone}, error,

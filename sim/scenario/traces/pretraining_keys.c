@@ -40,9 +40,7 @@ wy_trace *wy_pretraining_keys_trace(const wy_pretraining_keys *stated, wy_pretra
     hardware.gpu_idle_w = WY_USUAL_GPU_IDLE_SHARE * hardware.gpu_tdp_w;
     int64_t nodes = MAX(job.nodes, 1);
     wy_trace *trace = wy_pretraining_trace(&shape, name, MAX(job.gpus, nodes), &hardware, error);
-    if (trace) {
+    if (trace)
         trace->nodes = (int)nodes;
-        trace->gpus = (int)MAX(job.gpus, 0);
-    }
     return trace;
 }

@@ -28,10 +28,9 @@ def test_named_hardware_gives_the_cited_node_unless_the_pool_says_otherwise(run_
     assert run_with(fleet__own="{hardware: h100-4gpu, nodes: 3, idle_w: 500}")["it.mean_kw"] == pytest.approx(6.5)
 
 
-def test_hardware_asks_for_what_cannot_be_cited(wattyear, run_with):
-    refusal = wattyear("check", *settings(fleet__h100__hardware="dgx-h100"), status=2).stderr
-    assert "idle_w" in refusal  # although the base has one, for another node
+def test_a_dgx_h100_with_its_own_idle_power_gets_no_estimate_of_its_rest(run_with):
     run = run_with(fleet__own__hardware="dgx-h100", fleet__own__idle_w=2000)
+    assert run["it.mean_kw"] == pytest.approx(2 * 3)
     assert (run["it.rated_kw"], run["it.boundary"], run["fleet.gpus"]) == (20.4, "wall", 16)
 
 

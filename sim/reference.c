@@ -7,10 +7,12 @@
 #include "facility/audit/meters/audit.h"
 #include "facility/audit/workbook/workbook.h"
 #include "facility/load/figures.h"
+#include "facility/load/measured.h"
 #include "facility/plant/figures.h"
 #include "scheduler/serving/figures.h"
 #include "scheduler/trace_figures.h"
 #include "sim/scenario/budget/windows.h"
+#include "sim/scenario/calibration.h"
 #include "sim/scenario/facility/outdoors.h"
 #include "sim/scenario/hardware/expand.h"
 #include "sim/scenario/hardware/limit_keys.h"
@@ -20,6 +22,7 @@
 #include "sim/scenario/period.h"
 #include "sim/scenario/pools.h"
 #include "sim/scenario/settings.h"
+#include "sim/studies/calibrate/figures.h"
 #include "sim/studies/size/size.h"
 #include "sim/studies/sweep/sweep.h"
 #include "sim/studies/uncertainty/uncertainty.h"
@@ -30,6 +33,7 @@ static const struct {
     const wy_term *terms;
 } term_tables[] = {
     {"IT power and energy", wy_power_terms},
+    {"IT power and energy", wy_measured_terms},
     {"Peaks, ramps and swings", wy_peak_terms},
     {"Peaks, ramps and swings", wy_spectrum_terms},
     {"Utilization and duty", wy_use_terms},
@@ -58,6 +62,10 @@ static const struct {
     {"Sweeps", wy_sweep_terms},
     {"Uncertainty", wy_uncertainty_terms},
     {"Sizing", wy_size_terms},
+    {"Calibration", wy_fit_terms},
+    {"Calibration", wy_calibration_terms},
+    {"Calibration", wy_judgement_terms},
+    {"Calibration", wy_residual_terms},
     {"Workbooks", wy_workbook_terms},
     {"Workbooks", wy_breakdown_terms},
     {"Workbooks", wy_sensitivity_terms},

@@ -2,6 +2,7 @@
 #include "core/series.h"
 #include "core/statistics.h"
 #include "facility/load/figures.h"
+#include "facility/load/measured.h"
 
 const wy_term wy_power_terms[] = {
     {"it.energy_mwh", "MWh", "IT energy",
@@ -49,7 +50,8 @@ wy_it_load wy_it_load_of(const wy_load *load, double stated_kw)
     for (wy_tick minute = 1; minute * WY_MINUTE < length; minute++)
         peak_kw = MAX(peak_kw, load->it_kw[minute]);
     double peak_rated_kw = isnan(stated_kw) ? wy_fleet_highest_kw(load->fleet, WY_RATED_POWER, 0, length) : stated_kw;
-    return (wy_it_load){load->period, load->it_kw, peak_kw, peak_rated_kw, wy_load_gpu_hours(load)};
+    return (wy_it_load){load->period, load->it_kw, peak_kw, peak_rated_kw,
+                        wy_fleet_is_measured(load->fleet) ? 0 : wy_load_gpu_hours(load)};
 }
 
 static void report_months(const wy_it_load *it, const wy_fleet *fleet, double stated_kw, wy_result *result)
@@ -81,19 +83,22 @@ bool wy_report_power(const wy_it_load *it, const wy_fleet *fleet, double stated_
     double rated_kw = isnan(stated_kw) ? wy_fleet_mean_kw(fleet, WY_RATED_POWER, 0, length) : stated_kw;
     wy_moments kw = wy_moments_of(it->kw, length);
 
+    const char *unrated = "it_load has no nameplate; rated_it_kw gives one";
     wy_result_declare(result, wy_power_terms);
     wy_result_set(result, kw.mean * wy_hours(length) / 1000, "it.energy_mwh");
-    wy_result_set(result, rated_kw * wy_hours(length) / 1000, "it.nameplate_mwh");
+    wy_result_set_or(result, rated_kw * wy_hours(length) / 1000, unrated, "it.nameplate_mwh");
     wy_result_set(result, kw.mean, "it.mean_kw");
     wy_result_set(result, kw.std, "it.std_kw");
     wy_result_set(result, quantiles[CURVE_STEPS / 2], "it.median_kw");
     wy_result_set(result, quantiles[CURVE_STEPS * 9 / 10], "it.p90_kw");
     wy_result_set(result, it->peak_kw, "it.peak_kw");
-    wy_result_set(result, wy_fleet_highest_kw(fleet, WY_CEILING_POWER, 0, length), "it.ceiling_kw");
-    wy_result_set(result, rated_kw, "it.rated_kw");
-    wy_result_set(result, it->peak_rated_kw, "it.peak_rated_kw");
-    wy_result_set(result, kw.mean / rated_kw, "it.capacity_factor");
-    wy_result_set(result, it->peak_kw / it->peak_rated_kw, "it.peak_factor");
+    wy_result_set_or(result,
+                     wy_fleet_is_measured(fleet) ? NAN : wy_fleet_highest_kw(fleet, WY_CEILING_POWER, 0, length),
+                     "the load is measured", "it.ceiling_kw");
+    wy_result_set_or(result, rated_kw, unrated, "it.rated_kw");
+    wy_result_set_or(result, it->peak_rated_kw, unrated, "it.peak_rated_kw");
+    wy_result_set_or(result, kw.mean / rated_kw, unrated, "it.capacity_factor");
+    wy_result_set_or(result, it->peak_kw / it->peak_rated_kw, unrated, "it.peak_factor");
     wy_result_set_or(result, kw.mean > 0 ? it->peak_kw / kw.mean : NAN, "the load is zero", "it.peak_to_average");
 
     report_months(it, fleet, stated_kw, result);

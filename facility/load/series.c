@@ -1,6 +1,7 @@
 /* The load's series, at the step that is stored. */
 #include "core/series.h"
 #include "facility/load/figures.h"
+#include "facility/load/measured.h"
 
 const wy_term wy_load_series_terms[] = {
     {"it_kw", "kW", "IT power", "Series: the mean IT power."},
@@ -21,7 +22,7 @@ static bool add_fleet_series(const wy_fleet *fleet, wy_result *result, GError **
     const wy_axis *axis = &result->axis;
     wy_tick first_change;
     wy_fleet_kw_at(fleet, WY_RATED_POWER, 0, &first_change);
-    if (first_change >= axis->length)
+    if (first_change >= axis->length || wy_fleet_is_measured(fleet))
         return true;
 
     size_t count = wy_result_steps(result);
@@ -47,8 +48,9 @@ bool wy_report_series(wy_load *load, wy_result *result, GError **error)
     wy_tick fine = MIN(result->axis.step, WY_MINUTE);
     const double *mean =
         wy_series_store(result, "it_kw", fine < WY_MINUTE ? &ticks->it_kw : &load->it_kw, fine, WY_MEAN, error);
-    if (!mean || !wy_series_store(result, "busy_nodes", fine < WY_MINUTE ? &ticks->busy_nodes : &load->busy_nodes, fine,
-                                  WY_MEAN, error))
+    if (!mean || (!wy_fleet_is_measured(load->fleet) &&
+                  !wy_series_store(result, "busy_nodes", fine < WY_MINUTE ? &ticks->busy_nodes : &load->busy_nodes,
+                                   fine, WY_MEAN, error)))
         return false;
 
     if (ticks || result->axis.step > WY_MINUTE) {

@@ -16,6 +16,7 @@ char *wy_terminal_whole_comparison(const wy_result *result, bool styled); /* com
 char *wy_terminal_sweep(const wy_result *result, bool styled);
 char *wy_terminal_uncertainty(const wy_result *result, bool styled);
 char *wy_terminal_size(const wy_result *result, bool styled);
+char *wy_terminal_calibration(const wy_result *result, bool styled);
 char *wy_terminal_bill(const wy_result *result, bool styled);
 char *wy_terminal_statement(const wy_result *result, bool styled); /* bill --lines */
 char *wy_terminal_trace(const wy_result *result, bool styled);

@@ -38,16 +38,21 @@ static bool lay(const wy_file_keys *stated, const char *name, wy_readings *readi
     return true;
 }
 
+bool wy_readings_cover(const wy_readings_keys *stated, const char *name, wy_readings *readings, const wy_period *period,
+                       wy_result *notes, GError **error)
+{
+    if (!lay(&stated->source, name, readings, period, notes, error))
+        return wy_fail_under(error, stated->node);
+    wy_result_add_source(notes, (wy_source){name, stated->source.file, readings->sha256, "user"});
+    return true;
+}
+
 wy_readings *wy_readings_over(const wy_readings_keys *stated, const char *name, const wy_quantity *quantity,
                               const wy_period *period, wy_result *notes, GError **error)
 {
     g_autofree char *lead = g_strconcat(name, ".", NULL);
     wy_file_keys keys = wy_file_keys_within(stated->source, lead, period->zone);
     g_autoptr(wy_readings) readings = wy_readings_read(&keys, quantity, notes, error);
-    if (!readings)
-        return NULL;
-    if (!lay(&keys, name, readings, period, notes, error))
-        return wy_fail_under(error, stated->node);
-    wy_result_add_source(notes, (wy_source){name, keys.file, readings->sha256, "user"});
-    return g_steal_pointer(&readings);
+    return readings && wy_readings_cover(stated, name, readings, period, notes, error) ? g_steal_pointer(&readings)
+                                                                                       : NULL;
 }

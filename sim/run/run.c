@@ -2,6 +2,7 @@
  *
  *     jobs -> scheduler -> placements -+-> IT load -> facility -> bill, emissions
  *     requests ----------> placements -+
+ *     it_load -----------> placements -+
  *
  * The result is only written to. Its figures and warnings keep the order in which they are set here. */
 #include "sim/run/run.h"
@@ -9,6 +10,7 @@
 #include "facility/accounts/tariff/figures.h"
 #include "facility/audit/meter_plan/plan.h"
 #include "facility/load/figures.h"
+#include "facility/load/measured.h"
 #include "facility/plant/figures.h"
 #include "scheduler/serving/figures.h"
 #include "scheduler/serving/instances.h"
@@ -41,7 +43,8 @@ static wy_load *simulate_load(const wy_site *site, wy_scheduler *scheduler, cons
     const wy_settings *settings = site->settings;
     bool by_tick = settings->resolution < WY_MINUTE;
     g_autoptr(wy_instances) instances = site->serving ? wy_instances_new(site->serving, by_tick, settings->seed) : NULL;
-    wy_placement_source *sources[] = {wy_scheduler_placements(scheduler),
+    wy_measured_source measured = wy_measured_source_of(site->it_load, &site->period);
+    wy_placement_source *sources[] = {site->it_load ? &measured.source : wy_scheduler_placements(scheduler),
                                       instances ? wy_instances_placements(instances) : NULL};
     wy_load_spec spec = {.period = &site->period,
                          .fleet = &site->fleet,
@@ -64,7 +67,7 @@ static wy_result *start_result(const wy_site *site)
 static bool report_it(const wy_site *site, const wy_load *load, const wy_it_load *it, wy_result *result, GError **error)
 {
     if (!wy_report_power(it, &site->fleet, site->settings->rated_it_kw, result, error) ||
-        !wy_report_peaks(load, result, error) || !wy_report_use(load, result, error))
+        !wy_report_peaks(load, result, error) || (!site->it_load && !wy_report_use(load, result, error)))
         return false;
     if (site->scheduler.budget_milliwatts)
         wy_report_excess(it, &site->budget.stated, result);
@@ -143,8 +146,8 @@ wy_result *wy_site_run(const wy_site *site, const wy_run_options *options, GErro
     if (!facility || !report_series(site, load, facility, result, error))
         return NULL;
 
-    bool only_serves = site->serving && !site->demand;
-    if (!only_serves && !wy_scheduler_report(scheduler, result, error))
+    bool has_no_queue = site->it_load || (site->serving && !site->demand);
+    if (!has_no_queue && !wy_scheduler_report(scheduler, result, error))
         return NULL;
     wy_hide_gpu_figures(&site->fleet, result);
     return g_steal_pointer(&result);

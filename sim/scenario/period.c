@@ -20,9 +20,10 @@ static const wy_key keys[] = {
      "Runs from the first submit in jobs.log to its last recorded end. It drops an inherited start and end; one that "
      "stands beside it moves that edge.",
      .choices = (const char *const[]){"log", NULL}, .drops = (const char *const[]){"start", "end", NULL}},
-    {WY_KEY(period_keys, start, TEXT), "A local date, or a date and time. By default, 2018-01-01."},
+    {WY_KEY(period_keys, start, TEXT),
+     "A local date, or a date and time. By default 2018-01-01, or the start of it_load."},
     {WY_KEY(period_keys, end, TEXT),
-     "Exclusive, and at most 100 years after the start. By default, one year after it."},
+     "Exclusive, and at most 100 years after the start. By default one year after it, or the end of it_load."},
     {WY_KEY(period_keys, timezone, ZONE),
      "Of the scenario's dates, weekly shapes and months: UTC, a name such as America/Denver, or an offset such as "
      "+02:00. By default UTC, or under `span` the log's."},
@@ -86,8 +87,7 @@ static bool check_step(const wy_site *site, GError **error)
     return true;
 }
 
-/* These defaults hold only without `span`, so the table cannot have them. */
-static void put_default(wy_yaml *period, const char *key, const char *text)
+void wy_period_default(wy_yaml *period, const char *key, const char *text)
 {
     if (wy_yaml_get(period, key))
         return;
@@ -99,8 +99,8 @@ static void put_default(wy_yaml *period, const char *key, const char *text)
 static bool read_dates(wy_site *site, wy_tick *start_utc, wy_tick *end_utc, GError **error)
 {
     wy_yaml *period = wy_yaml_get(site->notes->scenario, "period");
-    put_default(period, "start", "2018-01-01");
-    put_default(period, "timezone", "UTC");
+    wy_period_default(period, "start", "2018-01-01");
+    wy_period_default(period, "timezone", "UTC");
     site->zone = wy_zone_new(wy_yaml_get(period, "timezone")->text, NULL);
     if (!wy_site_read_span(site, period, start_utc, end_utc, error))
         return false;

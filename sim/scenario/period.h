@@ -11,3 +11,6 @@ void wy_report_period(const wy_period *period, wy_result *result);
 
 /* Sets the site's zone and period. Under `period: log` it reads the log. */
 bool wy_site_read_period(wy_site *site, GError **error);
+
+/* Gives `key` of the bound section `period` that text, unless it is stated: a default that the table cannot have. */
+void wy_period_default(wy_yaml *period, const char *key, const char *text);

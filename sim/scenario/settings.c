@@ -1,12 +1,15 @@
 #include "sim/scenario/settings.h"
 
 #include "facility/accounts/tariff/figures.h"
+#include "readers/series/period.h"
 #include "scheduler/trace_figures.h"
 #include "sim/scenario/accounts/emission_keys.h"
 #include "sim/scenario/accounts/tariff_keys.h"
 #include "sim/scenario/budget/share.h"
 #include "sim/scenario/facility/facility.h"
 #include "sim/scenario/hardware/limit_keys.h"
+#include "sim/scenario/calibration.h"
+#include "sim/scenario/it_load.h"
 #include "sim/scenario/jobs/jobs.h"
 #include "sim/scenario/other_it.h"
 #include "sim/scenario/period.h"
@@ -31,7 +34,13 @@ static const wy_key keys[] = {
     {WY_KEY(wy_settings, resolution, DURATION),
      "1min, or 0.1s to also sum every tick for short peaks, swings and the spectrum.", .fallback = "1min"},
     {WY_KEY(wy_settings, fleet, SECTION), "The pools of nodes, by name.", WY_MAP_OF, .section = &wy_pool_section,
-     .required = true},
+     .alternative = 1},
+    {WY_KEY(wy_settings, it_load, SECTION),
+     "The measured power of IT at the wall, in place of a fleet and its jobs. It feeds the facility and all that "
+     "follows.",
+     .section = &wy_readings_section, .alternative = 1, .drops = wy_it_load_drops},
+    {WY_KEY(wy_settings, calibration, SECTION), "What `wattyear calibrate` found, beside the watts of pools and rules.",
+     .section = &wy_calibration_section},
     {WY_KEY(wy_settings, other_it, SECTION), "Switches, storage and management, which count in every IT figure.",
      WY_LIST_OF, .section = &wy_other_it_section},
     {WY_KEY(wy_settings, rated_it_kw, NUMBER),
@@ -73,10 +82,17 @@ static bool read_tariff(wy_site *site, GError **error)
 
 bool wy_site_read_sections(wy_site *site, GError **error)
 {
-    if (!wy_site_read_period(site, error) || !wy_site_read_other_it(site, error) || !wy_site_read_pools(site, error) ||
-        !wy_site_read_facility(site, error) || !read_tariff(site, error) || !wy_site_read_emissions(site, error) ||
-        !wy_site_read_scheduler(site, error) || !wy_site_read_traces(site, error) ||
-        !wy_site_read_serving(site, error) || !wy_site_read_jobs(site, error))
+    if (!wy_site_open_it_load(site, error) || !wy_site_read_period(site, error) ||
+        !wy_site_read_other_it(site, error) ||
+        !(site->it_load ? wy_site_read_it_load : wy_site_read_pools)(site, error) ||
+        !wy_site_read_calibration(site, error) || !wy_site_read_facility(site, error) || !read_tariff(site, error) ||
+        !wy_site_read_emissions(site, error) || !wy_site_read_scheduler(site, error))
+        return false;
+    if (site->it_load) {
+        wy_site_size_plant_for_it_load(site);
+        return true;
+    }
+    if (!wy_site_read_traces(site, error) || !wy_site_read_serving(site, error) || !wy_site_read_jobs(site, error))
         return false;
     if (!wy_site_make_pool_traces(site, error) || !wy_site_limit_pool_traces(site, error))
         return false;

@@ -22,6 +22,8 @@ typedef struct {
     wy_items fleet;
     wy_items other_it;
     double rated_it_kw;
+    const struct wy_readings_keys *it_load;
+    const struct wy_calibration_keys *calibration;
     wy_items traces;
     const char *trace_library;
     const struct wy_job_keys *jobs;
@@ -46,12 +48,14 @@ typedef struct {
     wy_zone *zone;
     wy_period period;
     wy_fleet fleet;              /* the pools over time, and the pool traces */
+    double offset_milliwatts;    /* the part of the fleet's other equipment that is calibration.offset_kw */
     wy_boundary boundary;        /* what the IT load includes */
     struct wy_trace_set *traces; /* by the index that jobs and placements carry */
     wy_demand *demand;           /* NULL without jobs */
     wy_scheduler_spec scheduler; /* all but its jobs and its listener, which belong to one run */
     wy_site_budget budget;
     wy_serving *serving; /* NULL without requests */
+    wy_readings *it_load;        /* NULL unless it is measured; then the fleet is only what it plays on */
     wy_facility facility;
     const wy_tariff *tariff;          /* NULL without one */
     const wy_grid_factors *emissions; /* NULL without a factor */

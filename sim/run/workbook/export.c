@@ -100,6 +100,8 @@ bool wy_workbook_expect(const wy_folder *folder, GError **error)
 
 bool wy_workbook_export(const wy_site *site, const wy_result *result, wy_folder *folder, GError **error)
 {
+    if (site->it_load)
+        return wy_fail(error, "a workbook lists a fleet, and it_load has none; leave out --workbook");
     for (int file = 0; file < WY_WORKBOOK_FILES; file++) {
         g_autoptr(wy_csv) csv = wy_csv_open(wy_folder_file(folder, wy_workbook_file_names[file]), error);
         if (!csv)

@@ -14,6 +14,13 @@ typedef struct {
     double mwh, peak_kw;
 } month;
 
+/* The mean power of `other_it`. A calibration's offset stays with the nodes, as it has no nameplate of its own. */
+static double other_kw(const wy_site *site, wy_tick from, wy_tick to)
+{
+    const wy_stairs *other = &site->fleet.other_milliwatts;
+    return other->count ? (wy_stairs_mean(other, from, to) - site->offset_milliwatts) / 1e6 : 0;
+}
+
 /* The pools' energy over the span, and the highest IT power, as far as the stored steps tell them. */
 static void read_series(const wy_export *out, month *own)
 {
@@ -22,7 +29,7 @@ static void read_series(const wy_export *out, month *own)
     for (wy_tick from = own->from / axis->step * axis->step; from < own->to; from += axis->step) {
         wy_tick to = MIN(from + axis->step, axis->length);
         double kw =
-            mean->values[from / axis->step] - wy_stairs_mean(&out->site->fleet.other_milliwatts, from, to) / 1e6;
+            mean->values[from / axis->step] - other_kw(out->site, from, to);
         own->mwh += MAX(kw, 0) * wy_hours(MIN(to, own->to) - MAX(from, own->from)) / 1000;
         own->peak_kw = MAX(own->peak_kw, (most ? most : mean)->values[from / axis->step]);
     }
@@ -32,8 +39,7 @@ static void read_series(const wy_export *out, month *own)
 static void add_parts(const wy_export *out, month whole, GArray *months)
 {
     const wy_stairs *other = &out->site->fleet.other_milliwatts;
-    double mwh = whole.mwh - (other->count ? wy_stairs_mean(other, whole.from, whole.to) : 0) *
-                                 wy_hours(whole.to - whole.from) / 1e9;
+    double mwh = whole.mwh - other_kw(out->site, whole.from, whole.to) * wy_hours(whole.to - whole.from) / 1000;
     double read_mwh = 0;
     guint first = months->len;
     for (month own = {whole.name, .to = whole.from}; own.to < whole.to;) {
@@ -43,7 +49,7 @@ static void add_parts(const wy_export *out, month whole, GArray *months)
             read_series(out, &own);
         else
             own = whole;
-        own.peak_kw = MIN(own.peak_kw, whole.peak_kw) - (stair ? (double)stair->amount / 1e6 : 0);
+        own.peak_kw = MIN(own.peak_kw, whole.peak_kw) - other_kw(out->site, own.from, own.to);
         read_mwh += own.mwh;
         g_array_append_val(months, own);
     }
@@ -150,5 +156,5 @@ void wy_export_phases(const wy_export *out)
     double milliwatts;
     for (wy_tick from, to = 0; next_stair(out, &fleet->other_milliwatts, &from, &to, &milliwatts);)
         if (wy_stairs_most(&fleet->other_rated_milliwatts, from, to) > 0)
-            put_phase(out, OTHER, &(month){"steady", from, to, to - from, milliwatts * wy_hours(to - from) / 1e9});
+            put_phase(out, OTHER, &(month){"steady", from, to, to - from, other_kw(out->site, from, to) * wy_hours(to - from) / 1000});
 }

@@ -17,9 +17,9 @@ typedef struct {
 /* Writes the coefficients, none below zero, that leave the least sum of squares. */
 void wy_regression_solve(const wy_regression *problem, double *coefficients);
 
-/* Returns the share of the variation of `column` (not the first) that no other column explains: 1 if it is unlike
- * them, and 0 if they add up to it. `likest` receives the column that explains most. */
-double wy_regression_own_share(const wy_regression *problem, size_t column, size_t *likest);
+/* Finds the columns, after the first, of whose variation the others explain all but `least_own_share`. For such a
+ * column `twins` receives the one that explains most, and for any other its own index. */
+void wy_regression_twins(const wy_regression *problem, double least_own_share, size_t *twins);
 
 /* What the residuals tell of the errors. */
 typedef struct wy_error_model wy_error_model;

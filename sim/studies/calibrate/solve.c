@@ -85,30 +85,36 @@ void wy_regression_solve(const wy_regression *problem, double *coefficients)
     }
 }
 
-double wy_regression_own_share(const wy_regression *problem, size_t column, size_t *likest)
+/* The sum of squares of a column that the first does not explain. */
+static double variation_of(const gsl_matrix *sums, size_t column)
+{
+    return fmax(
+        gsl_matrix_get(sums, column, column) - pow(gsl_matrix_get(sums, 0, column), 2) / gsl_matrix_get(sums, 0, 0), 0);
+}
+
+static size_t twin_of(const gsl_matrix *sums, const gsl_matrix *factor, size_t column, double least_own_share)
+{
+    /* A column that moves by under a hundredth of its size is the constant over again. */
+    if (variation_of(sums, column) < 1e-4 * gsl_matrix_get(sums, column, column))
+        return 0;
+    /* Its row of the inverse is its regression on the others, over the sum of squares that they leave. */
+    g_autofree double *inverse = g_new0(double, sums->size1);
+    inverse[column] = 1;
+    wy_gram_solve(factor, inverse);
+    if (1 / inverse[column] >= least_own_share * variation_of(sums, column))
+        return column;
+    size_t twin = 0;
+    for (size_t j = 1; j < sums->size1; j++)
+        if (j != column &&
+            (!twin || pow(inverse[j], 2) * variation_of(sums, j) > pow(inverse[twin], 2) * variation_of(sums, twin)))
+            twin = j;
+    return twin;
+}
+
+void wy_regression_twins(const wy_regression *problem, double least_own_share, size_t *twins)
 {
     g_autoptr(gsl_matrix) sums = wy_gram_of(problem);
     g_autoptr(gsl_matrix) factor = wy_gram_factor(sums);
-    g_autofree double *inverse = g_new0(double, problem->columns);
-    inverse[column] = 1;
-    wy_gram_solve(factor, inverse);
-
-    /* That row of the inverse is the column's regression on the others, over its unexplained sum of squares. */
-    double variation = 0, most = 0;
-    *likest = 0;
-    for (size_t j = 1; j < problem->columns; j++) {
-        double shared = gsl_matrix_get(sums, 0, j);
-        double own = fmax(gsl_matrix_get(sums, j, j) - shared * shared / gsl_matrix_get(sums, 0, 0), 0);
-        if (j == column) {
-            variation = own;
-        } else if (fabs(inverse[j]) * sqrt(own) > most) {
-            most = fabs(inverse[j]) * sqrt(own);
-            *likest = j;
-        }
-    }
-    /* A column that moves by under a hundredth of its size is the constant over again. */
-    if (variation > 1e-4 * gsl_matrix_get(sums, column, column))
-        return fmin(1 / inverse[column] / variation, 1);
-    *likest = 0;
-    return 0;
+    for (size_t j = 0; j < problem->columns; j++)
+        twins[j] = j ? twin_of(sums, factor, j, least_own_share) : 0;
 }

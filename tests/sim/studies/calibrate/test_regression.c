@@ -99,10 +99,9 @@ TEST(of_two_columns_that_are_alike_only_the_sum_is_known)
     assert_near(found[1] + found[3], 10, 0.3);
     assert_true(wy_error_model_margin(errors, (double[]){0, 1, 0, 1}) < 0.3);
     assert_true(isinf(wy_error_model_margin(errors, (double[]){0, 1, 0, 0})));
-    size_t likest;
-    assert_true(wy_regression_own_share(&problem, 2, &likest) > 0.5);
-    assert_near(wy_regression_own_share(&problem, 3, &likest), 0, 1e-6);
-    assert_int_equal(likest, 1);
+    size_t twins[COLUMNS], expected[COLUMNS] = {0, 3, 2, 1};
+    wy_regression_twins(&problem, 0.05, twins);
+    assert_memory_equal(twins, expected, sizeof twins);
 }
 
 int main(void)

@@ -1,0 +1,162 @@
+#include "sim/studies/calibrate/classes.h"
+
+#include <math.h>
+
+#include "sim/scenario/pools.h"
+
+/* Returns those of `jobs` and the tenants that have a log. The caller frees the list. */
+static GPtrArray *logged_sections(const wy_yaml *tree)
+{
+    GPtrArray *sections = g_ptr_array_new();
+    const wy_yaml *tenants = wy_yaml_get(tree, "tenants");
+    for (size_t i = 0; i <= wy_yaml_count(tenants); i++) {
+        wy_yaml *jobs = i ? wy_yaml_at(tenants, i - 1) : wy_yaml_get(tree, "jobs");
+        const wy_yaml *log = wy_yaml_get(jobs, "log");
+        if (log && log->kind != WY_NULL && jobs->key)
+            g_ptr_array_add(sections, jobs);
+    }
+    return sections;
+}
+
+static char *log_key(const wy_yaml *tree, const wy_yaml *jobs, const char *key)
+{
+    return g_strconcat(jobs == wy_yaml_get(tree, "jobs") ? "" : "tenants.", jobs->key, ".log.", key, NULL);
+}
+
+static bool is_stated(const wy_yaml *section, const char *key)
+{
+    const wy_yaml *value = wy_yaml_get(section, key);
+    return value && value->kind != WY_NULL;
+}
+
+wy_scenario *wy_scenario_as_run(const wy_scenario *scenario, GError **error)
+{
+    static const char *const settings[][2] = {{"replay", "as-run"}, {"repeat", "null"}, {"arrival_scale", "null"}};
+    const wy_yaml *tree = scenario->tree, *period = wy_yaml_get(tree, "period");
+    g_autoptr(GPtrArray) logged = logged_sections(tree);
+    if (!logged->len)
+        return wy_fail(error, "%s has no log of jobs to set against the meter; name one with jobs.log", scenario->name);
+    g_autoptr(wy_scenario) copy = wy_scenario_copy(scenario);
+    for (guint i = 0; i < logged->len; i++)
+        for (size_t j = 0; j < G_N_ELEMENTS(settings); j++) {
+            g_autofree char *key = log_key(tree, logged->pdata[i], settings[j][0]);
+            if (!wy_scenario_set(copy, key, settings[j][1], error))
+                return NULL;
+        }
+    wy_yaml_remove(copy->tree, "calibration");
+    bool has_period =
+        (period && period->text) || is_stated(period, "span") || is_stated(period, "start") || is_stated(period, "end");
+    return has_period || wy_scenario_set(copy, "period.span", "log", error) ? g_steal_pointer(&copy) : NULL;
+}
+
+bool wy_scenario_set_number(wy_scenario *scenario, const char *section, const char *key, double value, GError **error)
+{
+    char text[G_ASCII_DTOSTR_BUF_SIZE];
+    g_autofree char *name = g_strconcat(section, ".", key, NULL);
+    return wy_scenario_set(scenario, name, g_ascii_formatd(text, sizeof text, "%.9g", value), error);
+}
+
+bool wy_scenario_default_busy_w(wy_scenario *scenario, const wy_fleet *fleet, GError **error)
+{
+    const wy_yaml *pools = wy_yaml_get(scenario->tree, "fleet");
+    for (size_t i = 0; i < wy_yaml_count(pools); i++) {
+        const wy_yaml *pool = wy_yaml_at(pools, i);
+        if (!pool->key || pool->kind != WY_MAP || is_stated(pool, "busy_w"))
+            continue;
+        g_autofree char *section = g_strconcat("fleet.", pool->key, NULL);
+        if (!wy_scenario_set_number(scenario, section, "busy_w", fleet ? fleet->pools[i].hardware.idle_w : 0, error))
+            return false;
+    }
+    return true;
+}
+
+bool wy_site_has_utilization(const wy_site *site)
+{
+    g_autoptr(GPtrArray) logged = logged_sections(site->settings->node);
+    for (guint i = 0; i < logged->len; i++)
+        if (is_stated(wy_yaml_get(wy_yaml_get(logged->pdata[i], "log"), "columns"), "utilization"))
+            return true;
+    return false;
+}
+
+static void free_class(void *data)
+{
+    wy_job_class *class = data;
+    g_free(class->name);
+    g_ptr_array_unref(class->sections);
+    g_free(class);
+}
+
+/* Adds `section`, which it takes, to the class of that name, and returns the class. */
+static wy_job_class *join_class(GPtrArray *classes, const char *name, char *section, int pool)
+{
+    wy_job_class *class = NULL;
+    for (guint i = 0; i < classes->len && !class; i++)
+        if (g_str_equal(((wy_job_class *)classes->pdata[i])->name, name))
+            class = classes->pdata[i];
+    if (!class) {
+        class = g_new(wy_job_class, 1);
+        *class = (wy_job_class){g_strdup(name), g_ptr_array_new_with_free_func(g_free), pool};
+        g_ptr_array_add(classes, class);
+    }
+    g_ptr_array_add(class->sections, section);
+    class->pool = class->pool == pool ? pool : WY_ANY_POOL;
+    return class;
+}
+
+static void add_rules(const wy_site *site, const wy_yaml *jobs, GPtrArray *classes)
+{
+    const wy_yaml *tree = site->settings->node, *rules = wy_yaml_get(wy_yaml_get(jobs, "log"), "rules");
+    g_autofree char *list = log_key(tree, jobs, "rules");
+    g_autofree char *owner = jobs == wy_yaml_get(tree, "jobs") ? g_strdup("") : g_strconcat(jobs->key, "_", NULL);
+    for (size_t i = 0; i < wy_yaml_count(rules); i++) {
+        const wy_yaml *rule = wy_yaml_at(rules, i), *name = wy_yaml_get(rule, "class");
+        int16_t pool;
+        wy_site_find_pool(site, wy_yaml_get(is_stated(rule, "pool") ? rule : jobs, "pool"), &pool, NULL);
+        g_autofree char *number = g_strdup_printf("%srule_%zu", owner, i);
+        join_class(classes, name ? name->text : number, g_strdup_printf("%s.%zu", list, i),
+                   site->fleet.pool_count == 1 ? 0 : pool)
+            ->is_unnamed = !name;
+    }
+}
+
+GPtrArray *wy_job_classes(const wy_site *site, GError **error)
+{
+    const wy_fleet *fleet = &site->fleet;
+    g_autoptr(GPtrArray) classes = g_ptr_array_new_with_free_func(free_class);
+    for (size_t i = 0; i < fleet->pool_count; i++)
+        join_class(classes, fleet->pools[i].name, g_strconcat("fleet.", fleet->pools[i].name, NULL), (int)i);
+    g_autoptr(GPtrArray) logged = logged_sections(site->settings->node);
+    for (guint i = 0; i < logged->len; i++)
+        add_rules(site, logged->pdata[i], classes);
+    if (classes->len > WY_MOST_CLASSES)
+        return wy_fail(
+            error,
+            "the pools and rules make %u classes of job, and a fit takes at most %d; give rules the same `class`",
+            classes->len, WY_MOST_CLASSES);
+
+    for (guint i = 0; i < classes->len; i++) {
+        wy_job_class *class = classes->pdata[i];
+        class->idle_w = INFINITY;
+        for (int pool = 0; pool < (int)fleet->pool_count; pool++)
+            if (class->pool == WY_ANY_POOL || class->pool == pool) {
+                class->idle_w = fmin(class->idle_w, fleet->pools[pool].hardware.idle_w);
+                class->rated_w = fmax(class->rated_w, fleet->pools[pool].hardware.rated_w);
+            }
+    }
+    return g_steal_pointer(&classes);
+}
+
+bool wy_job_class_set(const wy_job_class *class, const double parts[WY_PARTS], wy_scenario *scenario, GError **error)
+{
+    static const char *const keys[WY_PARTS] = {"allocated_w", "busy_w", "power_scale"};
+    double values[WY_PARTS] = {class->idle_w + parts[WY_ALLOCATED_PART],
+                               class->idle_w + fmax(parts[WY_ALLOCATED_PART], 0) + parts[WY_BUSY_PART],
+                               parts[WY_SCALE_PART]};
+    for (guint i = 0; i < class->sections->len; i++)
+        for (int part = 0; part < WY_PARTS; part++)
+            if (!isnan(values[part]) &&
+                !wy_scenario_set_number(scenario, class->sections->pdata[i], keys[part], values[part], error))
+                return false;
+    return true;
+}

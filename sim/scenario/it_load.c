@@ -57,11 +57,11 @@ static bool check_readings(const wy_site *site, GError **error)
         wy_result_warn(site->notes, "%s states no unit, so its values are read as kW; it_load.unit gives another",
                        readings->path);
     if (readings->axis.step > site->settings->resolution)
-        wy_result_mention(site->notes,
-                       "it_load has a reading every %s, so peaks, ramps and swings over shorter times are unknown, and "
-                       "those given are of its steps",
-                       *readings->spread_from.text ? readings->spread_from.text
-                                                   : wy_duration_text(readings->axis.step).text);
+        wy_result_mention(
+            site->notes,
+            "it_load has a reading every %s, so peaks, ramps and swings over shorter times are unknown, and "
+            "those given are of its steps",
+            *readings->spread_from.text ? readings->spread_from.text : wy_duration_text(readings->axis.step).text);
     return true;
 }
 

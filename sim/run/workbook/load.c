@@ -28,8 +28,7 @@ static void read_series(const wy_export *out, month *own)
     const wy_series *mean = wy_result_series(out->result, "it_kw"), *most = wy_result_series(out->result, "it_max_kw");
     for (wy_tick from = own->from / axis->step * axis->step; from < own->to; from += axis->step) {
         wy_tick to = MIN(from + axis->step, axis->length);
-        double kw =
-            mean->values[from / axis->step] - other_kw(out->site, from, to);
+        double kw = mean->values[from / axis->step] - other_kw(out->site, from, to);
         own->mwh += MAX(kw, 0) * wy_hours(MIN(to, own->to) - MAX(from, own->from)) / 1000;
         own->peak_kw = MAX(own->peak_kw, (most ? most : mean)->values[from / axis->step]);
     }
@@ -156,5 +155,7 @@ void wy_export_phases(const wy_export *out)
     double milliwatts;
     for (wy_tick from, to = 0; next_stair(out, &fleet->other_milliwatts, &from, &to, &milliwatts);)
         if (wy_stairs_most(&fleet->other_rated_milliwatts, from, to) > 0)
-            put_phase(out, OTHER, &(month){"steady", from, to, to - from, other_kw(out->site, from, to) * wy_hours(to - from) / 1000});
+            put_phase(
+                out, OTHER,
+                &(month){"steady", from, to, to - from, other_kw(out->site, from, to) * wy_hours(to - from) / 1000});
 }

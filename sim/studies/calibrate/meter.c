@@ -122,7 +122,7 @@ wy_meter *wy_meter_new(const wy_readings *readings, const wy_period *period, wy_
             wy_time_text(period_end).text, meter->rows, wy_duration_text(step).text);
     if (begins + step <= period->start_utc || ends - step >= period_end)
         wy_result_mention(notes, "the meter's readings outside the period, from %s to %s, are not used",
-                       wy_time_text(period->start_utc).text, wy_time_text(period_end).text);
+                          wy_time_text(period->start_utc).text, wy_time_text(period_end).text);
     return split(meter, split_utc, error) ? g_steal_pointer(&meter) : NULL;
 }
 

@@ -30,9 +30,8 @@ def draw_jobs(seed, count=150, **columns):
 
 def kw_of(jobs, node_w):
     """What the jobs add in each minute, at `node_w` a node."""
-    edges = np.zeros(MINUTES + 1)
-    np.add.at(edges, jobs.start, jobs.nodes * node_w / 1000)
-    np.add.at(edges, jobs.end, -jobs.nodes * node_w / 1000)
+    kw = jobs.nodes * node_w / 1000
+    edges = np.bincount(jobs.start, kw, MINUTES + 1) - np.bincount(jobs.end, kw, MINUTES + 1)
     return edges.cumsum()[:-1]
 
 

@@ -5,16 +5,18 @@
 static const char *value_name(const wy_key *key)
 {
     static const char *const names[][2] = {
-        {"time", "COLUMN"},        {"power", "COLUMN,..."},  {"gpu_power", "COLUMN,..."},
-        {"device", "COLUMN,..."},  {"interval", "DURATION"}, {"max_gap", "DURATION"},
-        {"unit", "UNIT"},          {"time_unit", "UNIT"},    {"gpu_tdp_w", "W"},
-        {"loop", "FROM_S,TO_S"},   {"column", "COLUMN"},     {"date_order", "ORDER"},
-        {"start", "TIME"},         {"step", "DURATION"},     {"sheet", "NAME"},
-        {"where", "COLUMN=VALUE"}, {"pretraining", "YAML"},
+        {"time", "COLUMN"},       {"power", "COLUMN,..."},  {"gpu_power", "COLUMN,..."},
+        {"device", "COLUMN,..."}, {"interval", "DURATION"}, {"max_gap", "DURATION"},
+        {"unit", "UNIT"},         {"time_unit", "UNIT"},    {"gpu_tdp_w", "W"},
+        {"loop", "FROM_S,TO_S"},  {"column", "COLUMN"},     {"date_order", "ORDER"},
+        {"start", "TIME"},        {"sheet", "NAME"},        {"where", "COLUMN=VALUE"},
+        {"pretraining", "YAML"},  {"fit_until", "TIME"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
         if (g_str_equal(key->name, names[i][0]))
             return names[i][1];
+    if (key->type == WY_KEY_PATH || key->type == WY_KEY_DURATION)
+        return key->type == WY_KEY_PATH ? "FILE" : "DURATION";
     return key->type == WY_KEY_INTEGER ? "N" : key->type == WY_KEY_ZONE ? "ZONE" : "WHICH";
 }
 

@@ -78,10 +78,11 @@ bool wy_site_read_calibration(wy_site *site, GError **error)
         wy_result_set(site->notes, score->energy_error, "held_out.energy_error");
         wy_result_set(site->notes, score->peak_error, "held_out.peak_error");
         wy_result_set(site->notes, score->cv_rmse, "held_out.cv_rmse");
-        wy_result_warn(site->notes,
-                       "the watts were fitted to %s, with a held-out error of %+.2f %% in energy and %+.2f %% in peak, "
-                       "and a CV(RMSE) of %.2f %%; a changed site may be further off",
-                       stated->meter, 100 * score->energy_error, 100 * score->peak_error, 100 * score->cv_rmse);
+        wy_result_mention(
+            site->notes,
+            "the watts were fitted to %s, with a held-out error of %+.2f %% in energy and %+.2f %% in peak, "
+            "and a CV(RMSE) of %.2f %%; a changed site may be further off",
+            stated->meter, 100 * score->energy_error, 100 * score->peak_error, 100 * score->cv_rmse);
     }
     for (size_t i = 0; i < stated->cautions.count; i++)
         wy_result_warn(site->notes, "in its calibration, %s", wy_item(stated->cautions, const char *, i));

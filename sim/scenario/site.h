@@ -54,8 +54,8 @@ typedef struct {
     wy_demand *demand;           /* NULL without jobs */
     wy_scheduler_spec scheduler; /* all but its jobs and its listener, which belong to one run */
     wy_site_budget budget;
-    wy_serving *serving; /* NULL without requests */
-    wy_readings *it_load;        /* NULL unless it is measured; then the fleet is only what it plays on */
+    wy_serving *serving;  /* NULL without requests */
+    wy_readings *it_load; /* NULL unless it is measured; then the fleet is only what it plays on */
     wy_facility facility;
     const wy_tariff *tariff;          /* NULL without one */
     const wy_grid_factors *emissions; /* NULL without a factor */

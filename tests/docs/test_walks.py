@@ -45,6 +45,7 @@ def walk(page, clone):
         "docs/architecture.md",
         "docs/tutorials/researcher.md",
         "docs/tutorials/planner.md",
+        "docs/tutorials/meter.md",
         pytest.param("docs/tutorials/slurm.md", marks=NEEDS_SLURM),
     ],
 )

@@ -53,12 +53,16 @@ bool fuzz_traces(const fuzz_case *input, GError **error)
     return wy_archive_read(&(wy_archive_import){ZIP_FILE, .take = take_trace, .warnings = warnings}, error);
 }
 
-/* meters.yaml is checked, or else load.csv is billed under tariff.yaml. */
+/* meters.yaml is checked, or site.yaml is fitted to load.csv, or else that is billed under tariff.yaml. */
 bool fuzz_meters(const fuzz_case *input, GError **error)
 {
     if (fuzz_has_file(input, "meters.yaml"))
         return run_command(input, WY_NAMES("meters", "check"), STORING(input, "meters.yaml"),
                            WY_NAMES("set", "tolerance"), error);
+    if (fuzz_has_file(input, "site.yaml"))
+        return run_command(
+            input, WY_NAMES("calibrate", "--meter=load.csv", "--set=period={end: 2018-01-02}", "--force"),
+            WY_NAMES("site.yaml", "--out=_stored"), WY_NAMES("fit-until", "step", "meter-at", "stamps"), error);
     return run_command(input, WY_NAMES("bill", "--tariff=tariff.yaml", "--lines"), STORING(input, "load.csv"),
                        WY_NAMES("timezone", "start", "step", "column", "unit", "time", "load-timezone", "date-order",
                                 "stamps", "fill"),

@@ -4,6 +4,8 @@
 
 #include "sim/scenario/pools.h"
 
+static const char *const part_keys[WY_PARTS] = {"allocated_w", "busy_w", "power_scale"};
+
 /* Returns those of `jobs` and the tenants that have a log. The caller frees the list. */
 static GPtrArray *logged_sections(const wy_yaml *tree)
 {
@@ -114,9 +116,11 @@ static void add_rules(const wy_site *site, const wy_yaml *jobs, GPtrArray *class
         int16_t pool;
         wy_site_find_pool(site, wy_yaml_get(is_stated(rule, "pool") ? rule : jobs, "pool"), &pool, NULL);
         g_autofree char *number = g_strdup_printf("%srule_%zu", owner, i);
-        join_class(classes, name ? name->text : number, g_strdup_printf("%s.%zu", list, i),
-                   site->fleet.pool_count == 1 ? 0 : pool)
-            ->is_unnamed = !name;
+        wy_job_class *class = join_class(classes, name ? name->text : number, g_strdup_printf("%s.%zu", list, i),
+                                         site->fleet.pool_count == 1 ? 0 : pool);
+        class->is_unnamed = !name;
+        for (int part = 0; part < WY_PARTS; part++)
+            class->states_watts |= is_stated(rule, part_keys[part]);
     }
 }
 
@@ -149,14 +153,13 @@ GPtrArray *wy_job_classes(const wy_site *site, GError **error)
 
 bool wy_job_class_set(const wy_job_class *class, const double parts[WY_PARTS], wy_scenario *scenario, GError **error)
 {
-    static const char *const keys[WY_PARTS] = {"allocated_w", "busy_w", "power_scale"};
     double values[WY_PARTS] = {class->idle_w + parts[WY_ALLOCATED_PART],
                                class->idle_w + fmax(parts[WY_ALLOCATED_PART], 0) + parts[WY_BUSY_PART],
                                parts[WY_SCALE_PART]};
     for (guint i = 0; i < class->sections->len; i++)
         for (int part = 0; part < WY_PARTS; part++)
             if (!isnan(values[part]) &&
-                !wy_scenario_set_number(scenario, class->sections->pdata[i], keys[part], values[part], error))
+                !wy_scenario_set_number(scenario, class->sections->pdata[i], part_keys[part], values[part], error))
                 return false;
     return true;
 }

@@ -19,6 +19,7 @@ typedef struct {
     GPtrArray *sections; /* the dotted names of its pool or rules */
     int pool;            /* WY_ANY_POOL unless all its jobs run in one */
     bool is_unnamed;     /* a rule without a `class` */
+    bool states_watts;   /* a rule that has one of the fitted keys already */
     double idle_w;       /* of its pool, or the lowest of any */
     double rated_w;      /* likewise, or the highest */
 } wy_job_class;

@@ -130,6 +130,8 @@ static void name_by_pool(wy_model *model, wy_job_class *pool)
         return;
     g_free(only->name);
     only->name = g_strdup(pool->name);
+    if (!only->states_watts)
+        g_ptr_array_set_size(only->sections, 0);
     g_ptr_array_add(only->sections, g_strdup(pool->sections->pdata[0]));
 }
 

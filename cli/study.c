@@ -173,6 +173,8 @@ static bool start(const wy_study *study, GError **error)
     if (!given->shard)
         return merge(study, store, error);
     g_autoptr(wy_result) result = wy_sweep_status(store, shard);
+    if (*study->merge_words)
+        wy_result_mention(result, "a shard makes no tables, so give%s to --merge", study->merge_words);
     wy_cli_show(result, given->arguments.json, wy_terminal_figures);
     return none_failed(result, error);
 }

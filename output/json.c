@@ -163,10 +163,6 @@ char *wy_json_text(const wy_result *result)
     }
     put_at(root, "absent", absent);
     put_at(root, "warnings", wy_json_texts(result->warnings));
-    json_t *ranks = json_array();
-    for (guint i = 0; i < result->warnings->len; i++)
-        json_array_append_new(ranks, json_string(wy_rank_names[wy_result_warning_rank(result, i)]));
-    put_at(root, "warning_ranks", ranks);
 
     /* Provenance is set first, and reads best last. */
     json_t *provenance = json_incref(json_object_get(root, "provenance"));
@@ -175,5 +171,9 @@ char *wy_json_text(const wy_result *result)
     if (result->scenario)
         put_at(provenance, "scenario", wy_yaml_json(result->scenario));
     put_at(provenance, "inputs", wy_json_sources(result));
+    json_t *ranks = json_array();
+    for (guint i = 0; i < result->warnings->len; i++)
+        json_array_append_new(ranks, json_string(wy_rank_names[wy_result_warning_rank(result, i)]));
+    put_at(provenance, "warning_ranks", ranks);
     return wy_json_dump(root, 2);
 }

@@ -8,7 +8,7 @@ static bool compare(char **argv, GError **error)
     g_auto(wy_arguments) arguments = {0};
     gboolean shows_all = FALSE;
     const GOptionEntry options[] = {
-        WY_OPTION("all", 'a', NONE, &shows_all, "Show all that differs, in place of a dozen figures", NULL),
+        WY_OPTION("all", 0, NONE, &shows_all, "Show all that differs, in place of a dozen figures", NULL),
         WY_ALSO_OUT_OPTION(arguments),
         WY_FORCE_OPTION(arguments),
         {0}};

@@ -34,7 +34,7 @@ static bool uncertainty(char **argv, GError **error)
     g_auto(GStrv) limits = NULL;
     g_autofree char *runs = NULL;
     const GOptionEntry options[] = {
-        WY_OPTION("runs", 'n', FILENAME, &runs, "Draw the inputs so many times; by default, 200", "N"),
+        WY_OPTION("runs", 0, FILENAME, &runs, "Draw the inputs so many times; by default, 200", "N"),
         WY_OPTION("limit", 'l', FILENAME_ARRAY, &limits,
                   "Give the chance that this holds; also with >=", "'FIGURE<=VALUE'"),
         {0},
@@ -47,8 +47,6 @@ static bool uncertainty(char **argv, GError **error)
         return wy_fail(error, "--runs takes a number from %d to %d, got \"%s\"", WY_LEAST_DRAWS, WY_MOST_DRAWS, runs);
     if (given.shown && g_strv_length(given.shown) > WY_MOST_SHOWN)
         return wy_fail(error, "--show takes at most %d figures; " WY_POINTS_FILE " has them all", WY_MOST_SHOWN);
-    if (given.shard && limits)
-        wy_cli_say(true, "A shard makes no tables, so give --limit to --merge too.");
 
     g_autofree char *plan_words = wy_cli_words("--runs", (char *[]){runs, NULL}),
                     *show_words = wy_cli_words("--show", given.shown), *limit_words = wy_cli_words("--limit", limits),

@@ -131,10 +131,10 @@ static bool choose_months(exporter *work, wy_tick first, GError **error)
                        "--standard-time",
                        wy_format_clock(work->zone, axis->start_utc).text,
                        wy_format_clock(work->zone, axis->start_utc + axis->length).text);
-    wy_result_mention(work->result,
-                      "the period holds no calendar year, so the rows run from 1 January to %s and go on from a year "
-                      "earlier, where the weekdays jump",
-                      timestamp(work, work->to).text);
+    wy_result_warn(work->result,
+                   "the period holds no calendar year, so the rows run from 1 January to %s and go on from a year "
+                   "earlier, where the weekdays jump",
+                   timestamp(work, work->to).text);
     return true;
 }
 
@@ -156,11 +156,10 @@ static bool choose_year(exporter *work, GError **error)
                        "end it a day later",
                        wy_zone_name(work->zone), year);
     if (work->to > axis->length)
-        wy_result_mention(work->result,
-                          "the period ends in daylight saving time, before the standard year does, so the "
-                          "last row takes its load from a year earlier");
+        wy_result_warn(work->result, "the period ends in daylight saving time, before the standard year does, so the "
+                                     "last row takes its load from a year earlier");
     if (axis->length >= work->wrap + WY_DAY)
-        wy_result_mention(work->result, "the file holds only %d, the first calendar year of the period", year);
+        wy_result_warn(work->result, "the file holds only %d, the first calendar year of the period", year);
     return true;
 }
 
@@ -257,7 +256,6 @@ static void describe(const exporter *work)
     wy_result_set_text(result, weekdays[wy_civil_at(NULL, local_at(work, work->from)).weekday], "export.first_weekday");
     wy_result_set_text(result, work->leap_day, "export.leap_day");
     wy_result_set_count(result, work->partial_rows, "export.partial_rows");
-    wy_result_rest_on(result, work->run);
     if (work->partial_rows)
         wy_result_mention(result,
                           "the period starts or ends within a step, so that row is the mean of a shorter time; see "
@@ -319,5 +317,6 @@ wy_result *wy_export(const wy_result *run, wy_export_spec spec, wy_csv *csv, GEr
         (work.resume_from < work.from && !put_rows(&work, work.resume_from, work.from, error)))
         return NULL;
     describe(&work);
+    wy_result_rest_on(result, run);
     return g_steal_pointer(&result);
 }

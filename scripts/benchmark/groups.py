@@ -180,7 +180,18 @@ def sweeps(bench: Bench) -> list[Target]:
     ]
 
 
+def uncertainty(bench: Bench) -> list[Target]:
+    ranges = (
+        "uncertain=[{key: jobs.utilization, low: 0.7, likely: 0.8, high: 0.9}, "
+        "{key: fleet.h100.idle_w, low: 380, high: 460}]"
+    )
+    ends = ["--threads", "2", "--out", OUT]
+    drawn = bench.add(Case(on("200 uncertain years", 2), [bench.program, "uncertainty", "--set", ranges, *ends]))
+    swept = bench.add(Case(on("a sweep of 200 seeds", 2), [bench.program, "sweep", "--seeds", "200", *ends]))
+    return [Target("200 uncertain years: times a sweep of as many", ratio(drawn, swept), at_most=1.1)]
+
+
 GROUPS = {
     group.__name__: group
-    for group in (minutes, ticks, scale, policies, readers, job_power, measured, additions, sweeps)
+    for group in (minutes, ticks, scale, policies, readers, job_power, measured, additions, sweeps, uncertainty)
 }

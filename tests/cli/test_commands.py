@@ -87,7 +87,9 @@ def test_without_out_each_run_makes_a_new_folder_and_names_it(wattyear, tmp_path
 def test_warnings_go_to_standard_error_and_into_the_summary(simulate):
     run = simulate(*ONE_DAY, *settings(rated_it_kw=1))
     assert any("rated_it_kw" in warning for warning in run["warnings"])
-    assert run.stderr.splitlines() == [f"wattyear: warning: {warning}" for warning in run["warnings"]]
+    assert run.stderr.splitlines() == [
+        f"wattyear: warning: {warning} [changes the answer]" for warning in run["warnings"]
+    ]
 
 
 def test_earlier_results_are_replaced_only_with_force_and_a_users_file_never(wattyear, tmp_path):

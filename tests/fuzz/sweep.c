@@ -1,10 +1,13 @@
-/* The words vary=, limit=, and max= with between=, as the options of `sweep` and `size`; or a sweep's stored folder. */
+/* The words vary=, limit=, and max= with between=, as the options of `sweep` and `size`; a scenario with `uncertain`;
+ * or a stored folder of runs. */
 #include "output/terminal/terminal.h"
 #include "sim/scenario/site.h"
 #include "sim/studies/limit.h"
 #include "sim/studies/size/candidates.h"
 #include "sim/studies/sweep/folder/checked_json.h"
 #include "sim/studies/sweep/tables.h"
+#include "sim/studies/uncertainty/inputs.h"
+#include "sim/studies/uncertainty/uncertainty.h"
 #include "tests/fuzz/harness.h"
 
 /* A fuzzer would never guess a checksum, and so never reach what lies behind it. */
@@ -16,11 +19,29 @@ static void add_checksum(const char *path)
         fuzz_write(path, text, strlen(text));
 }
 
+static bool merge_draws(const wy_run_store *store, GError **error)
+{
+    g_autoptr(wy_result) result = wy_uncertainty_merge(store, &(wy_uncertainty_question){0}, error);
+    g_autofree char *screen = result ? wy_terminal_uncertainty(result, false) : NULL;
+    return screen;
+}
+
+/* The scenario at the last of a few draws. */
+static bool draw(const wy_scenario *base, GError **error)
+{
+    g_autoptr(wy_uncertain) uncertain = wy_uncertain_read(base->tree, error);
+    g_autoptr(wy_sweep_grid) grid = uncertain ? wy_uncertain_grid(uncertain, base->tree, 5, error) : NULL;
+    g_autoptr(wy_scenario) last = grid ? wy_sweep_grid_scenario(grid, grid->points - 1, base, error) : NULL;
+    return last;
+}
+
 static bool merge(const fuzz_case *input, GError **error)
 {
     for (char **path = input->files; *path; path++)
         add_checksum(*path);
     g_autoptr(wy_run_store) store = wy_run_store_open(".", error);
+    if (store && store->plan->grid->probes)
+        return merge_draws(store, error);
     g_autoptr(wy_result) result = store ? wy_sweep_merge(store, NULL, error) : NULL;
     g_autofree char *screen = result ? wy_terminal_sweep(result, false) : NULL;
     return screen;
@@ -61,6 +82,8 @@ bool fuzz_sweep(const fuzz_case *input, GError **error)
     }
     g_autofree char *name = wy_sweep_grid_point_name(grid, grid->points - 1);
     g_autoptr(wy_scenario) base = fuzz_scenario(input, error);
+    if (base && wy_yaml_get(base->tree, "uncertain"))
+        return draw(base, error);
     g_autoptr(wy_scenario) last = base && *name ? wy_sweep_grid_scenario(grid, grid->points - 1, base, error) : NULL;
     const char *key = fuzz_word(input, "max");
     return last && (!key || read_candidates(key, fuzz_word(input, "between"), last, error));

@@ -13,8 +13,8 @@ TEST(the_summary_has_the_documented_layout)
                    " \"tables\": {\"months\": [{\"name\": \"März\", \"energy_mwh\": 4400.5},"
                    "                           {\"name\": \"\", \"energy_mwh\": null}], \"nothing\": []},"
                    " \"absent\": {\"cost.total\": \"no tariff\"}, \"warnings\": [\"Zürich says \\\"0.10000\\\" \\\\\"],"
-                   " \"warning_ranks\": [\"changes the answer\"],"
                    " \"provenance\": {\"version\": \"" WY_VERSION "\", \"format\": 1,"
+                   "   \"warning_ranks\": [\"changes the answer\"],"
                    "   \"scenario\": {\"jobs\": {\"utilization\": 0.8}, \"name\": \"007\"},"
                    "   \"inputs\": [{\"name\": \"scenario\", \"source\": \"site.yaml\", \"sha256\": \"abc123\","
                    "                 \"origin\": \"user\"}]}}",

@@ -108,6 +108,5 @@ bool wy_audit_report_against(const wy_audit *audit, const wy_result *run, GError
     if (boundary && !g_str_equal(boundary, "wall"))
         wy_result_warn(audit->result, "the run's IT power is at the %s boundary, so it understates what a meter reads",
                        boundary);
-    wy_result_copy_warnings(audit->result, run, "in the run: ");
     return true;
 }

@@ -45,7 +45,7 @@ def test_a_file_that_changed_under_the_same_name_shows_by_its_checksum(simulate,
     for log in logs:
         (tmp_path / "log.csv").write_text(log)
         runs.append(simulate(*SHORT, "--set", "jobs.log=log.csv").folder)
-    text = wattyear("compare", *runs).stdout
+    text = wattyear("compare", *runs, "--all").stdout
     first, second = (hashlib.sha256(log.encode()).hexdigest()[:12] for log in logs)
     assert re.search(rf"^jobs\.log +{first} +{second}$", text, re.MULTILINE)
     assert re.search(r"^Node-hours submitted +2 +6 +\+4$", text, re.MULTILINE)
@@ -55,7 +55,7 @@ def test_a_file_that_changed_under_the_same_name_shows_by_its_checksum(simulate,
 
 def test_a_peak_at_midnight_keeps_its_time_of_day(simulate, wattyear):
     runs = [simulate(*SHORT, "--set", "jobs=~", "--set", f"period.start=2017-12-{day}").folder for day in (30, 31)]
-    text = wattyear("compare", *runs).stdout
+    text = wattyear("compare", *runs, "--all").stdout
     assert re.search(r"^Time of the 1h peak +2017-12-30 00:00 +2017-12-31 00:00$", text, re.MULTILINE)
 
 
@@ -76,3 +76,14 @@ def test_a_warning_that_every_run_has_is_passed_on_once(simulate, wattyear):
     (shared,), (own,) = fifo["warnings"], set(easy["warnings"]) - set(fifo["warnings"])
     warnings = json.loads(wattyear("compare", fifo.folder, easy.folder, "--json").stdout)["warnings"]
     assert warnings == [f"every run: {shared}", f"run 2: {own}"]
+
+
+def test_a_dozen_figures_come_first_from_the_meter_inward(simulate, wattyear):
+    runs = [simulate("campus", *SHORT, "--set", f"jobs.utilization={share}").folder for share in (0.1, 0.7)]
+    _, figures, keys = wattyear("compare", *runs).stdout.split("\n\n")
+    _, *lines, more = figures.splitlines()
+    assert len(lines) == 12
+    assert lines[0].startswith("Peak facility power")
+    total = len(json.loads(wattyear("compare", *runs, "--json").stdout)["tables"]["compared_figures"])
+    assert more == f"--all shows {total - 12} more."
+    assert "jobs.utilization" in keys

@@ -218,3 +218,11 @@ SECOND_POOL = "fleet.train={nodes: 16, gpus: 4, gpu_tdp_w: 700, rated_w: 3520, i
 )
 def test_a_faulty_stream_is_refused_with_its_cause(refusal, settings, keys, cause):
     assert cause in refusal(*settings, **keys)
+
+
+def test_under_a_utilization_the_demand_follows_the_nodes(serve):
+    """Half of 10 nodes until noon, and half of 100 after it, serve 20 requests a second each."""
+    run = serve("serving.utilization=0.5", "fleet.pool.deployments=[{date: 2018-01-01T12:00, nodes: 90}]")
+    assert run["serving.unserved_share"] == 0
+    assert run["serving.incoming_per_s"] == pytest.approx(20 * (5 + 50) / 2)
+    assert list(run.series("busy_nodes")[[0, -1]]) == [5, 50]

@@ -59,7 +59,7 @@ def test_an_exported_workbook_gives_back_the_run(simulate, wattyear, tmp_path, s
         assert bills[0] == pytest.approx(bills[1])
     assert plan["it.boundary"] == run["it.boundary"]
     assert plan["it.by_label.hypothetical.share"] == pytest.approx(1)
-    assert [text for text in plan["warnings"] if "cover IT only" not in text] == []
+    assert [text for text in plan["warnings"] if "cover IT only" not in text and "in the run: " not in text] == []
 
 
 def test_an_export_never_replaces_a_workbook_of_the_users(book, wattyear):

@@ -220,3 +220,10 @@ def test_a_table_that_continues_below_repeats_every_varied_key(sweep):
     lines = sweep(*varied, *shown).stdout.splitlines()
     headings = [line.split()[:2] for line in lines if "it." in line]
     assert headings == 2 * [["jobs.utilization", "scheduler.policy"]]
+
+
+def test_the_terminal_leads_with_the_curve(sweep):
+    """An idle fleet draws 0.4 kW a node."""
+    lines = sweep("--set", "jobs=null", "--vary", "fleet.h100.nodes=3,1,2").stdout.splitlines()
+    assert lines[2] == "Peak IT power against fleet.h100.nodes"
+    assert [line.split() for line in lines[3:6]] == [[str(n), f"{0.4 * n:.1f}", "kW", 12 * n * "#"] for n in (1, 2, 3)]

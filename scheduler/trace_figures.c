@@ -36,12 +36,13 @@ typedef struct {
     const wy_pool *pool;
 } trace_check;
 
-G_GNUC_PRINTF(2, 3) static void warn(const trace_check *of, const char *format, ...)
+G_GNUC_PRINTF(3, 4) static void warn(const trace_check *of, wy_rank rank, const char *format, ...)
 {
     if (!g_hash_table_add(of->said, g_strjoin(" ", of->pool_trace->trace->workload, of->pool->name, format, NULL)))
         return;
     WY_FORMAT_INTO(text, format);
-    wy_result_warn(of->notes, "trace %s in pool %s %s", of->pool_trace->trace->workload, of->pool->name, text);
+    (rank == WY_CHANGES_ANSWER ? wy_result_warn : wy_result_mention)(
+        of->notes, "trace %s in pool %s %s", of->pool_trace->trace->workload, of->pool->name, text);
 }
 
 static void check_levels(const trace_check *of)
@@ -50,13 +51,13 @@ static void check_levels(const trace_check *of)
     const wy_hardware *node = &of->pool->hardware;
     const char *advice = "check its unit, node count and GPU count";
     if (pool_trace->peak_w > node->rated_w)
-        warn(of, "peaks at %.6g W a node, which exceeds the rating of %g W; %s", pool_trace->peak_w, node->rated_w,
-             advice);
+        warn(of, WY_CHANGES_ANSWER, "peaks at %.6g W a node, which exceeds the rating of %g W; %s", pool_trace->peak_w,
+             node->rated_w, advice);
     if (pool_trace->mean_w < node->idle_w * (1 - 1e-6))
-        warn(of, "has a mean of %.6g W a node, below the idle power of %g W; %s", pool_trace->mean_w, node->idle_w,
-             advice);
+        warn(of, WY_CHANGES_ANSWER, "has a mean of %.6g W a node, below the idle power of %g W; %s", pool_trace->mean_w,
+             node->idle_w, advice);
     if (pool_trace->gpu_peak_w > node->gpu_cap_w)
-        warn(of,
+        warn(of, WY_CHANGES_ANSWER,
              "reaches %.0f W a GPU, above the configured gpu_cap_w of %g W; that key only warns, so set "
              "gpu_limits.cap_w "
              "to model the cap",
@@ -69,26 +70,29 @@ static void check_scaling(const trace_check *of)
     const wy_hardware *node = &of->pool->hardware;
     if (node->counts_cores) {
         if (trace->gpus)
-            warn(of, "was taken with GPUs and runs node for node on nodes without; give the pool a trace of its own, "
-                     "or busy_w");
+            warn(of, WY_WORTH_KNOWING,
+                 "was taken with GPUs and runs node for node on nodes without; give the pool a trace of its own, "
+                 "or busy_w");
         return;
     }
     if (trace->gpus && trace->gpus != (int64_t)trace->nodes * node->gpus)
-        warn(of, "was taken with %g GPU%s a node and runs on nodes of %d; it is scaled GPU for GPU, in lockstep",
+        warn(of, WY_WORTH_KNOWING,
+             "was taken with %g GPU%s a node and runs on nodes of %d; it is scaled GPU for GPU, in lockstep",
              (double)trace->gpus / trace->nodes, trace->gpus == trace->nodes ? "" : "s", node->gpus);
     if (isnan(trace->gpu_tdp_w) && node->scales_by_tdp)
-        warn(of, "is not scaled by TDP, because its own is unknown; state its gpu_tdp_w");
+        warn(of, WY_CHANGES_ANSWER, "is not scaled by TDP, because its own is unknown; state its gpu_tdp_w");
     if (isnan(trace->gpu_tdp_w) || trace->gpu_tdp_w == node->gpu_tdp_w)
         return;
     if (of->pool_trace->recorded->keeps_pace)
-        warn(of,
+        warn(of, WY_CHANGES_ANSWER,
              "serves on GPUs of %g W by a curve from GPUs of %g W, %s, which is hypothetical: scaling by TDP is 16 %% "
              "too high in the median, and over 100 %% in one case in ten; measure a curve on this hardware",
              node->gpu_tdp_w, trace->gpu_tdp_w, node->scales_by_tdp ? "scaled by TDP" : "unscaled");
     else if (node->scales_by_tdp)
-        warn(of, "is scaled by TDP from %g W to %g W a GPU, so it is hypothetical", trace->gpu_tdp_w, node->gpu_tdp_w);
+        warn(of, WY_CHANGES_ANSWER, "is scaled by TDP from %g W to %g W a GPU, so it is hypothetical", trace->gpu_tdp_w,
+             node->gpu_tdp_w);
     else
-        warn(of,
+        warn(of, WY_CHANGES_ANSWER,
              "was taken on GPUs of %g W and runs unscaled on GPUs of %g W; record your own, or set the pool's "
              "scale_by_tdp",
              trace->gpu_tdp_w, node->gpu_tdp_w);
@@ -102,15 +106,18 @@ static void check_boundary(const trace_check *of)
                *wanted = wy_boundary_names[node->boundary];
     bool lacks_rest = node->boundary == WY_WALL && isnan(node->rest_w) && isnan(node->rest_share);
     if (pool_trace->boundary < node->boundary)
-        warn(of, "covers only %s, so the load at the %s boundary is understated; give the pool %s%s%s", recorded,
-             wanted, pool_trace->boundary == WY_GPU ? "cpu_w" : "",
-             pool_trace->boundary == WY_GPU && lacks_rest ? ", " : "", lacks_rest ? "rest_w and rest_share" : "");
+        warn(of, WY_CHANGES_ANSWER,
+             "covers only %s, so the load at the %s boundary is understated; give the pool %s%s%s", recorded, wanted,
+             pool_trace->boundary == WY_GPU ? "cpu_w" : "", pool_trace->boundary == WY_GPU && lacks_rest ? ", " : "",
+             lacks_rest ? "rest_w and rest_share" : "");
     else if (pool_trace->boundary > node->boundary)
-        warn(of, "covers %s, so the load at the %s boundary is overstated; describe the pool at the trace's boundary",
+        warn(of, WY_CHANGES_ANSWER,
+             "covers %s, so the load at the %s boundary is overstated; describe the pool at the trace's boundary",
              recorded, wanted);
     else if (pool_trace->recorded->boundary < node->boundary)
-        warn(of, "covers only %s, and is lifted to %s by assuming %.6g W a node more and %.4g %% of its power",
-             recorded, wanted, pool_trace->base_w, 100 * (pool_trace->gain / pool_trace->gpu_gain - 1));
+        warn(of, WY_WORTH_KNOWING,
+             "covers only %s, and is lifted to %s by assuming %.6g W a node more and %.4g %% of its power", recorded,
+             wanted, pool_trace->base_w, 100 * (pool_trace->gain / pool_trace->gpu_gain - 1));
 }
 
 static void add_row(wy_frame *table, const wy_pool_trace *pool_trace, const wy_pool *pool)

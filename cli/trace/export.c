@@ -92,7 +92,7 @@ static bool export(char **argv, GError **error)
     if (arguments.out)
         wy_result_set_text(result, arguments.out, "file");
     if (count > 1)
-        wy_result_warn(result, "%s stands for %zu runs, and this is the first, %s", name, count, trace->name);
+        wy_result_mention(result, "%s stands for %zu runs, and this is the first, %s", name, count, trace->name);
     if (arguments.out || arguments.json) {
         wy_cli_show(result, arguments.json, wy_terminal_trace);
         return true;

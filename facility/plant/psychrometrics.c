@@ -1,8 +1,9 @@
 #include "facility/plant/psychrometrics.h"
 
 #include <gsl/gsl_errno.h>
-#include <gsl/gsl_roots.h>
 #include <math.h>
+
+#include "core/roots.h"
 
 typedef struct {
     double dry_bulb_c, humidity_ratio, pressure_pa;
@@ -46,13 +47,7 @@ double wy_wet_bulb_c(double dry_bulb_c, double vapour_pa, double pressure_pa)
     if (excess_humidity(dry_bulb_c, &air) <= 0)
         return dry_bulb_c;
 
-    /* The driest air in range is 62 K from its wet bulb, so the root is bracketed. */
-    gsl_root_fsolver *solver = gsl_root_fsolver_alloc(gsl_root_fsolver_brent);
-    gsl_function function = {excess_humidity, &air};
-    gsl_root_fsolver_set(solver, &function, dry_bulb_c - 70, dry_bulb_c);
-    while (gsl_root_fsolver_x_upper(solver) - gsl_root_fsolver_x_lower(solver) > 1e-3)
-        gsl_root_fsolver_iterate(solver);
-    double wet_c = gsl_root_fsolver_root(solver);
-    gsl_root_fsolver_free(solver);
-    return wet_c;
+    /* The driest air in range is 62 K from its wet bulb. Air that cannot exist gets the upper bound. */
+    wy_root_search wet = {excess_humidity, &air, dry_bulb_c - 70, dry_bulb_c};
+    return wy_root_find(&wet, 1e-3, 0) ? wet.root : dry_bulb_c;
 }

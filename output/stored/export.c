@@ -159,7 +159,7 @@ static bool choose_year(exporter *work, GError **error)
         wy_result_warn(work->result, "the period ends in daylight saving time, before the standard year does, so the "
                                      "last row takes its load from a year earlier");
     if (axis->length >= work->wrap + WY_DAY)
-        wy_result_warn(work->result, "the file holds only %d, the first calendar year of the period", year);
+        wy_result_mention(work->result, "the file holds only %d, the first calendar year of the period", year);
     return true;
 }
 

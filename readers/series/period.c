@@ -27,8 +27,8 @@ static bool lay(const wy_file_keys *stated, const char *name, wy_readings *readi
                        readings->path,
                        wy_time_text(readings->axis.start_utc + (wy_tick)from * readings->axis.step).text, name);
     if (readings->missing && stated->fill != WY_FILL_NONE)
-        wy_result_warn(notes, "%s: %zu missing values were filled (%s)", name, readings->missing,
-                       wy_fill_names[stated->fill]);
+        wy_result_mention(notes, "%s: %zu missing values were filled (%s)", name, readings->missing,
+                          wy_fill_names[stated->fill]);
     if (readings->borrowed)
         wy_result_warn(notes,
                        "%s: %.0f of the period's %.0f hours take their values from another year (%.10s to %.10s), "

@@ -76,8 +76,8 @@ static void report_market(const wy_grid_factors *grid, double mwh, wy_result *re
     if (left_mwh > 1e-9 * mwh)
         tonnes += put_supply(table, (wy_energy_contract){"Residual mix", left_mwh, grid->residual_kg_per_mwh});
     if (bought_mwh > (1 + 1e-9) * mwh)
-        wy_result_warn(result, "the contracts supply %.6g MWh, and the site uses %.6g; the surplus offsets nothing",
-                       bought_mwh, mwh);
+        wy_result_mention(result, "the contracts supply %.6g MWh, and the site uses %.6g; the surplus offsets nothing",
+                          bought_mwh, mwh);
     wy_result_set_or(result, tonnes, "the contracts leave some energy, and no residual factor is given",
                      "emissions.market_t");
     wy_result_set(result, mwh - left_mwh, "emissions.contracted_mwh");

@@ -118,8 +118,8 @@ static char *read_egrid(const wy_emission_keys *stated, const wy_period *period,
         grid->kg_per_mwh = factor.value * factor.unit->size;
     wy_result_add_source(notes, (wy_source){"emissions.egrid", table->file, factor.sha256, "user"});
     if (factor.year != year)
-        wy_result_warn(notes, "emissions.egrid: the table has no factor for %d, so that of %d is used", year,
-                       factor.year);
+        wy_result_mention(notes, "emissions.egrid: the table has no factor for %d, so that of %d is used", year,
+                          factor.year);
     return g_strdup_printf("eGRID %d, %s", factor.year, table->subregion);
 }
 

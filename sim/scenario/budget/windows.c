@@ -104,8 +104,9 @@ static bool follow_signal(const window_list *list, const window_keys *stated, wy
     *open = is_ranked ? wy_signal_top_hours(signal, (size_t)stated->top_hours, &within)
                       : wy_signal_above(signal, stated->above, &within);
     if (is_ranked)
-        wy_result_warn(list->site->notes, "the top hours of a signal are picked with hindsight; to be sure of them, a "
-                                          "real site must curtail in more");
+        wy_result_mention(list->site->notes,
+                          "the top hours of a signal are picked with hindsight; to be sure of them, a "
+                          "real site must curtail in more");
     else if (open->count == 1)
         wy_result_warn(list->site->notes,
                        "window %u never opens, as its signal is not above %g in its hours; the signal's values reach "

@@ -102,7 +102,7 @@ bool wy_site_read_facility(wy_site *site, GError **error)
                        "boundary: wall, with rest_w and rest_share",
                        wy_boundary_names[site->boundary]);
     if (facility->weather && !(facility->plant && facility->plant->cooling))
-        wy_result_warn(site->notes, "facility.weather is not used, as only a plant's cooling depends on it");
+        wy_result_mention(site->notes, "facility.weather is not used, as only a plant's cooling depends on it");
     site->facility = (wy_facility){WY_STATED_PUE, facility->pue, facility->peak_overhead_kw, facility->contract_kw};
     wy_result_declare(site->notes, wy_facility_terms);
     wy_result_set_text(site->notes, "stated PUE", "facility.origin");

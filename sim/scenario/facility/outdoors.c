@@ -85,8 +85,9 @@ static void note_file(wy_site *site, const char *path, const wy_weather *weather
     wy_result_set_count(site->notes, weather->missing, "weather.missing_values");
     wy_result_set(site->notes, weather->filled_hours, "weather.filled_hours");
     if (weather->missing)
-        wy_result_warn(site->notes, "%s lacks %" PRId64 " value%s; the row before, or the standard pressure, stands in",
-                       name, weather->missing, weather->missing == 1 ? "" : "s");
+        wy_result_mention(site->notes,
+                          "%s lacks %" PRId64 " value%s; the row before, or the standard pressure, stands in", name,
+                          weather->missing, weather->missing == 1 ? "" : "s");
     if (weather->filled_hours > 0)
         wy_result_warn(site->notes, "%s has no rows for %g h of the period; earlier rows stand in", name,
                        weather->filled_hours);

@@ -56,7 +56,7 @@ bool wy_site_read_jobs(wy_site *site, GError **error)
     wy_result_declare(site->notes, wy_demand_terms);
     wy_result_set_count(site->notes, 0, "jobs.skipped");
     if (!jobs) {
-        wy_result_warn(site->notes, "the scenario has no jobs, so the fleet idles");
+        wy_result_mention(site->notes, "the scenario has no jobs, so the fleet idles");
         return true;
     }
     if (!wy_fleet_open_pools(&site->fleet))

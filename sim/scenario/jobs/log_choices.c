@@ -129,8 +129,8 @@ static void warn_of_rules(const wy_log_choices *self)
     for (size_t i = 0; i < self->stated->rules.count; i++) {
         const rule *tried = &self->rules[i];
         if (!tried->is_met)
-            wy_result_warn(notes, "no job comes under jobs.log.rules.%zu; check its conditions, and the rules above it",
-                           i);
+            wy_result_mention(notes,
+                              "no job comes under jobs.log.rules.%zu; check its conditions, and the rules above it", i);
         else if (!tried->draws_busy_w && !isnan(fmax(tried->stated->busy_w, tried->stated->allocated_w)))
             wy_result_warn(notes,
                            "the watts of jobs.log.rules.%zu are not used, as its jobs have a trace or a measured "

@@ -83,7 +83,7 @@ static void warn_of_sizes(const wy_site *site, const wy_log_keys *stated, const 
 static void warn_of_times(wy_result *notes, const wy_log_keys *stated, const wy_log_tally *counts)
 {
     if (counts->jobs[WY_JOBS_STILL_RUNNING])
-        wy_result_warn(
+        wy_result_mention(
             notes,
             "%" PRId64
             " jobs were still running when the log was written, and run as long as it shows, which is %.4g node-hours",

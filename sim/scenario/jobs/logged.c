@@ -146,8 +146,8 @@ bool wy_site_read_log_span(wy_site *site, const wy_yaml *place, wy_tick *start_u
         site->zone = wy_zone_new(zone_name ? zone_name : "UTC", NULL);
     if (self->playback.zero_utc == WY_NEVER) {
         self->playback.zero_utc = wy_zone_to_utc(site->zone, wy_days_since_epoch(2018, 1, 1) * WY_DAY);
-        wy_result_warn(site->notes, "the log has no dates, so its times count from 2018-01-01; where weekdays and "
-                                    "seasons matter, set jobs.log.time_zero to its true date");
+        wy_result_mention(site->notes, "the log has no dates, so its times count from 2018-01-01; where weekdays and "
+                                       "seasons matter, set jobs.log.time_zero to its true date");
     }
     *start_utc = self->playback.zero_utc + self->log->first_submit;
     *end_utc = self->playback.zero_utc + self->log->last_end;
@@ -197,8 +197,8 @@ static bool read_repeat(const wy_site *site, const wy_repeat_keys *stated, wy_lo
     playback->repeat_from_utc = wy_zone_to_utc(site->zone, from);
     playback->repeat_length = length < WY_WEEK ? length : length / WY_WEEK * WY_WEEK;
     if (playback->repeat_length < length)
-        wy_result_warn(site->notes, "to keep weekdays, jobs.log.repeat takes only the first %s of its span of %s",
-                       wy_duration_text(playback->repeat_length).text, wy_duration_text(length).text);
+        wy_result_mention(site->notes, "to keep weekdays, jobs.log.repeat takes only the first %s of its span of %s",
+                          wy_duration_text(playback->repeat_length).text, wy_duration_text(length).text);
     if (from < log_from || from + playback->repeat_length > log_to)
         wy_result_warn(
             site->notes,

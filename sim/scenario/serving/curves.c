@@ -126,9 +126,9 @@ static void take_measured_runs(const wy_site *site, const char *builtin, wy_curv
             lacking++;
     }
     if (lacking)
-        wy_result_warn(site->notes,
-                       "the trace library lacks %zu of the %zu rates of %s, so modeled traces are used there", lacking,
-                       power->count, builtin);
+        wy_result_mention(site->notes,
+                          "the trace library lacks %zu of the %zu rates of %s, so modeled traces are used there",
+                          lacking, power->count, builtin);
 }
 
 /* Gives a point its recording's mean. All recordings of a curve are of one instance, and so settle its size. */

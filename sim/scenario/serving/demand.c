@@ -104,7 +104,7 @@ static bool meet_utilization(const wy_site *site, uint64_t chosen, GError **erro
                           "min_instances; set a utilization above that, or rate_per_s",
                           reached);
     if (reached < stated->utilization - NOTABLE_MISS)
-        wy_result_warn(
+        wy_result_mention(
             site->notes,
             "serving.utilization is %g, but with whole instances and this demand the nearest below it is %.4g",
             stated->utilization, reached);

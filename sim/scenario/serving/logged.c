@@ -102,8 +102,8 @@ static const wy_request_log *read_log(const wy_site *site, const log_keys *state
     g_autofree char *role = g_strdup_printf("serving.streams.%s.log", stream);
     wy_result_add_source(site->notes, (wy_source){role, stated->spec.source.file, log->sha256, "user"});
     if (log->held)
-        wy_result_warn(site->notes, "%" PRId64 " rows of %s have no rate, so the one before holds through them",
-                       log->held, stated->spec.source.file);
+        wy_result_mention(site->notes, "%" PRId64 " rows of %s have no rate, so the one before holds through them",
+                          log->held, stated->spec.source.file);
     return log;
 }
 

@@ -43,9 +43,9 @@ static bool share_pool(wy_site *site, size_t index, GError **error)
                           "; enlarge it, lower serving.streams.%s.nodes, or give node_share in place of nodes",
                           pool->name, most, all.nodes, all.claims[0].stream->name);
     if (all.nodes < most && all.weight == 0)
-        wy_result_warn(site->notes,
-                       "%" PRId64 " of the %" PRId64 " nodes of pool %s belong to no stream, so they always idle",
-                       most - all.nodes, most, pool->name);
+        wy_result_mention(site->notes,
+                          "%" PRId64 " of the %" PRId64 " nodes of pool %s belong to no stream, so they always idle",
+                          most - all.nodes, most, pool->name);
     pool->is_closed = true;
     wy_share_nodes(&pool->nodes, site->period.length, &all);
     return true;

@@ -138,10 +138,10 @@ static bool lower_limit_by_cap(wy_site *site, size_t index, GError **error)
                 (1 - 1 / wy_limited_levels_of(&plain, &pool->hardware, INFINITY).stretch);
     }
     if (lost > 0)
-        wy_result_warn(site->notes,
-                       "the cap lowers the limit of stream %s from %g to %.4g requests/s; its latencies are those "
-                       "without a cap, and so too short",
-                       stream->name, stream->limit_per_s, stream->limit_per_s * (1 - lost));
+        wy_result_mention(site->notes,
+                          "the cap lowers the limit of stream %s from %g to %.4g requests/s; its latencies are those "
+                          "without a cap, and so too short",
+                          stream->name, stream->limit_per_s, stream->limit_per_s * (1 - lost));
     stream->limit_per_s *= 1 - lost;
     return true;
 }

@@ -94,7 +94,7 @@ static void repeat_import_warnings(const wy_site *site, const char *name, const 
     }
     g_autofree char *text = wy_defect_text(defects);
     if (text)
-        wy_result_warn(site->notes, "trace %s, as imported: %s", name, text);
+        wy_result_mention(site->notes, "trace %s, as imported: %s", name, text);
 }
 
 /* Appends the entries of the library's traces that `name` stands for. */
@@ -118,11 +118,11 @@ static bool pick_from_library(const wy_site *site, const char *name, GArray *pic
     for (size_t i = 0; i < wy_profiles_count(set->profiles); i++)
         published += wy_profile_is_named(wy_profiles_at(set->profiles, i), name);
     if (published && !found->len)
-        wy_result_warn(site->notes, "the trace library has no %s, so its modeled profiles are used", name);
+        wy_result_mention(site->notes, "the trace library has no %s, so its modeled profiles are used", name);
     else if (found->len < published)
-        wy_result_warn(site->notes,
-                       "the trace library has only %u of the %u published runs of %s, and jobs replay only those",
-                       found->len, published, name);
+        wy_result_mention(site->notes,
+                          "the trace library has only %u of the %u published runs of %s, and jobs replay only those",
+                          found->len, published, name);
     return true;
 }
 
@@ -244,11 +244,11 @@ bool wy_site_make_pool_traces(wy_site *site, GError **error)
 
     for (size_t i = 0; i < set->own_count; i++)
         if (!entry_at(set, i)->pools && !entry_at(set, i)->is_source)
-            wy_result_warn(site->notes, "no job uses trace %s; name it in jobs.mix, or as a log's trace",
-                           entry_at(set, i)->trace->name);
+            wy_result_mention(site->notes, "no job uses trace %s; name it in jobs.mix, or as a log's trace",
+                              entry_at(set, i)->trace->name);
     if (set->file && !set->uses_library) {
-        wy_result_warn(site->notes,
-                       "no job uses the trace library; name one of its traces, which `wattyear trace list` shows");
+        wy_result_mention(site->notes,
+                          "no job uses the trace library; name one of its traces, which `wattyear trace list` shows");
         wy_result_add_source(site->notes, (wy_source){"trace_library", set->file->path, set->file->sha256, "user"});
     }
     return true;

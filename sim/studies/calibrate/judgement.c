@@ -67,9 +67,9 @@ static void compare(wy_score model, wy_score flat, wy_result *result)
                        "the model does not beat a flat line in held-out energy: it is %+.2f %% off, against %+.2f %%",
                        100 * model.energy_error, 100 * flat.energy_error);
     if (follows && loses_peak)
-        wy_result_warn(result,
-                       "a flat line comes closer to the held-out peak, at %+.2f %%, than the model does at %+.2f %%",
-                       100 * flat.peak_error, 100 * model.peak_error);
+        wy_result_mention(result,
+                          "a flat line comes closer to the held-out peak, at %+.2f %%, than the model does at %+.2f %%",
+                          100 * flat.peak_error, 100 * model.peak_error);
 }
 
 wy_score wy_report_judgement(const wy_fit *fit, wy_result *result)

@@ -156,7 +156,7 @@ static void report_limit(const report *self, size_t index, wy_frame *table)
     if (self->best)
         warn_of_scatter(self, index, trend.reversal);
     if (self->next && !self->next->is_refused && isnan(self->next->figures[index]))
-        wy_result_warn(self->result, "the next value has no %s, which counts as missing the limit", limit->figure);
+        wy_result_mention(self->result, "the next value has no %s, which counts as missing the limit", limit->figure);
     wy_frame_put_text(table, "limit", text);
     wy_frame_put_text(table, "figure", limit->figure);
     wy_frame_put_text(table, "boundary", boundary ? boundary : "none");

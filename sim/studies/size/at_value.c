@@ -30,10 +30,10 @@ static void warn_of_resized_plant(const wy_result *given, const wy_result *answe
     for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
         g_autofree char *name = g_strdup_printf("facility.limits.%s.capacity_kw", parts[i]);
         if (fabs(wy_result_number(given, name) - wy_result_number(answered, name)) > 0)
-            wy_result_warn(result,
-                           "the plant sizes itself to the fleet, so the answer has another plant; to keep the "
-                           "scenario's own, set facility.plant.design_it_kw=%.0f",
-                           design_kw);
+            wy_result_mention(result,
+                              "the plant sizes itself to the fleet, so the answer has another plant; to keep the "
+                              "scenario's own, set facility.plant.design_it_kw=%.0f",
+                              design_kw);
     }
 }
 

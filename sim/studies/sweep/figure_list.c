@@ -55,7 +55,8 @@ static void pass_on_warnings(const GArray *warnings, const wy_plan *plan, wy_res
                 ? g_strdup(each->text)
                 : g_strdup_printf("in %zu of %zu runs, first at %s: %s", each->runs, runs, name, each->text);
         if (i == MOST_WARNINGS)
-            wy_result_warn(result, "the runs have more warnings; each run's are in its file under " WY_RUNS_FOLDER "/");
+            wy_result_mention(result,
+                              "the runs have more warnings; each run's are in its file under " WY_RUNS_FOLDER "/");
         else
             wy_result_add_warning(result, each->rank, text);
     }
@@ -85,7 +86,7 @@ static void copy_assumption(const wy_figure_list *list, const char *name, bool a
     if (figure && figure->texts_differ && are_drawn)
         wy_result_mention(result, "the runs differ in %s; " WY_RUNS_FILE " gives it for each", name);
     else if (figure && figure->texts_differ)
-        wy_result_warn(result, "the points differ in %s; " WY_POINTS_FILE " gives it for each", name);
+        wy_result_mention(result, "the points differ in %s; " WY_POINTS_FILE " gives it for each", name);
     else if (figure && figure->text)
         wy_result_copy_figure(result, &(wy_figure){figure->term, WY_TEXT, .text = figure->text});
 }

@@ -86,8 +86,8 @@ static bool find_sheets(wy_workbook *book, const char *path, GError **error)
         while (file < WY_WORKBOOK_FILES && !names_file(*name, file))
             file++;
         if (file == WY_WORKBOOK_FILES)
-            wy_result_warn(book->notes, "%s: the sheet \"%s\" is not read, unless it is named " SHEETS, path,
-                           wy_excerpt_of(*name).text);
+            wy_result_mention(book->notes, "%s: the sheet \"%s\" is not read, unless it is named " SHEETS, path,
+                              wy_excerpt_of(*name).text);
         else if (book->sheets[file])
             return wy_fail(error, "%s has both \"%s\" and \"%s\"; remove one of them", path, book->sheets[file], *name);
         else

@@ -158,7 +158,7 @@ void wy_recording_note(const wy_recording *recording, const char *subject, const
 {
     g_autofree char *defects = wy_defect_text(recording->defects);
     if (defects)
-        wy_result_mention(result, "%s: %s", subject, defects);
+        wy_result_warn(result, "%s: %s", subject, defects);
     for (guint i = 0; i < recording->warnings->len; i++)
         wy_result_warn(result, "%s: %s", subject, (const char *)recording->warnings->pdata[i]);
     for (guint i = 0; i < recording->logs->len; i++) {

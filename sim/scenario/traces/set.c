@@ -94,7 +94,7 @@ static void repeat_import_warnings(const wy_site *site, const char *name, const 
     }
     g_autofree char *text = wy_defect_text(defects);
     if (text)
-        wy_result_mention(site->notes, "trace %s, as imported: %s", name, text);
+        wy_result_warn(site->notes, "trace %s, as imported: %s", name, text);
 }
 
 /* Appends the entries of the library's traces that `name` stands for. */

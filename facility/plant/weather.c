@@ -25,6 +25,7 @@ void wy_weather_free(wy_weather *weather)
     g_array_unref(weather->air);
     g_free(weather->station);
     g_free(weather->sha256);
+    g_free(weather->warning);
     g_free(weather);
 }
 
@@ -163,9 +164,8 @@ static bool lay(wy_weather *weather, GArray *rows, bool is_typical, const wy_per
                            "daylight saving set timezone to its offset",
                            wy_time_text(g_array_index(rows, wy_air, i).from).text);
 
-    bool is_table = g_str_equal(weather->format, "table");
     g_autofree const wy_air **hours = g_new0(const wy_air *, YEAR_HOURS);
-    if ((is_typical || !is_table) && index_year(rows, weather->offset, hours))
+    if ((is_typical || weather->is_typical) && index_year(rows, weather->offset, hours))
         return lay_typical(weather, hours, period, error);
     if (is_typical)
         return wy_fail(error, "the rows cover more than a year; keep one year, or remove typical");

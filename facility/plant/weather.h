@@ -11,8 +11,10 @@ typedef struct {
 typedef struct {
     GArray *air; /* of wy_air, the first from 0; one more, at WY_NEVER, ends it */
 
-    const char *format;  /* "EPW", "TMY3", "table" or "climate" */
+    const char *format;  /* "EPW", "TMY3", "NSRDB", "table" or "climate" */
     char *station;       /* NULL if the file names none */
+    char *warning;       /* of how its times were read, or NULL */
+    bool is_typical;     /* the file shows that it stands for any year, if it holds no more than one */
     char *sha256;        /* NULL for a climate */
     wy_tick offset;      /* the station's standard time less UTC */
     int64_t missing;     /* cells of the file that had no value, and were filled in */
@@ -43,5 +45,6 @@ typedef struct {
     bool is_typical;    /* the rows stand for any year */
 } wy_weather_file;
 
-/* Reads EPW, TMY3 or a plain table, as docs/facility.md describes them. It fails unless the file covers the period. */
+/* Reads EPW, TMY3, the NSRDB's CSV or a plain table, as docs/facility.md describes them. It fails unless the file
+ * covers the period. */
 wy_weather *wy_weather_read(const wy_weather_file *file, const wy_period *period, GError **error);

@@ -1,6 +1,7 @@
 /* Finds the columns of a weather table by their names, which end with their units. */
 #include "facility/plant/weather_parts.h"
 
+#include <math.h>
 #include <string.h>
 
 typedef struct {
@@ -22,12 +23,12 @@ static const struct {
     const unit *units;
 } measures[WY_AIR_MEASURES] = {
     [WY_DRY_BULB] = {WY_NAMES("drybulb", "drybulbtemperature", "temperature", "temp", "airtemperature", "tempair",
-                              "outsidetemperature", "outdoortemperature", "temperature2m"),
+                              "outsidetemperature", "outdoortemperature", "temperature2m", "tdry"),
                      temperatures},
-    [WY_DEW_POINT] = {WY_NAMES("dewpoint", "dewpointtemperature", "dewpoint2m"), temperatures},
+    [WY_DEW_POINT] = {WY_NAMES("dewpoint", "dewpointtemperature", "dewpoint2m", "tdew"), temperatures},
     [WY_HUMIDITY] = {WY_NAMES("relativehumidity", "humidity", "rh", "rhum", "relativehumidity2m"), percentages},
-    [WY_WET_BULB] = {WY_NAMES("wetbulb", "wetbulbtemperature"), temperatures},
-    [WY_PRESSURE] = {WY_NAMES("pressure", "stationpressure", "surfacepressure"), pressures},
+    [WY_WET_BULB] = {WY_NAMES("wetbulb", "wetbulbtemperature", "wetbulbtemperature2m", "twet"), temperatures},
+    [WY_PRESSURE] = {WY_NAMES("pressure", "stationpressure", "surfacepressure", "pres"), pressures},
 };
 
 /* "Dry-bulb (C)" and "dry_bulb_c" both give "drybulbc". */
@@ -54,17 +55,14 @@ static bool take_column(wy_weather_columns *columns, const char *const *names, i
     g_autofree char *plain = plain_name(names[column]);
     for (wy_air_measure measure = 0; measure < WY_AIR_MEASURES; measure++) {
         const unit *found = unit_of(plain, measure);
-        if (!found && measures[measure].units != percentages && g_strv_contains(measures[measure].stems, plain))
-            return wy_fail(error, "column \"%s\" states no unit; end its name with one, such as _%s", names[column],
-                           measures[measure].units->name);
-        if (!found)
+        if (!found && !g_strv_contains(measures[measure].stems, plain))
             continue;
         if (columns->measures[measure].column != WY_NO_COLUMN)
             return wy_fail(error, "columns \"%s\" and \"%s\" give the same measure; rename one",
                            names[columns->measures[measure].column], names[column]);
         columns->measures[measure].column = column;
-        columns->measures[measure].gain = found->gain;
-        columns->measures[measure].offset = found->offset;
+        columns->measures[measure].gain = found ? found->gain : NAN;
+        columns->measures[measure].offset = found ? found->offset : 0;
     }
     return true;
 }
@@ -72,7 +70,10 @@ static bool take_column(wy_weather_columns *columns, const char *const *names, i
 bool wy_weather_columns_find(void *data, const char *const *names, GError **error)
 {
     wy_weather_columns *columns = data;
-    *columns = (wy_weather_columns){wy_time_column_among(names, false), .moisture = WY_DEW_POINT};
+    *columns = (wy_weather_columns){columns->zone, columns->time_name,
+                                    columns->time_name ? wy_column_among(names, columns->time_name)
+                                                       : wy_time_column_among(names, columns->zone, false),
+                                    .moisture = WY_DEW_POINT};
     for (int measure = 0; measure < WY_AIR_MEASURES; measure++)
         columns->measures[measure].column = WY_NO_COLUMN;
     for (int column = 0; names[column]; column++)
@@ -81,12 +82,32 @@ bool wy_weather_columns_find(void *data, const char *const *names, GError **erro
 
     while (columns->moisture < WY_WET_BULB && columns->measures[columns->moisture].column == WY_NO_COLUMN)
         columns->moisture++;
-    const char *lacking = columns->time == WY_NO_COLUMN                           ? "time"
+    const char *lacking = columns->time == WY_NO_COLUMN ? (columns->time_name ? columns->time_name : "time")
                           : columns->measures[WY_DRY_BULB].column == WY_NO_COLUMN ? "dry_bulb_c"
                           : columns->measures[columns->moisture].column == WY_NO_COLUMN
                               ? "dew_point_c, relative_humidity or wet_bulb_c"
                               : NULL;
     if (lacking)
         return wy_fail(error, "this is neither EPW nor TMY3, and has no column %s; add or rename one", lacking);
+    return true;
+}
+
+bool wy_weather_columns_settle_units(wy_weather_columns *columns, const wy_table *table, bool is_nsrdb, GError **error)
+{
+    for (wy_air_measure measure = 0; measure < WY_AIR_MEASURES; measure++) {
+        if (columns->measures[measure].column == WY_NO_COLUMN || !isnan(columns->measures[measure].gain))
+            continue;
+        const char *name = wy_table_names(table)[columns->measures[measure].column];
+        g_autofree char *escaped = g_regex_escape_string(name, -1), *key = g_strconcat(escaped, ".?units?", NULL);
+        g_autofree char *stated = wy_table_preamble(table, key);
+        const char *usual = !is_nsrdb ? "" : measure == WY_PRESSURE ? "mbar" : "c";
+        g_autofree char *whole = g_strconcat(name, stated ? stated : usual, NULL), *plain = plain_name(whole);
+        const unit *found = unit_of(plain, measure);
+        if (!found)
+            return wy_fail_row(error, table, "column \"%s\" states no unit; end its name with one, such as _%s", name,
+                               measures[measure].units->name);
+        columns->measures[measure].gain = found->gain;
+        columns->measures[measure].offset = found->offset;
+    }
     return true;
 }

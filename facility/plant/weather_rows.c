@@ -1,18 +1,20 @@
-/* Reads EPW, TMY3 and plain tables of weather. */
+/* Reads EPW, TMY3, the NSRDB's CSV and plain tables of weather. */
 #include "facility/plant/weather_parts.h"
 
 #include <math.h>
 #include <string.h>
 
 #include "facility/plant/psychrometrics.h"
+#include "readers/series/labels.h"
+#include "readers/table/numeral.h"
 
-typedef enum { EPW, TMY3, TABLE } format;
-static const char *const format_names[] = {"EPW", "TMY3", "table"};
+typedef enum { EPW, TMY3, NSRDB, TABLE } format;
+static const char *const format_names[] = {"EPW", "TMY3", "NSRDB", "table"};
 
 /* The first fields of an EPW record. The station's line has as many. */
-static const char *const epw_fields[] = {"year",       "month",       "day", "time (hour)", "minute", "flags",
+static const char *const epw_fields[] = {"year",       "month",       "day", "hour ending", "unused", "flags",
                                          "dry_bulb_c", "dew_point_c", "rh",  "pressure_pa", NULL};
-enum { EPW_YEAR, EPW_MONTH, EPW_DAY, EPW_HOUR, EPW_FIELDS = 10, MOST_OPENING_ROWS = 12 };
+enum { EPW_FIELDS = 10, MOST_OPENING_ROWS = 12 };
 
 static const struct {
     double least, most;
@@ -75,8 +77,9 @@ static bool is_tmy3_station(const wy_table *table)
 static bool seek_station(reader *r, format wanted, const char *const *fields, GError **error)
 {
     wy_table_free(r->table);
-    r->table = wy_table_open(
-        &(wy_table_spec){.input = wy_file_input(&r->file->source), .header = fields, .is_ragged = true}, error);
+    wy_table_spec spec = {wy_file_input(&r->file->source), .header = fields, .is_ragged = true};
+    spec.input.select.where = NULL;
+    r->table = wy_table_open(&spec, error);
     for (int i = 0; r->table && i < MOST_OPENING_ROWS && wy_table_next(r->table, NULL); i++)
         if (wanted == EPW ? is_epw_station(r->table) : is_tmy3_station(r->table)) {
             r->format = wanted;
@@ -89,61 +92,58 @@ static bool skip_epw_header(reader *r, GError **error)
 {
     for (int i = 0; i < MOST_OPENING_ROWS && wy_table_next(r->table, NULL); i++)
         if (cell_is(r->table, 0, "DATA PERIODS"))
-            return wy_weather_columns_find(&r->columns, epw_fields, error);
+            return wy_weather_columns_find(memset(&r->columns, 0, sizeof r->columns), epw_fields, error);
     return wy_fail_row(error, r->table, "the EPW header should have ended with DATA PERIODS by now; mend it");
+}
+
+static bool read_preamble(reader *r, GError **error)
+{
+    g_autofree char *id = wy_table_preamble(r->table, "location id"), *zone = wy_table_preamble(r->table, "time zone");
+    g_autofree char *elevation = wy_table_preamble(r->table, "elevation( \\(m\\))?");
+    wy_numeral metres;
+    if (r->format == TABLE && id && zone)
+        r->format = NSRDB;
+    if (r->format != TMY3 && r->elevation_m == 0 && elevation && wy_numeral_scan(elevation, &metres) &&
+        (!*metres.rest || g_str_equal(metres.rest, "m")) && metres.value >= -500 && metres.value <= 9000)
+        r->elevation_m = metres.value;
+    return wy_weather_columns_settle_units(&r->columns, r->table, r->format == NSRDB, error);
 }
 
 /* Leaves the table before its first row of weather. */
 static bool open_table(reader *r, GError **error)
 {
+    wy_table_spec spec = {
+        .input = wy_file_input(&r->file->source), .check_header = wy_weather_columns_find, .data = &r->columns};
     if (!seek_station(r, EPW, epw_fields, error))
         return false;
     if (r->format == EPW)
-        return skip_epw_header(r, error);
+        return wy_selection_check_no_rows(&spec.input.select, spec.input.name, error) && skip_epw_header(r, error);
     if (!seek_station(r, TMY3, WY_NAMES("id", "name", "state", "zone", "latitude", "longitude", "elevation"), error))
         return false;
     wy_table_free(r->table);
-    wy_table_spec spec = {
-        .input = wy_file_input(&r->file->source), .check_header = wy_weather_columns_find, .data = &r->columns};
     r->table = wy_table_open(&spec, error);
     if (r->table && r->format == TABLE && wy_table_column(r->table, "Dry-bulb source") != WY_NO_COLUMN)
         return wy_fail_row(error, r->table,
                            "this is TMY3 without the station's line, which gives its time zone; restore that line");
-    return r->table;
-}
-
-/* The end of the row's hour, in standard time. */
-static bool read_epw_time(const reader *r, wy_tick *local, GError **error)
-{
-    static const double least[] = {WY_FIRST_YEAR, 1, 1, 1}, most[] = {WY_LAST_YEAR, 12, 31, 24};
-    if (wy_table_width(r->table) < EPW_FIELDS + 1)
-        return wy_fail_row(error, r->table, "the record is cut short; complete it or remove it");
-    int parts[EPW_HOUR + 1];
-    for (int i = 0; i <= EPW_HOUR; i++) {
-        double value;
-        if (!wy_table_number(r->table, i, &value, error))
-            return false;
-        if (value < least[i] || value > most[i] || value != floor(value))
-            return wy_fail_cell(error, r->table, i, "is not a whole number from %g to %g; fix it", least[i], most[i]);
-        parts[i] = (int)value;
-    }
-    int64_t day = wy_days_since_epoch(parts[EPW_YEAR], parts[EPW_MONTH], parts[EPW_DAY]);
-    if (day >= wy_days_since_epoch(parts[EPW_YEAR], parts[EPW_MONTH] + 1, 1))
-        return wy_fail_cell(error, r->table, EPW_DAY, "is not a day of that month; fix it");
-    *local = day * WY_DAY + parts[EPW_HOUR] * WY_HOUR;
-    return true;
+    return r->table && read_preamble(r, error);
 }
 
 static bool read_start(reader *r, wy_tick previous, wy_tick *utc, GError **error)
 {
-    wy_moment moment = {0};
-    if (!(r->format == EPW ? read_epw_time(r, utc, error) : wy_times_moment(r->times, r->columns.time, &moment, error)))
+    wy_moment moment;
+    if (r->format == EPW && wy_table_width(r->table) < EPW_FIELDS + 1)
+        return wy_fail_row(error, r->table, "the record is cut short; complete it or remove it");
+    if (!wy_times_moment(r->times, r->columns.time, &moment, error))
         return false;
-    *utc = r->format == EPW ? *utc : wy_moment_utc(&moment);
-    if (r->format != TABLE)
+    *utc = wy_moment_utc(&moment);
+    if (r->format <= TMY3) /* the row has the end of its hour, in standard time */
         *utc -= r->about->offset + WY_HOUR;
-    else if (*utc <= previous && *utc + moment.repeat > previous)
+    else if (moment.is_end)
+        *utc -= moment.length;
+    if (*utc <= previous && *utc + moment.repeat > previous)
         *utc += moment.repeat; /* the clocks show this time for the second time */
+    /* A typical year takes its months from several. */
+    r->about->is_typical |= r->format == NSRDB && previous > -WY_NEVER && ABS(*utc - previous) > 300 * WY_DAY;
     return true;
 }
 
@@ -186,8 +186,13 @@ static bool read_air(reader *r, wy_air *air, GError **error)
         r->most_humidity = fmax(r->most_humidity, moisture);
     double vapour_pa = measure == WY_DEW_POINT ? wy_saturation_pa(moisture)
                                                : wy_saturation_pa(air->dry_bulb_c) * MIN(moisture / 100, 1);
-    air->wet_bulb_c = wy_wet_bulb_c(air->dry_bulb_c, vapour_pa,
-                                    isnan(pressure_pa) ? wy_standard_pressure_pa(r->elevation_m) : pressure_pa);
+    pressure_pa = isnan(pressure_pa) ? wy_standard_pressure_pa(r->elevation_m) : pressure_pa;
+    if (fmax(vapour_pa, wy_saturation_pa(air->dry_bulb_c)) >= pressure_pa)
+        return wy_fail_row(error, r->table,
+                           "at %.0f Pa, water boils below this row's dry bulb or dew point; check them, and the "
+                           "pressure or the elevation",
+                           pressure_pa);
+    air->wet_bulb_c = wy_wet_bulb_c(air->dry_bulb_c, vapour_pa, pressure_pa);
     return true;
 }
 
@@ -213,30 +218,57 @@ static bool fill_gaps(const reader *r, GArray *rows, GError **error)
     return true;
 }
 
+/* The NSRDB dates an hour's reading at its middle. */
+static void start_hours(GArray *rows)
+{
+    wy_air *row = &g_array_index(rows, wy_air, 0);
+    for (guint i = 1; i < rows->len; i++)
+        if ((row[i].from - row->from) % WY_HOUR)
+            return;
+    for (guint i = 0; i < rows->len; i++)
+        row[i].from -= WY_HOUR / 2;
+}
+
 static bool read_rows(reader *r, GArray *rows, GError **error)
 {
-    wy_file_keys keys = r->format == TABLE ? r->file->source : WY_FILE_KEYS();
-    keys.date_order = r->format == TABLE ? keys.date_order : WY_MONTH_FIRST;
+    const wy_file_keys *stated = &r->file->source;
+    wy_file_keys keys = r->format > TMY3 ? *stated : WY_FILE_KEYS(.file = stated->file);
+    keys.date_order = r->format > TMY3 ? keys.date_order : WY_MONTH_FIRST;
     g_autoptr(wy_times) times = r->times = wy_times_new(r->table, &keys);
+    g_autoptr(wy_labels) labels =
+        wy_labels_new(r->table, r->format == TABLE ? r->columns.time : WY_NO_COLUMN, WY_NO_COLUMN);
+    bool is_mid_hour = r->format == NSRDB;
+    int minute = wy_table_column(r->table, "minute");
     for (wy_air air = {-WY_NEVER}; wy_table_next(r->table, error);) {
         if (rows->len == WY_MOST_WEATHER_ROWS)
             return wy_fail_row(error, r->table, "weather has at most %d rows; thin them", WY_MOST_WEATHER_ROWS);
         if (!read_start(r, air.from, &air.from, error) || !read_air(r, &air, error))
             return false;
+        wy_labels_note(labels, air.from);
+        is_mid_hour &= g_str_equal(wy_table_text(r->table, minute), "30");
         g_array_append_val(rows, air);
     }
-    if (!wy_table_ended(r->table))
+    if (!wy_table_ended(r->table) || !wy_labels_check(labels, stated, false, error))
         return false;
     if (r->most_humidity <= 1 && r->columns.moisture == WY_HUMIDITY)
-        return wy_fail(error, "%s: the relative humidity is never above 1; write it in per cent", r->file->source.file);
+        return wy_fail(error, "%s: the relative humidity is never above 1; write it in per cent", stated->file);
+    if (is_mid_hour && rows->len)
+        start_hours(rows);
     r->about->format = format_names[r->format];
+    r->about->is_typical |= r->format <= TMY3;
     r->about->sha256 = g_strdup(wy_table_sha256(r->table));
+    r->about->warning = g_strdup(wy_times_warning(times));
     return fill_gaps(r, rows, error);
 }
 
 GArray *wy_weather_rows(const wy_weather_file *file, wy_weather *about, GError **error)
 {
-    reader r = {file, about, TABLE, file->elevation_m, .most_humidity = NAN};
+    reader r = {file,
+                about,
+                TABLE,
+                file->elevation_m,
+                .columns = {file->source.timezone, file->source.time},
+                .most_humidity = NAN};
     g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(wy_air));
     bool is_read = open_table(&r, error) && read_rows(&r, rows, error);
     wy_table_free(r.table);

@@ -46,10 +46,10 @@ static bool find_time(wy_interval_layout *layout, const char *const *names, GErr
     layout->time = layout->date = WY_NO_COLUMN;
     if (file->keys.start)
         return true;
-    layout->time = layout->has_header ? wy_time_column_among(names, false) : 0;
+    layout->time = layout->has_header ? wy_time_column_among(names, file->keys.timezone, false) : 0;
     if (file->keys.time && !find_named(names, file->keys.time, &layout->time, error))
         return false;
-    layout->date = wy_date_column_among(names, layout->time);
+    layout->date = layout->time < 0 ? -1 : wy_time_heading_of(names, layout->time).at[WY_DATE_PART];
     if (layout->time != WY_NO_COLUMN)
         return true;
     return wy_fail(error, "no column is named like a time; name it with %s%s", wy_setting(file->keys.lead, "time").text,

@@ -70,13 +70,17 @@ bool wy_table_preview(wy_table *table, int column, bool (*is_enough)(void *data,
                       GError **error)
 {
     int64_t line = table->line;
-    bool is_read = read_ahead(table, SOUGHT_RECORDS, SOUGHT_BYTES, error);
-    table->line = line;
+    bool is_read = true;
     wy_row row;
     wy_row_init(&row);
-    for (guint i = table->next; i < table->opening->len; i++)
-        if (look_ahead(table, i, &row) && column < row.count && is_enough(data, row.cells[column]))
+    for (size_t i = table->next, bytes = 0; i < table->next + SOUGHT_RECORDS && bytes < SOUGHT_BYTES; i++) {
+        is_read = i < table->opening->len || read_ahead(table, 1, SOUGHT_BYTES, error);
+        if (i == table->opening->len ||
+            (look_ahead(table, (guint)i, &row) && column < row.count && is_enough(data, row.cells[column])))
             break;
+        bytes += strlen(g_array_index(table->opening, wy_table_record, i).text);
+    }
+    table->line = line;
     wy_row_clear(&row);
     return is_read;
 }

@@ -60,6 +60,11 @@ char *wy_column_hint(const char *const *names, const char *name);
  * rounded up. Ask before the first row. */
 bool wy_table_has_labels(wy_table *table, int column);
 
+/* Returns what the lines above the header say under a name that the regular expression `name` matches whole, or NULL.
+ * They may hold "name: value", "name,value", or a line of names above one of values. Ask before the first row. The
+ * caller frees it. */
+char *wy_table_preamble(const wy_table *table, const char *name);
+
 /* Shows `is_enough` the column's cell in each of the coming rows, until it returns true or 250,000 rows are seen. The
  * present row stays. Fails only if the rows cannot be read. */
 bool wy_table_preview(wy_table *table, int column, bool (*is_enough)(void *data, const char *cell), void *data,

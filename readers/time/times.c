@@ -6,160 +6,98 @@
 #include "core/units.h"
 #include "readers/excerpt.h"
 #include "readers/table/numeral.h"
-#include "readers/time/known_days.h"
+#include "readers/time/state.h"
+#include "readers/time/zone_names.h"
 
 /* Seconds since 1970, from 1980 to 2199. */
 #define LEAST_EPOCH_S 315532800.0
 #define MOST_EPOCH_S 7258118400.0
-#define HOUR_US (WY_HOUR * WY_MICROSECONDS_PER_TICK)
-
-/* What a column's heading and its rows so far have shown. */
-typedef struct {
-    int date;
-    bool names_end, names_hour;
-    bool has_hour_0, has_hour_24;
-    wy_zone *named_zone;
-    double unit_s;
-} time_column;
-
-struct wy_times {
-    wy_table *table;
-    wy_file_keys keys; /* date_order becomes the one that the dates show */
-    bool has_sought_order;
-    wy_known_days known_days;
-    int width;
-    time_column *columns[]; /* each is NULL until it is asked for; the last stands for any beyond the header */
-};
-
-/* Lower is plainer; -1 if the heading is not plain. */
-static int plainness(const char *name)
-{
-    wy_heading heading = wy_heading_split(name);
-    const char *const *stems = WY_NAMES("timestamp", "time", "datetime", "t", "elapsed", "elapsedtime", "date", "");
-    return *heading.stem || !isnan(wy_time_unit_s(heading.unit)) ? wy_name_index(stems, heading.stem) : -1;
-}
-
-bool wy_is_time_heading(const char *name)
-{
-    return plainness(name) >= 0;
-}
-
-static bool is_date_heading(const char *name)
-{
-    return strcasestr(name, "date") && wy_fits("^(?!.*time).*(?<![a-z])date", name);
-}
-
-int wy_time_column_among(const char *const *names, bool must_be_plain)
-{
-    static const char *const like_a_time = "(?<!run|up|down)time(?!.?zone)|date|^(ts|t|utc|hour|day|month|period|"
-                                           "interval)$|(interval|period|hour).?(start|beg|end)|^start";
-    enum { LIKELY = 4, DATE = 100, NONE };
-    int found = WY_NO_COLUMN;
-    for (int i = 0, best = NONE; names[i]; i++) {
-        if (strchr("0123456789-", *names[i])) /* spares the patterns on each row of a wide file */
-            continue;
-        int rank = plainness(names[i]);
-        if (!must_be_plain && (rank < 0 || rank >= LIKELY))
-            rank = is_date_heading(names[i]) ? DATE : wy_fits(like_a_time, names[i]) ? LIKELY : -1;
-        if (rank >= 0 && rank < best) {
-            best = rank;
-            found = i;
-        }
-    }
-    return found;
-}
-
-int wy_date_column_among(const char *const *names, int column)
-{
-    for (int i = 0; names[i]; i++)
-        if (is_date_heading(names[i]))
-            return i == column ? WY_NO_COLUMN : i;
-    return WY_NO_COLUMN;
-}
-
-/* The zone in a heading such as "Time (GMT+8)", or NULL. */
-static wy_zone *zone_in(const char *name)
-{
-    g_auto(GStrv) parts = g_regex_split_simple("(?<![a-z])(?:UTC|GMT)(?![a-z]) ?(?:([+-]) ?(\\d\\d?):?(\\d\\d)?)?",
-                                               name, G_REGEX_CASELESS, 0);
-    guint count = g_strv_length(parts); /* the groups that matched, between what precedes and what follows */
-    wy_label zone = {"UTC"};
-    if (count > 3)
-        g_snprintf(zone.text, sizeof zone.text, "%s%s%s:%s", parts[1], parts[2][1] ? "" : "0", parts[2],
-                   count > 4 ? parts[3] : "00");
-    return count > 1 ? wy_zone_new(zone.text, NULL) : NULL;
-}
+enum { MOST_ROW_ZONES = 100 };
 
 static const char *heading_of(const wy_times *times, int column)
 {
     return column >= 0 && column < times->width ? wy_table_names(times->table)[column] : "";
 }
 
-static time_column *column_at(wy_times *times, int column)
+static wy_time_column *column_at(wy_times *times, int index)
 {
-    time_column **known = &times->columns[column >= 0 && column < times->width ? column : times->width];
-    if (*known)
-        return *known;
-    const char *name = heading_of(times, column);
-    int date = wy_date_column_among(wy_table_names(times->table), column), unit = times->keys.time_unit;
-    wy_zone *zone = zone_in(name);
-    *known = g_new(time_column, 1);
-    **known = (time_column){date, wy_fits("(?<![a-z])end|(?-i:End)", name), strcasestr(name, "hour"),
-                            .named_zone = zone ? zone : zone_in(heading_of(times, date)),
-                            wy_time_unit_s(unit < 0 ? wy_heading_split(name).unit : wy_time_unit_names[unit])};
+    bool is_headed = index >= 0 && index < times->width;
+    wy_time_column **known = &times->columns[is_headed ? index : times->width];
+    if (!*known) {
+        const char *name = heading_of(times, index);
+        int unit = times->keys.time_unit;
+        wy_time_column *column = *known = g_new0(wy_time_column, 1);
+        column->heading =
+            is_headed ? wy_time_heading_of(wy_table_names(times->table), index) : wy_time_heading_of(WY_NAMES(""), 0);
+        column->unit_s = wy_time_unit_s(unit < 0 ? wy_heading_split(name).unit : wy_time_unit_names[unit]);
+        g_autofree char *names = g_strjoin(" ", heading_of(times, column->heading.at[WY_DATE_PART]), name, NULL);
+        column->named_zone = wy_zone_within(names, &column->is_loosely_named);
+    }
+    (*known)->index = index;
     return *known;
+}
+
+/* Open-Meteo keeps its offset all year, whatever zone it names beside it. The NSRDB gives hours. */
+static wy_zone *zone_of_preamble(const wy_table *table, bool *is_loose)
+{
+    g_autofree char *seconds = wy_table_preamble(table, "utc_offset_seconds");
+    g_autofree char *text =
+        seconds ? g_strdup(seconds) : wy_table_preamble(table, "time.?zone|tz|utc.?offset|times? (are )?in");
+    wy_numeral number;
+    if (text && wy_numeral_scan(text, &number) && !*number.rest && fabs(number.value) < (seconds ? INFINITY : 15))
+        return wy_zone_at_offset(number.value * (seconds ? 1 : 3600));
+    return !text ? NULL : strchr("+-", *text) ? wy_zone_of_row(text) : wy_zone_within(text, is_loose);
 }
 
 wy_times *wy_times_new(wy_table *table, const wy_file_keys *keys)
 {
     int width = (int)g_strv_length((GStrv)wy_table_names(table));
-    wy_times *times = g_malloc0(sizeof *times + ((size_t)width + 1) * sizeof(time_column *));
+    wy_times *times = g_malloc0(sizeof *times + ((size_t)width + 1) * sizeof(wy_time_column *));
     times->table = table;
     times->keys = *keys;
+    times->named_zone = zone_of_preamble(table, &times->is_loosely_named);
+    times->row_zones = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     times->width = width;
     return times;
 }
 
 void wy_times_free(wy_times *times)
 {
-    for (int i = 0; times && i <= times->width; i++) {
+    if (!times)
+        return;
+    for (int i = 0; i <= times->width; i++) {
         wy_zone_free(times->columns[i] ? times->columns[i]->named_zone : NULL);
         g_free(times->columns[i]);
     }
+    g_hash_table_unref(times->row_zones);
+    wy_zone_free(times->named_zone);
+    g_free(times->warning);
     g_free(times);
 }
 
 const wy_zone *wy_times_zone(wy_times *times, int column)
 {
     const wy_zone *named = column_at(times, column)->named_zone;
-    return named ? named : wy_file_zone(&times->keys);
+    named = named ? named : times->named_zone;
+    return named && !times->keys.timezone ? named : wy_file_zone(&times->keys);
 }
 
 bool wy_times_mark_ends(wy_times *times, int column)
 {
-    const time_column *known = column_at(times, column);
-    return known->names_end || (known->has_hour_24 && !known->has_hour_0);
+    const wy_time_column *known = column_at(times, column);
+    return !known->has_range && (known->heading.names_end || (known->has_hour_24 && !known->has_hour_0));
 }
 
-static bool is_numbered_hour(const time_column *known, const char *text)
+const char *wy_times_warning(const wy_times *times)
 {
-    size_t digits = strspn(text, G_CSET_DIGITS);
-    return known->names_hour && known->date != WY_NO_COLUMN && digits && digits <= 2 && !text[digits];
-}
-
-/* As in 14:30 and 2 PM. */
-static bool is_time_of_day(const char *text)
-{
-    const char *rest = text + strspn(text, G_CSET_DIGITS);
-    return *rest == ':' || (rest > text && (!g_ascii_strcasecmp(rest, " AM") || !g_ascii_strcasecmp(rest, " PM")));
+    return times->warning;
 }
 
 bool wy_times_is_date(wy_times *times, int column)
 {
-    const char *text = wy_table_text(times->table, column);
-    const time_column *known = column_at(times, column);
-    if (is_numbered_hour(known, text) || (known->date != WY_NO_COLUMN && is_time_of_day(text)))
+    if (wy_times_is_split(times, column_at(times, column)))
         return true;
+    const char *text = wy_table_text(times->table, column);
     int digits = 0;
     for (const char *at = text; *at; at++)
         digits += g_ascii_isdigit(*at);
@@ -167,67 +105,87 @@ bool wy_times_is_date(wy_times *times, int column)
     return digits >= 4 && (!wy_numeral_scan(text, &numeral) || (*numeral.rest && isnan(wy_time_unit_s(numeral.rest))));
 }
 
-static bool shows_order(void *order, const char *cell)
+/* Sets `*zone` to the one that the file gives for the present row, if it gives one. */
+static bool find_named_zone(wy_times *times, const wy_time_column *column, const wy_zone **zone, GError **error)
 {
-    wy_date_order shown = WY_DATES_UNSTATED;
-    if (wy_timestamp_read(cell, NULL, &shown, NULL, &(wy_moment){0}, NULL))
-        *(wy_date_order *)order = shown;
-    return *(wy_date_order *)order != WY_DATES_UNSTATED;
-}
-
-/* Reads `text`, which has its date from the column `date`. */
-static bool read_text(wy_times *times, int date, const char *text, const wy_zone *zone, wy_moment *moment,
-                      GError **error)
-{
-    wy_date_order *order = &times->keys.date_order;
-    if (wy_timestamp_read(text, zone, order, NULL, moment, NULL))
+    int at = column->heading.at[WY_ZONE_PART];
+    *zone = column->named_zone ? column->named_zone : times->named_zone;
+    if (column->named_zone || at == WY_NO_COLUMN || wy_table_is_missing(times->table, at))
         return true;
-    if (*order == WY_DATES_UNSTATED && !times->has_sought_order &&
-        wy_timestamp_parse(text, zone, WY_DAY_FIRST, &(wy_tick){0}, NULL)) {
-        times->has_sought_order = true;
-        if (!wy_table_preview(times->table, date, shows_order, order, error))
-            return false;
+    const char *text = wy_table_text(times->table, at);
+    if (!g_hash_table_contains(times->row_zones, text)) {
+        if (g_hash_table_size(times->row_zones) == MOST_ROW_ZONES)
+            return wy_fail_cell(error, times->table, at, "is one of over %d zones; write the times in UTC",
+                                MOST_ROW_ZONES);
+        g_hash_table_insert(times->row_zones, g_strdup(text), wy_zone_of_row(text));
     }
-    if (wy_timestamp_read(text, zone, order, times->keys.lead, moment, error))
-        return true;
-    g_prefix_error(error, "in column \"%s\", ", wy_excerpt_of(heading_of(times, date)).text);
-    return wy_fail_in_row(error, times->table);
+    *zone = g_hash_table_lookup(times->row_zones, text);
+    if (!*zone && !times->keys.timezone && !times->warning)
+        times->warning = g_strdup_printf(
+            "%s names the zone \"%s\", which is not known, so its times are read in %s; set %s if they are not",
+            times->keys.file, wy_excerpt_of(text).text, wy_zone_name(times->keys.usual_zone),
+            wy_setting(times->keys.lead, "timezone").text);
+    return true;
 }
 
-/* Grid operators number a day's hours by their ends. It is the start that the clocks are sure to show. */
-static bool read_numbered_hour(wy_times *times, int column, wy_moment *moment, GError **error)
+static bool read_clock(wy_times *times, wy_time_column *column, const wy_zone *zone, wy_moment *moment, GError **error)
 {
-    const time_column *known = column_at(times, column);
-    int hour = (int)g_ascii_strtoll(wy_table_text(times->table, column), NULL, 10) - known->names_end;
-    if (hour < 0 || hour > 23)
-        return wy_fail_cell(error, times->table, column,
-                            "is no hour of the day; number them from 0 to 23, or from 1 to 24 under \"Hour ending\", "
-                            "and write an hour that the clocks repeat twice");
-    g_autofree char *text = g_strdup_printf("%s %02d:00", wy_table_text(times->table, known->date), hour);
-    if (!read_text(times, known->date, text, wy_times_zone(times, column), moment, error))
-        return false;
-    moment->repeat = wy_clock_repeat(moment->clock, wy_moment_utc(moment));
-    moment->utc_us += known->names_end ? HOUR_US : 0;
-    return true;
+    const char *text = wy_table_text(times->table, column->index);
+    if (wy_known_days_read(&times->known_days, text, zone, moment))
+        return true;
+    return wy_times_is_split(times, column)
+               ? wy_times_read_split(times, column, zone, moment, error)
+               : wy_times_read_text(times, column, column->index, text, zone, moment, error);
+}
+
+/* The key timezone overrules a file that contradicts it. */
+static bool settle_zone(wy_times *times, wy_time_column *column, const wy_zone *named, wy_moment *moment,
+                        GError **error)
+{
+    const wy_file_keys *keys = &times->keys;
+    bool is_loose =
+        named == column->named_zone ? column->is_loosely_named : named == times->named_zone && times->is_loosely_named;
+    if (!moment->clock || (!keys->timezone && (!is_loose || times->warning)))
+        return true;
+    wy_tick utc = wy_moment_utc(moment);
+    if (keys->timezone && wy_zone_offset(keys->timezone, utc) == wy_zone_offset(named, utc))
+        return true;
+    int month = wy_civil_at(NULL, utc).month;
+    if (!times->warning && keys->timezone)
+        times->warning =
+            g_strdup_printf("%s says that its times are in %s, but they are read in %s, as %s states", keys->file,
+                            wy_zone_name(named), wy_zone_name(keys->timezone), wy_setting(keys->lead, "timezone").text);
+    else if (!times->warning && month >= 4 && month <= 10)
+        times->warning = g_strdup_printf(
+            "%s names a winter time and has rows in summer, which are read in %s; if they are an hour off, set %s",
+            keys->file, wy_zone_name(named), wy_setting(keys->lead, "timezone").text);
+    return !keys->timezone || read_clock(times, column, keys->timezone, moment, error);
+}
+
+/* ERCOT's DSTFlag marks the second round of the repeated hour. Elsewhere, a flag of that name may mark summer time. */
+static void follow_flag(const wy_times *times, wy_time_column *column, wy_moment *moment)
+{
+    const char *flag = wy_table_text(times->table, column->heading.at[WY_REPEATED_PART]);
+    bool is_set = *flag && strchr("YyTt1", *flag);
+    column->flags_summer |= is_set && !moment->repeat;
+    if (*flag && !column->flags_summer) {
+        moment->utc_us += is_set ? moment->repeat * WY_MICROSECONDS_PER_TICK : 0;
+        moment->repeat = 0;
+    }
 }
 
 bool wy_times_date(wy_times *times, int column, wy_moment *moment, GError **error)
 {
-    time_column *known = column_at(times, column);
-    const wy_zone *zone = wy_times_zone(times, column);
-    const char *text = wy_table_text(times->table, column);
-    if (!wy_known_days_read(&times->known_days, text, zone, moment)) {
-        if (is_numbered_hour(known, text))
-            return read_numbered_hour(times, column, moment, error);
-        bool needs_date = known->date != WY_NO_COLUMN && is_time_of_day(text);
-        g_autofree char *joined =
-            needs_date ? g_strjoin(" ", wy_table_text(times->table, known->date), text, NULL) : NULL;
-        if (!read_text(times, joined ? known->date : column, joined ? joined : text, zone, moment, error))
-            return false;
-        moment->repeat = wy_clock_repeat(moment->clock, wy_moment_utc(moment));
-    }
+    wy_time_column *known = column_at(times, column);
+    const wy_zone *named;
+    if (!find_named_zone(times, known, &named, error) ||
+        !read_clock(times, known, named ? named : wy_file_zone(&times->keys), moment, error) ||
+        (named && !settle_zone(times, known, named, moment, error)))
+        return false;
+    if (known->heading.at[WY_REPEATED_PART] != WY_NO_COLUMN)
+        follow_flag(times, known, moment);
     known->has_hour_0 |= moment->time_of_day_us == 0;
-    known->has_hour_24 |= moment->time_of_day_us == 24 * HOUR_US;
+    known->has_hour_24 |= moment->time_of_day_us == 24 * WY_HOUR_US;
     return true;
 }
 

@@ -1,31 +1,26 @@
-/* The one reader of a table's times. A time may be a timestamp, a number, or spread over columns for its date and its
- * hour. docs/tables.md lists what is accepted. */
+/* The one reader of a table's times. A time may be a timestamp, a range, a number, or spread over several columns.
+ * docs/tables.md lists what is accepted. */
 #pragma once
 
 #include "readers/file_keys.h"
-#include "readers/table/table.h"
-
-/* Whether `name` plainly heads a column of times, as `timestamp`, `Time (UTC)` and `seconds` do. */
-bool wy_is_time_heading(const char *name);
-
-/* Returns the column of times among a header's `names`, or WY_NO_COLUMN. A plain heading comes first. Failing that,
- * and unless `must_be_plain`, it is the first with a word such as "interval start" in it. */
-int wy_time_column_among(const char *const *names, bool must_be_plain);
+#include "readers/time/headings.h"
 
 /* What has been learned of a table's times, such as the order of day and month. */
 typedef struct wy_times wy_times;
 
-/* Borrows `table`. Of `keys` it copies time_unit, timezone, date_order, lead and usual_zone. */
+/* Call it before the first row. It borrows `table`, and of `keys` it uses file, time_unit, timezone, date_order, lead
+ * and usual_zone. */
 wy_times *wy_times_new(wy_table *table, const wy_file_keys *keys);
 void wy_times_free(wy_times *times);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(wy_times, wy_times_free)
 
-/* Returns the column whose date goes with a time of day in `column`, or WY_NO_COLUMN. */
-int wy_date_column_among(const char *const *names, int column);
 /* The zone of the column's times that have no offset. `times` may own it. */
 const wy_zone *wy_times_zone(wy_times *times, int column);
 /* Whether the column's times are the ends of intervals: its heading says so, or its rows had 24:00 and no 00:00. */
 bool wy_times_mark_ends(wy_times *times, int column);
+/* What is worth knowing of the times read so far, as when the key timezone has overruled the file; or NULL. It names
+ * the file. */
+const char *wy_times_warning(const wy_times *times);
 
 /* The rest read the table's present row. They fail with the file, the line, the column and the cell. */
 

@@ -4,6 +4,7 @@
 
 #include "core/names.h"
 #include "readers/excerpt.h"
+#include "readers/time/zone_names.h"
 
 #define MICROSECONDS INT64_C(1000000)
 
@@ -27,6 +28,7 @@ typedef struct {
     int64_t time_us;
     bool has_offset;
     int offset_s;
+    bool is_cst; /* which is China's as well as Chicago's */
 } spelling;
 
 /* Each take_ function moves `*at` past what it reads. */
@@ -109,9 +111,30 @@ static int take_fraction_us(const char **at)
     return fraction;
 }
 
+/* CEST or (CEST); or ERCOT's DST, which marks the repeated hour and is left to the order of the rows. */
+static bool take_zone_name(const char **at, spelling *written)
+{
+    if (!g_ascii_isupper((*at)[**at == '(']))
+        return false;
+    const char *name = *at + (**at == '(');
+    size_t length = strspn(name, G_CSET_A_2_Z);
+    wy_tick offset = 0;
+    if (name > *at && name[length] != ')')
+        return false;
+    written->has_offset = wy_zone_abbreviation(name, length, &offset) || !strncmp(name, "UTC)", 4);
+    if (!written->has_offset)
+        return take_word(at, "DST");
+    written->offset_s = (int)(offset / WY_SECOND);
+    written->is_cst = !strncmp(name, "CST", 3);
+    *at = name + length + (name > *at);
+    return true;
+}
+
 static bool take_offset(const char **at, spelling *written)
 {
     take_spaces(at);
+    if (take_zone_name(at, written))
+        return true;
     written->has_offset = take_word(at, "Z") || take_word(at, "UTC") || take_word(at, "GMT");
     if (**at != '+' && **at != '-')
         return true;
@@ -266,9 +289,12 @@ bool wy_timestamp_read(const char *text, const wy_zone *zone, wy_date_order *ord
         return false;
 
     wy_tick local = days * WY_DAY + written.time_us / WY_MICROSECONDS_PER_TICK;
+    if (written.is_cst && wy_zone_offset(zone, local) == 8 * WY_HOUR)
+        written.offset_s = 8 * 3600;
     wy_tick utc = written.has_offset ? local - written.offset_s * WY_SECOND : wy_zone_to_utc(zone, local);
     *moment = (wy_moment){utc * WY_MICROSECONDS_PER_TICK + written.time_us % WY_MICROSECONDS_PER_TICK,
                           written.has_offset ? NULL : zone, written.time_us};
+    moment->is_skipped = moment->clock && utc + wy_zone_offset(zone, utc) != local;
     return true;
 }
 
@@ -278,6 +304,18 @@ bool wy_timestamp_parse(const char *text, const wy_zone *zone, wy_date_order ord
     bool is_read = wy_timestamp_read(text, zone, &order, NULL, &moment, error);
     *utc = wy_moment_utc(&moment);
     return is_read;
+}
+
+int wy_month_named(const char *text)
+{
+    int month = take_name(&text, months);
+    return *text && strcmp(text, ".") != 0 ? 0 : month;
+}
+
+int wy_weekday_named(const char *text)
+{
+    int day = take_name(&text, weekdays);
+    return *text && strcmp(text, ".") != 0 ? 0 : day;
 }
 
 wy_tick wy_clock_repeat(const wy_zone *zone, wy_tick utc)

@@ -22,7 +22,12 @@ typedef struct {
     int64_t utc_us;
     const wy_zone *clock;   /* the zone whose clocks show it; NULL if it has an offset of its own */
     int64_t time_of_day_us; /* as it was written, so 24:00 is a whole day */
-    wy_tick repeat;         /* from a wy_times: how much later the clocks show it again, or 0 */
+    bool is_skipped;        /* the clocks jump over it, and utc_us is the moment at which they do */
+
+    /* Only a wy_times sets these. */
+    wy_tick repeat; /* how much later the clocks show it again, or 0 */
+    wy_tick length; /* of the interval that the cell names, as a range or a numbered hour does; or 0 */
+    bool is_end;    /* of that interval, and not its start */
 } wy_moment;
 
 /* The same for one of a column of dates. While `*order` is unstated, a date that can be read only one way sets it, and
@@ -35,6 +40,10 @@ static inline wy_tick wy_moment_utc(const wy_moment *moment)
 {
     return wy_floor_div(moment->utc_us, WY_MICROSECONDS_PER_TICK);
 }
+
+/* These return the number of a name such as Jul or Sunday, where January and Monday are 1; or 0. */
+int wy_month_named(const char *text);
+int wy_weekday_named(const char *text);
 
 /* Returns how much later the clocks of `zone` show the same time as at `utc`, because they are set back; or 0. */
 wy_tick wy_clock_repeat(const wy_zone *zone, wy_tick utc);

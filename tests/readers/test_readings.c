@@ -151,7 +151,7 @@ TEST(a_doubtful_file_is_refused_with_its_cause)
         {"time,kW\n2023-01-01,\n2023-01-02,\n", "every value is missing"},
         {"time,kW\n2023-01-01,1\n2023-01-01,2\n", "meter.csv:3: the row has the time of line 2"},
         {"time,kW\n01/02/2023,1\n", "set --date-order"},
-        {"Date,Hour,kW\n2023-01-01,23,1\n2023-01-01,24,1\n", "from 1 to 24 under \"Hour ending\""},
+        {"Date,Hour,kW\n2023-01-01,0,1\n2023-01-01,24,1\n", "from 1 to 24 under \"Hour ending\""},
         {"time,kW\n1,1\n2,1\n", "neither a date nor seconds"},
         {"time,kW\n2023-01-01,high\n", "is not a number"},
         {"time,kW\n2023-01-01 00:00,1\n2023-01-01 01:00,1\n2023-01-01 02:00,1\n2023-01-01 02:20,1\n",

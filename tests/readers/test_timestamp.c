@@ -91,7 +91,7 @@ TEST(a_refusal_names_its_cause)
                                            {"2024-01-31 24:01", "not a date"},
                                            {"2024-01-31 12:60", "not a date"},
                                            {"2024-01-31 13:00 PM", "not a date"},
-                                           {"2024-01-31 12:00 EST", "not a date"},
+                                           {"2024-01-31 12:00 IST", "not a date"},
                                            {"2024-01-31T", "not a date"},
                                            {"2024-01-31 12:00+25", "not a date"},
                                            {"2024-01", "not a date"},

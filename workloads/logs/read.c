@@ -181,6 +181,8 @@ wy_job_log *wy_job_log_read(const wy_job_log_file *spec, GError **error)
     if (log->format == WY_SACCT && log->ids)
         wy_log_drop_duplicates(log);
 
+    if (wy_times_warning(times))
+        g_ptr_array_add(log->warnings, g_strdup(wy_times_warning(times)));
     log->sha256 = g_strdup(wy_table_sha256(table));
     log->columns = wy_log_describe_columns(&row.columns, wy_table_names(table));
     log->zone_name = wy_log_layout_zone(&row.layout);

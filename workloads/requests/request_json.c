@@ -54,7 +54,8 @@ bool wy_requests_read_json(wy_requests *arrivals, GError **error)
         return wy_fail(
             error, "%s: each line of JSON is one request; remove the log's rate, or save the rates as a table", file);
     wy_input input = wy_file_input(&arrivals->spec->source);
-    g_autoptr(wy_lines) lines = wy_lines_open(&input, error);
+    g_autoptr(wy_lines) lines =
+        wy_selection_check_no_rows(&input.select, file, error) ? wy_lines_open(&input, error) : NULL;
     if (!lines)
         return false;
     for (const char *line; (line = wy_lines_next(lines, error));)

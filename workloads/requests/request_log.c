@@ -6,7 +6,7 @@
 #include "core/series.h"
 #include "workloads/requests/arrivals.h"
 
-const char *const wy_request_format_names[] = {"requests", "rates", "jsonl", NULL};
+const char *const wy_request_format_names[] = {"requests", "rates", "jsonl", "counts", NULL};
 
 enum { MOST_YEARS = 20 };
 /* September 2001 and 2100, in Unix time. */
@@ -65,12 +65,13 @@ static void clear_arrivals(wy_requests *arrivals)
 {
     g_free(arrivals->items);
     g_free(arrivals->sha256);
+    wy_result_free(arrivals->notes);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(wy_requests, clear_arrivals)
 
 wy_request_log *wy_request_log_read(const wy_request_file *spec, const wy_period *period, GError **error)
 {
-    g_auto(wy_requests) arrivals = {spec, period};
+    g_auto(wy_requests) arrivals = {spec, period, wy_result_new()};
     bool is_json =
         spec->format == WY_REQUESTS_UNSTATED
             ? g_regex_match_simple("\\.(jsonl?|ndjson)(\\.gz)?$", spec->source.file, G_REGEX_CASELESS | G_REGEX_RAW, 0)
@@ -87,8 +88,13 @@ wy_request_log *wy_request_log_read(const wy_request_file *spec, const wy_period
     for (size_t i = 0; i < arrivals.count; i++)
         requests[arrivals.items[i].minute - arrivals.first] += arrivals.items[i].requests;
     wy_request_log *log = g_new(wy_request_log, 1);
-    *log = (wy_request_log){arrivals.first,     minutes,       requests,
-                            arrivals.has_dates, arrivals.held, g_steal_pointer(&arrivals.sha256)};
+    *log = (wy_request_log){arrivals.first,
+                            minutes,
+                            requests,
+                            arrivals.has_dates,
+                            arrivals.held,
+                            g_steal_pointer(&arrivals.sha256),
+                            g_steal_pointer(&arrivals.notes)};
     return log;
 }
 
@@ -98,6 +104,7 @@ void wy_request_log_free(wy_request_log *log)
         return;
     g_free(log->requests);
     g_free(log->sha256);
+    wy_result_free(log->notes);
     g_free(log);
 }
 

@@ -1,10 +1,17 @@
 /* Logs of requests and tables of rates, read as the requests of each minute. docs/serving.md lists the formats. */
 #pragma once
 
+#include "core/result.h"
 #include "readers/file_keys.h"
 
-typedef enum { WY_REQUESTS_UNSTATED = -1, WY_REQUEST_ROWS, WY_RATE_ROWS, WY_REQUEST_JSON } wy_request_format;
-/* "requests", "rates", "jsonl", NULL */
+typedef enum {
+    WY_REQUESTS_UNSTATED = -1,
+    WY_REQUEST_ROWS,
+    WY_RATE_ROWS,
+    WY_REQUEST_JSON,
+    WY_COUNT_ROWS
+} wy_request_format;
+/* "requests", "rates", "jsonl", "counts", NULL */
 extern const char *const wy_request_format_names[];
 
 typedef struct {
@@ -20,6 +27,7 @@ typedef struct {
     bool has_dates;   /* otherwise its times count from the period's start */
     int64_t held;     /* rows among the rates that have none, through which the one before holds */
     char *sha256;
+    wy_result *notes; /* its warnings */
 } wy_request_log;
 
 wy_request_log *wy_request_log_read(const wy_request_file *spec, const wy_period *period, GError **error);

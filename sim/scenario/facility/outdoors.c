@@ -42,7 +42,7 @@ const wy_section wy_weather_section = {
          .choices = (const char *const[]){BUILT_IN_CLIMATE, NULL}, .alternative = 1},
         {WY_KEY(weather_keys, climate, SECTION), "A climate of two cosines, which counts as hypothetical.",
          .section = &climate_section, .alternative = 1},
-        {WY_INCLUDE_FILE_KEYS(weather_keys, source, "timezone", "date_order")},
+        {WY_INCLUDE_FILE_KEYS(weather_keys, source, "time", "timezone", "date_order")},
         {WY_KEY(weather_keys, typical, FLAG),
          "Uses a table for any year, by month, day and hour, as EPW and TMY3 are."},
         {WY_KEY(weather_keys, elevation_m, NUMBER), "Gives the pressure for a climate, and for a table that has none.",
@@ -84,6 +84,8 @@ static void note_file(wy_site *site, const char *path, const wy_weather *weather
     wy_result_set_text(site->notes, source, "weather.source");
     wy_result_set_count(site->notes, weather->missing, "weather.missing_values");
     wy_result_set(site->notes, weather->filled_hours, "weather.filled_hours");
+    if (weather->warning)
+        wy_result_warn(site->notes, "%s", weather->warning);
     if (weather->missing)
         wy_result_mention(site->notes,
                           "%s lacks %" PRId64 " value%s; the row before, or the standard pressure, stands in", name,

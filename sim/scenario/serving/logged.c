@@ -17,12 +17,13 @@ const wy_section wy_request_log_section = {
     sizeof(log_keys),
     (const wy_key[]){
         {WY_OWN_FILE_KEY(log_keys, spec.source),
-         "A table with a row for each request or each rate, or JSON Lines of requests, whose times are in ms.",
+         "A table with a row for each request, rate or count, or JSON Lines of requests, whose times are in ms.",
          .required = true},
         {"format", offsetof(log_keys, spec.format), WY_KEY_CHOICE, "By default, told from the file's name and columns.",
          .choices = wy_request_format_names},
         {"rate", offsetof(log_keys, spec.rate), WY_KEY_TEXT,
-         "The column of requests a second, in a table of rates; by default `rate_per_s`."},
+         "The column of rates, such as `rate_per_s`, or of each interval's count, such as `requests`; by default, one "
+         "that is named so."},
         {WY_INCLUDE_FILE_KEYS(log_keys, spec.source, "time", "time_unit", "timezone", "date_order")},
         {WY_KEY(log_keys, start, TEXT), "Moves the log's first minute to this local date and time."},
         {WY_KEY(log_keys, scale, NUMBER), "Multiplies its rates.", .max = 1e12, .fallback = "1"},
@@ -101,6 +102,7 @@ static const wy_request_log *read_log(const wy_site *site, const log_keys *state
         return NULL;
     g_autofree char *role = g_strdup_printf("serving.streams.%s.log", stream);
     wy_result_add_source(site->notes, (wy_source){role, stated->spec.source.file, log->sha256, "user"});
+    wy_result_copy_warnings(site->notes, log->notes, "");
     if (log->held)
         wy_result_mention(site->notes, "%" PRId64 " rows of %s have no rate, so the one before holds through them",
                           log->held, stated->spec.source.file);

@@ -1,0 +1,49 @@
+/* What the files of the reader of times share. */
+#pragma once
+
+#include "readers/time/known_days.h"
+#include "readers/time/times.h"
+
+#define WY_HOUR_US (WY_HOUR * WY_MICROSECONDS_PER_TICK)
+
+/* What a column's heading and its rows so far have shown. */
+typedef struct {
+    int index;
+    wy_time_heading heading;
+    double unit_s;       /* of numbers; NAN if nothing states it */
+    wy_zone *named_zone; /* by its heading, or NULL */
+    bool is_loosely_named;
+    bool has_hour_0, has_hour_24, has_range;
+    bool flags_summer; /* its flag of the repeated hour has turned out to mean summer time */
+
+    /* For numbered hours. */
+    bool has_sought_hours;
+    int first_hour;      /* 0, or 1 if hours go by their ends */
+    int parts_of_hour;   /* 4 or 12, if a column numbers them */
+    wy_tick changed_day; /* the last local day on which the clocks changed... */
+    uint32_t day_hours;  /* ...and a bit for each number that it has */
+} wy_time_column;
+
+struct wy_times {
+    wy_table *table;
+    wy_file_keys keys; /* date_order becomes the one that the dates show */
+    bool has_sought_order;
+    wy_zone *named_zone; /* by the lines above the header, or NULL */
+    bool is_loosely_named;
+    GHashTable *row_zones; /* by the cells of a column of zones */
+    char *warning;
+    wy_known_days known_days;
+    int width;
+    wy_time_column *columns[]; /* each is NULL until it is asked for; the last stands for any beyond the header */
+};
+
+/* Reads the timestamp or range `text`, whose date comes from the column `date`, and settles the order of day and month
+ * if it must. */
+bool wy_times_read_text(wy_times *times, wy_time_column *column, int date, const char *text, const wy_zone *zone,
+                        wy_moment *moment, GError **error);
+
+/* Whether the row's time is spread over several columns. */
+bool wy_times_is_split(const wy_times *times, const wy_time_column *column);
+/* Reads such a time, as the clocks of `zone` show it. */
+bool wy_times_read_split(wy_times *times, wy_time_column *column, const wy_zone *zone, wy_moment *moment,
+                         GError **error);

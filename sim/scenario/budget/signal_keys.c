@@ -1,5 +1,6 @@
 #include "sim/scenario/budget/signal_keys.h"
 
+#include "core/keys/refuse.h"
 #include "facility/accounts/tariff/week.h"
 
 const wy_section wy_signal_section = {
@@ -64,6 +65,9 @@ static wy_signal *file_signal(const wy_site *site, const wy_readings_keys *state
 
 static wy_signal *read_signal(const wy_site *site, const wy_readings_keys *stated, const char *name, GError **error)
 {
+    if (g_strv_contains((const char *[]){"prices", "emissions", NULL}, stated->source.file) &&
+        !wy_keys_refuse_others(stated->node, (const char *[]){"file", NULL}, "this signal is read from no file", error))
+        return NULL;
     if (g_str_equal(stated->source.file, "prices"))
         return site->tariff
                    ? price_signal(&site->period, site->tariff, error)

@@ -111,12 +111,18 @@ GStrv wy_cli_assignment(const char *assignment, const char *example, GError **er
     return parts;
 }
 
-void wy_cli_set_provenance(wy_result *result, const char *name, char *const *argv)
+char *wy_cli_command_line(char *const *argv)
 {
-    g_autoptr(GString) words = g_string_new("wattyear");
+    GString *words = g_string_new("wattyear");
     for (; *argv; argv++)
         wy_append_word(words, *argv);
-    wy_set_provenance(result, name, words->str);
+    return g_string_free(words, FALSE);
+}
+
+void wy_cli_set_provenance(wy_result *result, const char *name, char *const *argv)
+{
+    g_autofree char *command = wy_cli_command_line(argv);
+    wy_set_provenance(result, name, command);
 }
 
 wy_scenario *wy_cli_scenario(const char *name_or_path, char *const *assignments, GError **error)

@@ -78,6 +78,8 @@ char *wy_cli_words(const char *option, char *const *values);
 /* Splits the KEY=VALUE of a --set into two strings, which the caller frees. A failure's message shows `example`. */
 GStrv wy_cli_assignment(const char *assignment, const char *example, GError **error);
 
+/* The line that a shell would take for the command's `argv`. The caller frees it. */
+char *wy_cli_command_line(char *const *argv);
 /* Sets `provenance.name`, and `provenance.command` from the command's `argv`. */
 void wy_cli_set_provenance(wy_result *result, const char *name, char *const *argv);
 

@@ -1,8 +1,6 @@
 #include "sim/studies/bill/bill.h"
 #include "cli/key_flags.h"
 
-enum { MOST_TARIFFS = 50 };
-
 WY_COMMAND(command);
 
 static bool bill(char **argv, GError **error)
@@ -20,19 +18,14 @@ static bool bill(char **argv, GError **error)
     };
     if (!wy_key_flags_parse(&command, argv, &wy_meter_flag_section, options, &flags, error))
         return false;
-    if (!paths || g_strv_length(paths) > MOST_TARIFFS)
-        return wy_fail(error, "a bill needs from 1 to %d tariffs; give each with --tariff FILE", MOST_TARIFFS);
     g_autoptr(wy_folder) folder = NULL;
     if (!wy_cli_open_out(&flags.arguments, &folder, error))
         return false;
 
-    const char *path = flags.arguments.operands[0];
-    g_autofree char *base = g_filename_display_basename(path), *name = g_strconcat("Bill for ", base, NULL);
-    g_autoptr(wy_result) result = wy_result_new();
-    wy_cli_set_provenance(result, name, argv);
-    return wy_bill_load(path, flags.keys, paths, result, error) &&
-           wy_cli_finish(result, folder, &flags.arguments, wants_lines ? wy_terminal_statement : wy_terminal_bill,
-                         error);
+    g_autofree char *words = wy_cli_command_line(argv);
+    g_autoptr(wy_result) result = wy_bill_load(flags.arguments.operands[0], flags.keys, paths, words, error);
+    return result && wy_cli_finish(result, folder, &flags.arguments,
+                                   wants_lines ? wy_terminal_statement : wy_terminal_bill, error);
 }
 
 static const wy_command command = {

@@ -6,12 +6,9 @@ WY_COMMAND(command);
 
 static wy_result *fit(const wy_scenario *scenario, const wy_key_flags *flags, char **argv, int threads, GError **error)
 {
-    g_autoptr(GString) words = g_string_new("wattyear");
-    for (; *argv; argv++)
-        wy_append_word(words, *argv);
+    g_autofree char *words = wy_cli_command_line(argv);
     g_auto(wy_progress_bar) bar = {0};
-    return wy_calibrate(scenario, flags->keys, words->str, &(wy_run_options){threads, wy_progress_bar_start(&bar)},
-                        error);
+    return wy_calibrate(scenario, flags->keys, words, &(wy_run_options){threads, wy_progress_bar_start(&bar)}, error);
 }
 
 static bool calibrate(char **argv, GError **error)

@@ -10,6 +10,9 @@ char *wy_terminal_run(const wy_result *result, bool styled);
 /* Every figure but the provenance, then every table that is not a curve. It suits any result. */
 char *wy_terminal_figures(const wy_result *result, bool styled);
 
+/* The view below or above that suits the result, as far as its figures tell which command made it. */
+char *wy_terminal_any(const wy_result *result, bool styled);
+
 /* Each of these takes only the result of the command that it is named for. */
 char *wy_terminal_comparison(const wy_result *result, bool styled);
 char *wy_terminal_whole_comparison(const wy_result *result, bool styled); /* compare --all */

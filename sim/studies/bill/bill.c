@@ -4,6 +4,9 @@
 
 #include "facility/accounts/tariff/figures.h"
 #include "sim/scenario/accounts/tariff_file.h"
+#include "sim/studies/provenance.h"
+
+enum { MOST_TARIFFS = 50 };
 
 /* The file's name as a part of a figure's name, and unlike those in `taken`. */
 static char *key_of(const char *path, const char *const *taken)
@@ -48,9 +51,16 @@ static bool add_bills(const wy_bill_input *load, char **paths, wy_result *result
     return true;
 }
 
-bool wy_bill_load(const char *path, const wy_load_options *options, char **tariff_paths, wy_result *result,
-                  GError **error)
+wy_result *wy_bill_load(const char *path, const wy_load_options *options, char **tariff_paths, const char *command,
+                        GError **error)
 {
+    if (!tariff_paths || g_strv_length(tariff_paths) > MOST_TARIFFS)
+        return wy_fail(error, "a bill needs from 1 to %d tariffs; give each with --tariff FILE", MOST_TARIFFS);
+    g_autofree char *base = g_filename_display_basename(path), *name = g_strconcat("Bill for ", base, NULL);
+    g_autoptr(wy_result) result = wy_result_new();
+    wy_set_provenance(result, name, command);
     g_auto(wy_bill_input) load = {0};
-    return wy_bill_input_read(&load, path, options, result, error) && add_bills(&load, tariff_paths, result, error);
+    if (!wy_bill_input_read(&load, path, options, result, error) || !add_bills(&load, tariff_paths, result, error))
+        return NULL;
+    return g_steal_pointer(&result);
 }

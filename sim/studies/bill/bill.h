@@ -3,6 +3,7 @@
 
 #include "sim/studies/bill/load.h"
 
-/* Reads the load at `path`, and adds to `result` its bill under each of `tariff_paths`: at least one, then NULL. */
-bool wy_bill_load(const char *path, const wy_load_options *options, char **tariff_paths, wy_result *result,
-                  GError **error);
+/* Reads the load at `path`, and returns its bill under each of `tariff_paths`, which NULL ends. It fails if that list
+ * is NULL. `command` is for the provenance. */
+wy_result *wy_bill_load(const char *path, const wy_load_options *options, char **tariff_paths, const char *command,
+                        GError **error);

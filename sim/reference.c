@@ -6,9 +6,11 @@
 #include "facility/audit/meter_plan/plan.h"
 #include "facility/audit/meters/audit.h"
 #include "facility/audit/workbook/workbook.h"
+#include "facility/grid/figures.h"
 #include "facility/load/figures.h"
 #include "facility/load/measured.h"
 #include "facility/plant/figures.h"
+#include "facility/storage/figures.h"
 #include "scheduler/serving/figures.h"
 #include "scheduler/trace_figures.h"
 #include "sim/scenario/budget/windows.h"
@@ -47,11 +49,16 @@ static const struct {
     {"The facility", wy_facility_terms},
     {"The facility", wy_plant_terms},
     {"The facility", wy_weather_terms},
+    {"Storage", wy_storage_terms},
+    {"At the utility meter", wy_grid_terms},
+    {"At the utility meter", wy_contract_terms},
+    {"At the utility meter", wy_rule_terms},
     {"Meters", wy_meter_plan_terms},
     {"The bill", wy_cost_terms},
     {"Emissions", wy_emission_terms},
     {"Series", wy_load_series_terms},
     {"Series", wy_plant_series_terms},
+    {"Series", wy_grid_series_terms},
     {"Series", wy_serving_series_terms},
     {"What was simulated", wy_period_terms},
     {"What was simulated", wy_pool_terms},

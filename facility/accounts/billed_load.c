@@ -4,6 +4,11 @@
 
 #include "core/series.h"
 
+double wy_site_overhead_kw(const wy_site_load *site)
+{
+    return site->model == WY_STATED_PUE ? fmax(site->peak_overhead_kw, 0) : 0;
+}
+
 wy_billed_load wy_billed_load_of(const wy_site_load *site, wy_result *result)
 {
     static const char *const covers[] = {[WY_NO_FACILITY] = "IT only",
@@ -12,7 +17,7 @@ wy_billed_load wy_billed_load_of(const wy_site_load *site, wy_result *result)
                                          [WY_HYPOTHETICAL_PLANT] = "the facility, with a hypothetical plant"};
     wy_billed_load load = {*site->period,
                            site->step,
-                           site->kw,
+                           site->grid_kw ? site->grid_kw : site->kw,
                            .energy_gain = 1,
                            .covers = covers[site->model],
                            .gpu_hours = site->gpu_hours};
@@ -22,7 +27,12 @@ wy_billed_load wy_billed_load_of(const wy_site_load *site, wy_result *result)
         load.no_demand = "a stated PUE gives no facility peak; state facility.peak_overhead_kw, or describe "
                          "facility.plant";
     }
-    if (site->model == WY_NO_FACILITY)
+    if (site->model == WY_STATED_PUE && site->grid_kw) {
+        load.it_kw = site->kw;
+        load.included_kw = wy_site_overhead_kw(site);
+        load.overhead_kw -= load.included_kw;
+    }
+    if (site->model == WY_NO_FACILITY && result)
         wy_result_warn(result, "there is no facility, so cost and emissions cover IT only, without cooling or losses; "
                                "add facility.pue or facility.plant");
     return load;
@@ -35,7 +45,16 @@ wy_label wy_billed_load_step(const wy_billed_load *load)
 
 double wy_billed_load_kwh(const wy_billed_load *load, wy_tick from, wy_tick to)
 {
-    return wy_series_integral(load->kw, load->step, from, to) / WY_HOUR * load->energy_gain;
+    double kwh = wy_series_integral(load->kw, load->step, from, to) / WY_HOUR;
+    if (!load->it_kw)
+        return kwh * load->energy_gain;
+    double it_kwh = wy_series_integral(load->it_kw, load->step, from, to) / WY_HOUR;
+    return kwh - load->included_kw * wy_hours(to - from) + (load->energy_gain - 1) * it_kwh;
+}
+
+double wy_billed_load_kw(const wy_billed_load *load, wy_tick from, wy_tick to)
+{
+    return wy_series_integral(load->kw, load->step, from, to) / (double)(to - from) + load->overhead_kw;
 }
 
 double wy_billed_load_weighted(const wy_billed_load *load, const wy_readings *rates, wy_tick from, wy_tick to)

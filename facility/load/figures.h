@@ -15,7 +15,7 @@ double wy_load_gpu_hours(const wy_load *load);
 /* Sets `it.*`, `monthly` and `load_duration`. `stated_kw` is the one that `it` was made with. */
 bool wy_report_power(const wy_it_load *it, const wy_fleet *fleet, double stated_kw, wy_result *result, GError **error);
 
-/* Sets `peaks_kw`, `peak_times` and `ramps_kw`, and after a 0.1 s pass `swings_kw`, `spectrum` and `peak_excerpt`. */
+/* Sets `peaks_kw`, `peak_times`, `ramps_kw` and `swings_kw`, and after a 0.1 s pass `spectrum` and `peak_excerpt`. */
 bool wy_report_peaks(const wy_load *load, wy_result *result, GError **error);
 
 /* Sets `utilization.*`, `duty_factor.*` and `busy.*`, in all, by workload and by pool. */

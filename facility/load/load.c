@@ -98,6 +98,22 @@ static void prepare_replay(pipeline *work, size_t index)
         stop(work, WY_FAILED, "not enough memory for the traces");
 }
 
+/* A thread's room for the ticks of one window. */
+typedef struct {
+    float *items;
+    size_t capacity;
+} tick_room;
+
+static bool pass_ticks(const pipeline *work, wy_adder *adder, const piece *own, tick_room *room)
+{
+    const wy_window *window = &own->window;
+    wy_tick_sink *sink = work->spec->sink;
+    bool has_passed = (!sink || wy_reserve(&room->items, &room->capacity, (size_t)(window->to - window->from))) &&
+                      wy_ticks_pass(work->load->ticks, adder, window, own->stats, room->items);
+    return sink ? sink->take(sink, has_passed ? room->items : NULL, work->load->it_kw, window->from, window->to)
+                : has_passed;
+}
+
 static void work_through_windows(pipeline *work)
 {
     const wy_load_spec *spec = work->spec;
@@ -105,6 +121,7 @@ static void work_through_windows(pipeline *work)
     wy_minutes minutes = {spec->fleet, work->sums,       spec->period->length,
                           load->it_kw, load->busy_nodes, load->busy_gpus};
     g_autoptr(wy_adder) adder = NULL;
+    tick_room room = {0};
     for (piece *mine = NULL;;) {
         omp_set_lock(&work->lock);
         if (mine)
@@ -113,16 +130,17 @@ static void work_through_windows(pipeline *work)
         mine = begin_piece(work);
         omp_unset_lock(&work->lock);
         if (!mine)
-            return;
+            break;
 
         wy_minutes_integrate(&minutes, &mine->window, mine->usage);
         if (load->ticks && !adder)
             adder = wy_adder_new(spec->fleet, work->samples, wy_kernel_for(spec->vector_path));
-        if (load->ticks && !wy_ticks_pass(load->ticks, adder, &mine->window, mine->stats))
+        if (load->ticks && !pass_ticks(work, adder, mine, &room))
             stop(work, WY_FAILED, "not enough memory for the 0.1 s pass");
         if (omp_get_thread_num() == 0)
             report_progress(work, mine->window.to);
     }
+    g_free(room.items);
 }
 
 static wy_load *new_load(const wy_load_spec *spec, GError **error)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "facility/load/minutes.h"
+#include "facility/load/tick_sink.h"
 #include "facility/load/ticks/ticks.h"
 
 /* Hears how much is done, from 0 to 1, and returns false to cancel. It is called on the thread that began the work. */
@@ -19,6 +20,7 @@ typedef struct {
     wy_vector_path vector_path;
     int threads;
     wy_progress progress;
+    wy_tick_sink *sink; /* receives the ticks of the 0.1 s pass, unless NULL */
 } wy_load_spec;
 
 typedef struct {

@@ -1,6 +1,7 @@
 /* Peaks, ramps and swings, by the length of their window. */
 #include "core/series.h"
 #include "facility/load/figures.h"
+#include "facility/load/watch.h"
 
 const wy_term wy_peak_terms[] = {
     {"peaks_kw.*", "kW", "Peak over *",
@@ -8,11 +9,13 @@ const wy_term wy_peak_terms[] = {
      "Windows are aligned to the period's start."},
     {"peak_times.*", "", "Time of the * peak", "The start of the first window that reaches that peak."},
     {"ramps_kw.*.rise", "kW", "Largest rise, *",
-     "The most that a window's mean is above that of the one before; 0 if it never is."},
+     "The most that a window's mean is above that of the one before; 0 if it never is. Windows are aligned, so a step "
+     "within one is split in two; swings_kw has it whole."},
     {"ramps_kw.*.fall", "kW", "Largest fall, *",
      "The most that a window's mean is below that of the one before, as a positive number."},
     {"swings_kw.*", "kW", "Largest swing within *",
-     "The largest maximum less minimum of the 0.1 s load within any span of 1s, 10s or 1min, aligned or not."},
+     "The largest maximum less minimum within any span of that length, aligned or not: 15min and 1h among the "
+     "one-minute means, and at 0.1 s resolution 1s, 10s and 1min among the ticks."},
     {"peak_excerpt", "", "Ten minutes around the 100 ms peak", "Curve: every tick of those minutes."},
     {"peak_excerpt.time_s", "s", "Time from the peak", "The start of the tick, from peak_times.100ms."},
     {"peak_excerpt.it_kw", "kW", "IT power", "The mean over the tick."},
@@ -68,5 +71,6 @@ bool wy_report_peaks(const wy_load *load, wy_result *result, GError **error)
         report_window(load, long_windows[i],
                       wy_extremes_of(means, (size_t)(length / long_windows[i]), 0, long_windows[i]), result);
     }
+    wy_report_long_swings(load->it_kw, length, "", result);
     return true;
 }

@@ -7,7 +7,6 @@
 wy_plant wy_facility_sized_plant(const wy_facility *facility, double peak_rated_kw)
 {
     wy_plant plant = facility->plant;
-    plant.contract_kw = facility->contract_kw;
     if (isnan(plant.design_it_kw))
         plant.design_it_kw = peak_rated_kw;
     wy_plant_size(&plant);
@@ -31,7 +30,7 @@ static bool run_plant(wy_facility_load *load, int threads, GError **error)
     load->months = g_new(wy_plant_totals, load->month_count);
 #pragma omp parallel for schedule(dynamic) num_threads(MIN(threads, (int)load->month_count))
     for (size_t i = 0; i < load->month_count; i++)
-        load->months[i] = wy_plant_run(&load->plant, load->it.kw, edges[i], edges[i + 1], load->kw);
+        load->months[i] = wy_plant_run(&load->plant, load->it.kw, load->swing_losses, edges[i], edges[i + 1], load->kw);
 
     load->totals = wy_plant_totals_none();
     for (size_t i = 0; i < load->month_count; i++)
@@ -39,13 +38,17 @@ static bool run_plant(wy_facility_load *load, int threads, GError **error)
     return true;
 }
 
-wy_facility_load *wy_facility_run(const wy_facility *facility, const wy_it_load *it, int threads, GError **error)
+wy_facility_load *wy_facility_run(const wy_facility *facility, const wy_it_load *it,
+                                  const wy_swing_losses *swing_losses, int threads, GError **error)
 {
     /* Rounded as the difference of the two peaks is, by which a stored run is billed. */
     double overhead_kw = it->peak_kw + facility->peak_overhead_kw - it->peak_kw;
     g_autoptr(wy_facility_load) load = g_new(wy_facility_load, 1);
-    *load = (wy_facility_load){
-        facility, *it, {facility->model, it->period, WY_MINUTE, it->kw, facility->pue, overhead_kw, it->gpu_hours}};
+    *load =
+        (wy_facility_load){facility,
+                           *it,
+                           swing_losses,
+                           {facility->model, it->period, WY_MINUTE, it->kw, facility->pue, overhead_kw, it->gpu_hours}};
     return !wy_has_plant(facility) || run_plant(load, threads, error) ? g_steal_pointer(&load) : NULL;
 }
 

@@ -9,7 +9,6 @@
 typedef struct {
     wy_facility_model model;
     double pue, peak_overhead_kw; /* with a stated PUE; the second is NAN if it was not stated */
-    double contract_kw;           /* NAN if there is none */
     wy_plant plant;               /* with a plant; not yet sized */
 } wy_facility;
 
@@ -25,7 +24,8 @@ wy_plant wy_facility_sized_plant(const wy_facility *facility, double peak_rated_
 typedef struct {
     const wy_facility *facility;
     wy_it_load it;
-    wy_site_load drawn; /* what the next stage takes */
+    const wy_swing_losses *swing_losses; /* of each minute, at 0.1 s; otherwise NULL */
+    wy_site_load drawn;                  /* what the next stage takes */
 
     wy_plant plant;          /* sized. Without a plant, this and the rest are zeroed */
     double *kw;              /* the mean of each minute at the utility meter */
@@ -34,8 +34,9 @@ typedef struct {
     wy_plant_totals totals; /* of the whole period */
 } wy_facility_load;
 
-/* Borrows the facility and the IT load's series. A plant without a design load is sized for the highest nameplate. The
- * bits do not depend on `threads`. */
-wy_facility_load *wy_facility_run(const wy_facility *facility, const wy_it_load *it, int threads, GError **error);
+/* Borrows the facility, the IT load's series and the swing losses, which may be NULL. A plant without a design load is
+ * sized for the highest nameplate. The bits do not depend on `threads`. */
+wy_facility_load *wy_facility_run(const wy_facility *facility, const wy_it_load *it,
+                                  const wy_swing_losses *swing_losses, int threads, GError **error);
 void wy_facility_load_free(wy_facility_load *load);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(wy_facility_load, wy_facility_load_free)

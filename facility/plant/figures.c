@@ -6,18 +6,22 @@
 #include "core/series.h"
 
 const wy_term wy_facility_terms[] = {
-    {"facility.energy_mwh", "MWh", "Facility energy", "The energy at the utility meter."},
+    {"facility.energy_mwh", "MWh", "Facility energy",
+     "The energy that the facility draws: at the utility meter, unless there is storage."},
     {"facility.overhead_mwh", "MWh", "Overhead energy", "facility.energy_mwh less it.energy_mwh."},
-    {"facility.mean_kw", "kW", "Mean facility power", "The mean at the utility meter."},
+    {"facility.mean_kw", "kW", "Mean facility power", "Its mean."},
     {"facility.peak_kw", "kW", "Peak facility power",
-     "The highest one-minute mean at the utility meter. With a stated PUE, it.peak_kw plus peak_overhead_kw."},
+     "The highest one-minute mean. With a stated PUE, it.peak_kw plus peak_overhead_kw."},
     {"facility.peak_time", "", "Time of the facility's peak", "The start of the first minute that reaches it."},
+    {"facility.peaks_kw.*", "kW", "Facility peak over *", "With a plant: as peaks_kw, for the facility."},
+    {"facility.swings_kw.*", "kW", "Facility swing within *", "With a plant: as swings_kw, for the facility."},
     {"facility.pue", "1", "PUE", "facility.energy_mwh / it.energy_mwh."},
     {"facility.dcie", "1", "DCiE", "it.energy_mwh / facility.energy_mwh."},
     {"facility.pue_is", "", "PUE and DCiE are", "annual for twelve continuous months, and otherwise interim."},
     {"facility.origin", "", "Facility model", "stated PUE, plant, or hypothetical plant."},
     {"facility.limits.*.capacity_kw", "kW", "Capacity, *",
-     "In the minute of least headroom. The limits are contract, transformer, ups (with a unit out) and pdu, and in kW "
+     "In the minute of least headroom. The limits are contract (after storage), transformer, ups (with a unit out) and "
+     "pdu, and in kW "
      "of heat air, liquid, chillers, rejection, and cooling, which is the tightest of those four."},
     {"facility.limits.*.headroom_kw", "kW", "Headroom, *",
      "The least of capacity less load in any minute; negative if it is overloaded."},
@@ -68,24 +72,6 @@ void wy_report_facility_energy(const wy_period *period, wy_tick ticks, double it
     wy_result_set_text(result, is_annual ? "annual" : "interim", "facility.pue_is");
 }
 
-static void report_stated_peak(double peak_kw, double contract_kw, wy_result *result)
-{
-    const char *no_peak = "a PUE is a ratio of energies and gives no peak; state facility.peak_overhead_kw, or "
-                          "describe facility.plant";
-    wy_result_set_or(result, peak_kw, no_peak, "facility.peak_kw");
-    if (isnan(contract_kw))
-        return;
-    wy_result_set(result, contract_kw, "facility.limits.contract.capacity_kw");
-    wy_result_set_or(result, contract_kw - peak_kw, no_peak, "facility.limits.contract.headroom_kw");
-    wy_result_set_or(result, peak_kw <= contract_kw ? 0 : NAN,
-                     "a stated PUE gives no power by the minute; describe facility.plant",
-                     "facility.limits.contract.hours_above");
-    if (isnan(peak_kw))
-        wy_result_warn(result, "facility.contract_kw is not checked: %s", no_peak);
-    if (peak_kw > contract_kw)
-        wy_result_warn(result, "the facility's peak of %.0f kW is above the contract's %g kW", peak_kw, contract_kw);
-}
-
 static void report_stated_pue(const wy_facility *facility, const wy_it_load *it, wy_frame *months, wy_result *result)
 {
     const wy_period *period = it->period;
@@ -99,7 +85,7 @@ static void report_stated_pue(const wy_facility *facility, const wy_it_load *it,
     double mean_kw = wy_series_integral(it->kw, WY_MINUTE, 0, period->length) / (double)period->length;
     double it_mwh = mean_kw * wy_hours(period->length) / 1000;
     wy_report_facility_energy(period, period->length, it_mwh, pue * it_mwh, pue, result);
-    report_stated_peak(it->peak_kw + facility->peak_overhead_kw, facility->contract_kw, result);
+    wy_result_set_or(result, it->peak_kw + facility->peak_overhead_kw, WY_NO_STATED_PEAK, "facility.peak_kw");
     if (facility->peak_overhead_kw < (pue - 1) * mean_kw * (1 - 1e-9))
         wy_result_warn(result, "facility.peak_overhead_kw is %g kW, below the mean overhead of %.0f kW at a PUE of %g",
                        facility->peak_overhead_kw, (pue - 1) * mean_kw, pue);

@@ -45,14 +45,23 @@ typedef struct {
  * follow the first line down to no load, and keep the last efficiency above the last. */
 void wy_power_stage_fit(wy_power_stage *stage, size_t count, const double *loads, const double *efficiencies);
 
+/* The index of the piece that holds at an output. */
+static inline size_t wy_power_stage_piece(const wy_power_stage *stage, double output_kw)
+{
+    double installed_kw = wy_equipment_installed(&stage->equipment) * stage->equipment.rating_kw;
+    size_t i = 0;
+    while (i + 1 < stage->count && output_kw > stage->pieces[i].until * installed_kw)
+        i++;
+    return i;
+}
+
+/* What the stage loses at an output. */
 static inline double wy_power_stage_loss_kw(const wy_power_stage *stage, double output_kw)
 {
     if (!stage->equipment.units)
         return 0;
     double installed_kw = wy_equipment_installed(&stage->equipment) * stage->equipment.rating_kw;
-    size_t i = 0;
-    while (i + 1 < stage->count && output_kw > stage->pieces[i].until * installed_kw)
-        i++;
+    size_t i = wy_power_stage_piece(stage, output_kw);
     return stage->pieces[i].fixed * installed_kw + stage->pieces[i].rate * output_kw;
 }
 

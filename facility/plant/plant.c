@@ -38,12 +38,18 @@ static void add_weather(wy_conditions *now, const wy_cooling *cooling)
     now->capacity_kw[WY_CHILLER_LIMIT] *= now->chiller.capacity;
 }
 
+const wy_air *wy_plant_air(const wy_plant *plant, wy_tick tick)
+{
+    static const wy_air no_weather[] = {{0}, {WY_NEVER}};
+    return plant->has_cooling ? wy_weather_at(plant->weather, tick - tick % WY_MINUTE) : no_weather;
+}
+
 wy_conditions wy_plant_conditions(const wy_plant *plant, const wy_air *air)
 {
     const wy_cooling *cooling = &plant->cooling;
     const wy_equipment *ups = &plant->ups.equipment;
     wy_conditions now = {*air, .capacity_kw = {
-                                   [WY_CONTRACT_LIMIT] = isnan(plant->contract_kw) ? INFINITY : plant->contract_kw,
+                                   [WY_CONTRACT_LIMIT] = INFINITY,
                                    [WY_TRANSFORMER_LIMIT] = capacity_kw(&plant->transformer.equipment),
                                    [WY_UPS_LIMIT] = capacity_kw(ups),
                                    [WY_PDU_LIMIT] = capacity_kw(&plant->pdu.equipment),

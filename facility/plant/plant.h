@@ -40,7 +40,6 @@ typedef struct {
     wy_cooling cooling;
     double fixed_kw, fixed_share; /* sizing adds that share of the design IT load to the first */
     double design_it_kw;
-    double contract_kw;        /* NAN if there is none */
     const wy_weather *weather; /* borrowed; NULL without cooling */
 } wy_plant;
 
@@ -88,7 +87,7 @@ typedef enum {
 } wy_reading;
 
 typedef enum {
-    WY_CONTRACT_LIMIT,
+    WY_CONTRACT_LIMIT, /* which no plant sets, as it is held against the load after storage */
     WY_TRANSFORMER_LIMIT,
     WY_UPS_LIMIT,
     WY_PDU_LIMIT,
@@ -109,6 +108,10 @@ typedef struct {
     double capacity_kw[WY_COOLING_LIMIT]; /* infinite where there is no limit */
 } wy_conditions;
 
+/* The air of the minute that holds `tick`. The next change is at the `from` of the one after it. */
+const wy_air *wy_plant_air(const wy_plant *plant, wy_tick tick);
+
+/* What follows from that air. */
 wy_conditions wy_plant_conditions(const wy_plant *plant, const wy_air *air);
 
 /* Fills in the WY_READINGS readings `r` of a sized plant. */

@@ -116,10 +116,10 @@ static wy_plant_totals totals_of(const wy_plant *plant, const block *b)
     return totals;
 }
 
-wy_plant_totals wy_plant_run(const wy_plant *plant, const double *it_kw, wy_tick from, wy_tick to, double *facility_kw)
+wy_plant_totals wy_plant_run(const wy_plant *plant, const double *it_kw, const wy_swing_losses *losses, wy_tick from,
+                             wy_tick to, double *facility_kw)
 {
-    static const wy_air no_weather[] = {{0}, {WY_NEVER}};
-    const wy_air *air = plant->has_cooling ? wy_weather_at(plant->weather, from - from % WY_MINUTE) : no_weather;
+    const wy_air *air = wy_plant_air(plant, from);
     wy_plant_totals totals = wy_plant_totals_none();
     block b;
     for (b.from = from; b.from < to; b.from += b.count * b.ticks_each) {
@@ -133,6 +133,8 @@ wy_plant_totals wy_plant_run(const wy_plant *plant, const double *it_kw, wy_tick
 
         for (int m = 0; m < b.count; m++)
             wy_plant_minute(plant, &b.now, it_kw[first + m], b.readings[m]);
+        for (int m = 0; losses && m < b.count; m++)
+            wy_swing_losses_add(&losses[first + m], b.readings[m]);
         for (int m = b.from % WY_MINUTE != 0; facility_kw && m < b.count; m++)
             facility_kw[first + m] = b.readings[m][WY_UTILITY_KW];
         wy_plant_totals later = totals_of(plant, &b);

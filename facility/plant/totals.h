@@ -1,7 +1,7 @@
 /* A plant over a span of time. */
 #pragma once
 
-#include "facility/plant/plant.h"
+#include "facility/plant/ticks.h"
 
 typedef struct {
     double capacity_kw, headroom_kw; /* in the minute of least headroom; infinite if there is no such limit */
@@ -38,6 +38,8 @@ wy_plant_totals wy_plant_totals_none(void);
 /* Adds a later span. */
 void wy_plant_totals_add(wy_plant_totals *totals, const wy_plant_totals *later);
 
-/* Runs a sized plant over [from, to) on the one-minute `it_kw`. A minute has the weather of its start. `facility_kw`,
- * unless NULL, receives the utility meter's reading for each minute that starts in the span. */
-wy_plant_totals wy_plant_run(const wy_plant *plant, const double *it_kw, wy_tick from, wy_tick to, double *facility_kw);
+/* Runs a sized plant over [from, to) on the one-minute `it_kw`, with each minute's swing `losses` unless they are NULL.
+ * A minute has the weather of its start. `facility_kw`, unless NULL, receives the utility meter's reading for each
+ * minute that starts in the span. */
+wy_plant_totals wy_plant_run(const wy_plant *plant, const double *it_kw, const wy_swing_losses *losses, wy_tick from,
+                             wy_tick to, double *facility_kw);

@@ -5,7 +5,7 @@
 #include "core/result.h"
 #include "output/terminal/screen.h"
 
-enum { WY_MOST_PHRASES = 6 };
+enum { WY_MOST_PHRASES = 7 };
 typedef const char *const wy_phrases[WY_MOST_PHRASES];
 
 /* The arguments of wy_screen_topic(), for a table of topics. */

@@ -36,3 +36,5 @@ enum { WY_FEW_POINTS = 8 };
 void wy_terminal_table(wy_screen *screen, const wy_frame *frame, const char *const *columns, size_t most_rows);
 /* Adds a row each for the IT boundary, and the origin of the traces, facility and weather, if the result has them. */
 void wy_terminal_assumptions(wy_screen *screen, const wy_result *result);
+/* Adds the load before and after storage, the stores and the grid's rules, if the result has them. */
+void wy_terminal_grid(wy_screen *screen, const wy_result *result);

@@ -12,7 +12,8 @@ void wy_meters_csv_write(const wy_facility_load *load, wy_tick step, wy_csv *csv
         wy_csv_text(csv, wy_meter_column(&meters[i]).text);
     wy_csv_end_row(csv);
     for (wy_tick from = 0; from < period->length && !wy_csv_failed(csv); from += step) {
-        wy_plant_totals totals = wy_plant_run(&load->plant, load->it.kw, from, MIN(from + step, period->length), NULL);
+        wy_plant_totals totals =
+            wy_plant_run(&load->plant, load->it.kw, load->swing_losses, from, MIN(from + step, period->length), NULL);
         wy_csv_text(csv, wy_time_text(period->start_utc + from).text);
         for (guint i = 0; i < plan->len; i++)
             wy_csv_number(csv, wy_meter_shows(&meters[i], wy_plant_mean(&totals, meters[i].reading)));

@@ -1,6 +1,6 @@
 /* The stages of a run, in order. Each takes typed structs from the site and from the stage before it:
  *
- *     jobs -> scheduler -> placements -+-> IT load -> facility -> bill, emissions
+ *     jobs -> scheduler -> placements -+-> IT load -> facility -> storage -> rules, bill, emissions
  *     requests ----------> placements -+
  *     it_load -----------> placements -+
  *
@@ -8,14 +8,13 @@
 #include "sim/run/run.h"
 
 #include "facility/accounts/tariff/figures.h"
-#include "facility/audit/meter_plan/plan.h"
 #include "facility/load/figures.h"
 #include "facility/load/measured.h"
-#include "facility/plant/figures.h"
 #include "scheduler/serving/figures.h"
 #include "scheduler/serving/instances.h"
 #include "sim/run/jobs_csv.h"
 #include "sim/run/meters_csv.h"
+#include "sim/run/supply.h"
 #include "sim/scenario/pools.h"
 
 static bool open_jobs(const wy_site *site, wy_job_source **jobs, GError **error)
@@ -37,8 +36,8 @@ static bool count_waiting(wy_scheduler *scheduler, const wy_progress *progress, 
 }
 
 /* Sums the placements of jobs and of serving. The scheduler runs as they are asked for. */
-static wy_load *simulate_load(const wy_site *site, wy_scheduler *scheduler, const wy_run_options *options,
-                              GError **error)
+static wy_load *simulate_load(const wy_site *site, wy_scheduler *scheduler, wy_tick tick_step, wy_tick_sink *sink,
+                              const wy_run_options *options, GError **error)
 {
     const wy_settings *settings = site->settings;
     bool by_tick = settings->resolution < WY_MINUTE;
@@ -50,10 +49,28 @@ static wy_load *simulate_load(const wy_site *site, wy_scheduler *scheduler, cons
                          .fleet = &site->fleet,
                          .sources = sources,
                          .source_count = instances ? 2 : 1,
-                         .tick_step = by_tick ? MIN(settings->step, WY_MINUTE) : 0,
+                         .tick_step = tick_step,
                          .threads = options->threads,
-                         .progress = options->progress};
+                         .progress = options->progress,
+                         .sink = sink};
     return wy_load_simulate(&spec, error);
+}
+
+/* A store with foresight must know the whole load before its first tick, so the site first runs by the minute. */
+static wy_supply *rehearse(const wy_site *site, const wy_run_options *options, GError **error)
+{
+    g_autoptr(wy_job_source) jobs = NULL;
+    if (!open_jobs(site, &jobs, error))
+        return NULL;
+    wy_scheduler_spec scheduling = site->scheduler;
+    scheduling.jobs = jobs;
+    g_autoptr(wy_scheduler) scheduler = wy_scheduler_new(&scheduling, error);
+    g_autoptr(wy_load) load = scheduler ? simulate_load(site, scheduler, 0, NULL, options, error) : NULL;
+    g_autoptr(wy_supply) supply = load ? wy_supply_new(site, false, NULL, error) : NULL;
+    if (!supply)
+        return NULL;
+    wy_it_load it = wy_it_load_of(load, site->settings->rated_it_kw);
+    return wy_supply_run(supply, &it, options->threads, error) ? g_steal_pointer(&supply) : NULL;
 }
 
 static wy_result *start_result(const wy_site *site)
@@ -94,35 +111,35 @@ static void report_accounts(const wy_site *site, const wy_site_load *drawn, wy_r
     }
 }
 
-/* The stages after the IT load, which know nothing of jobs. The caller frees what it returns. */
-static wy_facility_load *run_facility(const wy_site *site, const wy_it_load *it, const wy_run_options *options,
-                                      wy_result *result, GError **error)
+/* The stages after the IT load, which know nothing of jobs. */
+static bool run_supply(wy_supply *supply, const wy_it_load *it, const wy_run_options *options, wy_result *result,
+                       GError **error)
 {
-    wy_facility_load *facility = wy_facility_run(&site->facility, it, options->threads, error);
-    if (!facility)
-        return NULL;
-    wy_report_facility(facility, result);
-    if (wy_has_plant(&site->facility))
-        wy_report_meter_plan(&facility->plant, &facility->totals, result);
+    const wy_site *site = supply->site;
+    if (!wy_supply_run(supply, it, options->threads, error))
+        return false;
+    wy_report_supply(supply, (wy_cause_finder){0}, result);
     if (wy_has_plant(&site->facility) && options->meters_csv)
-        wy_meters_csv_write(facility, MAX(site->settings->step, WY_MINUTE), options->meters_csv);
-    report_accounts(site, &facility->drawn, result);
-    return facility;
+        wy_meters_csv_write(supply->facility, MAX(site->settings->step, WY_MINUTE), options->meters_csv);
+    report_accounts(site, &supply->drawn, result);
+    return true;
 }
 
 /* The series come last, because the result takes the loads' arrays instead of copying them. */
-static bool report_series(const wy_site *site, wy_load *load, wy_facility_load *facility, wy_result *result,
+static bool report_series(const wy_site *site, wy_load *load, const wy_supply *supply, wy_result *result,
                           GError **error)
 {
-    return wy_report_series(load, result, error) &&
-           (!wy_has_plant(&site->facility) || wy_report_plant_series(facility, result, error)) &&
+    return wy_report_series(load, result, error) && wy_report_supply_series(supply, result, error) &&
            (!site->serving || wy_report_serving_series(site->serving, &site->fleet, site->demand, result, error));
 }
 
 wy_result *wy_site_run(const wy_site *site, const wy_run_options *options, GError **error)
 {
+    bool by_tick = wy_supply_takes_ticks(site), rehearses = by_tick && wy_grid_needs_foresight(&site->grid);
+    g_autoptr(wy_supply) rehearsal = rehearses ? rehearse(site, options, error) : NULL;
+    g_autoptr(wy_supply) supply = rehearsal || !rehearses ? wy_supply_new(site, by_tick, rehearsal, error) : NULL;
     g_autoptr(wy_job_source) jobs = NULL;
-    if (!open_jobs(site, &jobs, error))
+    if (!supply || !open_jobs(site, &jobs, error))
         return NULL;
 
     wy_scheduler_spec scheduling = site->scheduler;
@@ -132,7 +149,9 @@ wy_result *wy_site_run(const wy_site *site, const wy_run_options *options, GErro
         scheduling.listener = wy_jobs_csv_begin(&rows, options->jobs_csv, site, jobs);
     g_autoptr(wy_scheduler) scheduler = wy_scheduler_new(&scheduling, error);
 
-    g_autoptr(wy_load) load = scheduler ? simulate_load(site, scheduler, options, error) : NULL;
+    wy_tick tick_step = site->settings->resolution < WY_MINUTE ? MIN(site->settings->step, WY_MINUTE) : 0;
+    g_autoptr(wy_load) load =
+        scheduler ? simulate_load(site, scheduler, tick_step, wy_supply_sink(supply), options, error) : NULL;
     if (!load || !count_waiting(scheduler, &options->progress, error))
         return NULL;
     wy_it_load it = wy_it_load_of(load, site->settings->rated_it_kw);
@@ -142,8 +161,7 @@ wy_result *wy_site_run(const wy_site *site, const wy_run_options *options, GErro
     if (!report_it(site, load, &it, result, error))
         return NULL;
 
-    g_autoptr(wy_facility_load) facility = run_facility(site, &it, options, result, error);
-    if (!facility || !report_series(site, load, facility, result, error))
+    if (!run_supply(supply, &it, options, result, error) || !report_series(site, load, supply, result, error))
         return NULL;
 
     bool has_no_queue = site->it_load || (site->serving && !site->demand);

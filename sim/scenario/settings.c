@@ -8,6 +8,8 @@
 #include "sim/scenario/budget/share.h"
 #include "sim/scenario/calibration.h"
 #include "sim/scenario/facility/facility.h"
+#include "sim/scenario/grid/grid.h"
+#include "sim/scenario/grid/storage.h"
 #include "sim/scenario/hardware/limit_keys.h"
 #include "sim/scenario/it_load.h"
 #include "sim/scenario/jobs/jobs.h"
@@ -57,6 +59,10 @@ static const wy_key keys[] = {
      .section = &wy_serving_section},
     {WY_KEY(wy_settings, facility, SECTION), "What lies between the IT load and the utility meter.",
      .section = &wy_facility_section},
+    {WY_KEY(wy_settings, storage, SECTION), "Batteries, by name. Each acts on what the one before leaves.", WY_MAP_OF,
+     .section = &wy_storage_section},
+    {WY_KEY(wy_settings, grid, SECTION), "What the utility asks of the load at its meter.",
+     .section = &wy_grid_section},
     {WY_KEY(wy_settings, tariff, SECTION), "What the utility charges, by the period's local time.",
      .section = &wy_tariff_section},
     {WY_KEY(wy_settings, emissions, SECTION), "What the grid emits, and any contracts for its energy.",
@@ -73,11 +79,14 @@ static bool read_tariff(wy_site *site, GError **error)
 {
     if (!site->settings->tariff)
         return true;
-    wy_tariff *tariff = wy_tariff_from_keys(site->settings->tariff, &site->period, site->notes, error);
+    wy_tariff *tariff =
+        wy_tariff_from_keys(site->settings->tariff, &site->period, &site->grid.contract, site->notes, error);
     site->tariff = wy_site_keep(site, tariff, (GDestroyNotify)wy_tariff_free);
-    if (tariff)
-        wy_report_tariff_notes(tariff, NULL, site->notes);
-    return tariff;
+    if (!tariff)
+        return false;
+    site->grid.contract = tariff->contract;
+    wy_report_tariff_notes(tariff, NULL, site->notes);
+    return true;
 }
 
 bool wy_site_read_sections(wy_site *site, GError **error)
@@ -85,7 +94,8 @@ bool wy_site_read_sections(wy_site *site, GError **error)
     if (!wy_site_open_it_load(site, error) || !wy_site_read_period(site, error) ||
         !wy_site_read_other_it(site, error) ||
         !(site->it_load ? wy_site_read_it_load : wy_site_read_pools)(site, error) ||
-        !wy_site_read_calibration(site, error) || !wy_site_read_facility(site, error) || !read_tariff(site, error) ||
+        !wy_site_read_calibration(site, error) || !wy_site_read_facility(site, error) ||
+        !wy_site_read_grid(site, error) || !read_tariff(site, error) || !wy_site_read_storage(site, error) ||
         !wy_site_read_emissions(site, error) || !wy_site_read_scheduler(site, error))
         return false;
     if (site->it_load) {

@@ -6,6 +6,7 @@
 #include "core/keys/keys.h"
 #include "facility/accounts/emissions/emissions.h"
 #include "facility/accounts/tariff/tariff.h"
+#include "facility/grid/grid.h"
 #include "facility/plant/facility.h"
 #include "scheduler/scheduler.h"
 #include "scheduler/serving/serving.h"
@@ -30,6 +31,8 @@ typedef struct {
     const struct wy_scheduler_keys *scheduler;
     const struct wy_serving_keys *serving;
     const struct wy_facility_keys *facility;
+    wy_items storage;
+    const struct wy_grid_keys *grid;
     const struct wy_tariff_keys *tariff;
     const struct wy_emission_keys *emissions;
 } wy_settings;
@@ -57,6 +60,7 @@ typedef struct {
     wy_serving *serving;  /* NULL without requests */
     wy_readings *it_load; /* NULL unless it is measured; then the fleet is only what it plays on */
     wy_facility facility;
+    wy_grid grid;                     /* storage, the contract and the rules */
     const wy_tariff *tariff;          /* NULL without one */
     const wy_grid_factors *emissions; /* NULL without a factor */
 

@@ -10,13 +10,11 @@ typedef struct {
     wy_week week;
     wy_week_cell *recent; /* the weeks of the months that the ratchet sees, as a ring */
     int *marks;
-    bool has_flat_demand;
     double year_share, year_sum; /* since the yearly minimum was last settled */
 
     wy_bill_month month;
     wy_tick to;
-    int number; /* in the year, from 1 */
-    double days, whole_days;
+    wy_billing_month terms;
 } clerk;
 
 static wy_week_cell *cells_of(const clerk *at, int months_back)
@@ -29,6 +27,7 @@ static wy_week_cell *cells_of(const clerk *at, int months_back)
 static void add_line(clerk *at, wy_bill_line line)
 {
     line.month = at->bill->months->len;
+    line.rate *= line.kind < WY_MINIMUM_COST ? at->terms.escalation : 1;
     line.amount = line.quantity * line.rate * line.share;
     at->month.costs[line.kind] += line.amount;
     at->month.total += line.amount;
@@ -58,10 +57,10 @@ static wy_peak under_ratchet(const clerk *at, const int *marks, const char **bas
     *basis = "";
     if (isnan(billed.kw))
         return billed;
-    billed.kw = ratchet->actual_months >> at->number & 1 ? billed.kw : 0;
+    billed.kw = ratchet->actual_months >> at->terms.number & 1 ? billed.kw : 0;
     for (int back = 0; back <= ratchet->lookback; back++) {
         wy_peak peak = peak_of(at, back, marks);
-        peak.kw *= ratchet->shares[(at->number - 1 + WY_MOST_LOOKBACK - back) % WY_MONTHS];
+        peak.kw *= wy_ratchet_share(ratchet, at->terms.number, back);
         if (peak.kw > billed.kw) {
             billed = peak;
             *basis = ", by the ratchet";
@@ -79,7 +78,7 @@ static void add_tiers(clerk *at, const wy_charge *charge, wy_bill_line whole, do
     double below = 0;
     for (guint i = 0; i < charge->tiers->len && (!i || below < whole.quantity); i++) {
         const wy_tier *tier = &g_array_index(charge->tiers, wy_tier, i);
-        double bound = fmin(tier->up_to, tier->kwh_a_day * at->whole_days);
+        double bound = fmin(tier->up_to, tier->kwh_a_day * at->terms.whole_days);
         if (isfinite(tier->kwh_per_kw))
             bound = fmin(bound, tier->kwh_per_kw * at->month.billing_kw);
         double top = i + 1 < charge->tiers->len && bound * scale < whole.quantity ? bound * scale : whole.quantity;
@@ -103,7 +102,7 @@ static void add_energy(clerk *at)
     double kwh[WY_MOST_CHARGES + 1] = {0}, all = at->month.kwh;
     memset(at->marks, 0, at->week.cells * sizeof *at->marks);
     for (guint i = 0; i < tariff->energy->len; i++)
-        wy_week_mark(at->week, tariff->energy->pdata[i], at->number, (int)i + 1, at->marks);
+        wy_week_mark(at->week, tariff->energy->pdata[i], at->terms.number, (int)i + 1, at->marks);
     for (size_t i = 0; i < at->week.cells; i++)
         kwh[at->marks[i]] += cells[i].kwh;
 
@@ -120,23 +119,42 @@ static void add_energy(clerk *at)
                   wy_billed_load_weighted(at->bill->draw, tariff->prices, at->month.from, at->to) / all);
     for (guint i = 0; i < tariff->adjustments->len; i++) {
         const wy_levy *adjustment = &g_array_index(tariff->adjustments, wy_levy, i);
-        add_plain(at, WY_ENERGY_COST, adjustment->name, all, "kWh", adjustment->rates[at->number - 1]);
+        add_plain(at, WY_ENERGY_COST, adjustment->name, all, "kWh", adjustment->rates[at->terms.number - 1]);
     }
 }
 
 static void add_demand(clerk *at, const wy_charge *charge)
 {
     memset(at->marks, 0, at->week.cells * sizeof *at->marks);
-    if (!wy_charge_has_rate(charge) || !wy_week_mark(at->week, charge, at->number, 1, at->marks))
+    if (!wy_charge_has_rate(charge) || !wy_week_mark(at->week, charge, at->terms.number, 1, at->marks))
         return;
-    bool by_default = !at->has_flat_demand || !wy_charge_is_timed(charge);
-    bool is_ratcheted = charge->ratcheting == WY_RATCHET_BY_DEFAULT ? by_default : charge->ratcheting == WY_RATCHETED;
     const char *basis = "";
-    wy_peak peak = is_ratcheted ? under_ratchet(at, at->marks, &basis) : peak_of(at, 0, at->marks);
-    double periods = charge->is_daily ? at->whole_days : 1;
+    wy_peak peak =
+        wy_charge_is_ratcheted(at->tariff, charge) ? under_ratchet(at, at->marks, &basis) : peak_of(at, 0, at->marks);
+    double least_kw = wy_charge_least_kw(charge, at->terms.contract_kw);
+    if (peak.kw < least_kw) {
+        peak = (wy_peak){least_kw, WY_NEVER};
+        basis = ", by the contract";
+    }
+    double periods = charge->is_daily ? at->terms.whole_days : 1;
     wy_tick utc = isnan(peak.kw) ? WY_NEVER : peak.utc;
     add_tiers(at, charge, (wy_bill_line){0, WY_DEMAND_COST, NULL, peak.kw, "kW", periods, at->month.share, 0, utc}, 1,
               basis);
+}
+
+/* Without a peak in the period, the mean load stands in. */
+static void add_coincident(clerk *at, const wy_coincident *charge)
+{
+    const wy_billed_load *draw = at->bill->draw;
+    size_t count;
+    const wy_system_peak *peaks = wy_coincident_peaks(charge, at->terms.year, &count);
+    double kw = count ? 0 : wy_billed_load_kw(draw, 0, draw->period.length);
+    for (size_t i = 0; i < count; i++) {
+        wy_tick from = peaks[i].utc - draw->period.start_utc;
+        kw += wy_billed_load_kw(draw, from, from + charge->interval) / (double)count;
+    }
+    add_line(at, (wy_bill_line){0, WY_COINCIDENT_COST, g_strdup(charge->name), kw, "kW", charge->rate, at->month.share,
+                                0, WY_NEVER});
 }
 
 static void add_fixed(clerk *at)
@@ -144,7 +162,7 @@ static void add_fixed(clerk *at)
     const wy_recurring_sum *fixed = &at->tariff->fixed;
     double monthly = fixed->per_month + fixed->per_year / WY_MONTHS;
     if (fixed->per_day != 0)
-        add_plain(at, WY_FIXED_COST, "Fixed charge", at->days, "days", fixed->per_day);
+        add_plain(at, WY_FIXED_COST, "Fixed charge", at->terms.days, "days", fixed->per_day);
     if (monthly != 0)
         add_plain(at, WY_FIXED_COST, "Fixed charge", at->month.share, "month", monthly);
 }
@@ -158,13 +176,14 @@ static void top_up(clerk *at, const char *name, double least, double sum)
 static void add_minimum(clerk *at)
 {
     const wy_recurring_sum *minimum = &at->tariff->minimum;
-    top_up(at, "Up to the monthly minimum", MAX(minimum->per_month * at->month.share, minimum->per_day * at->days),
+    top_up(at, "Up to the monthly minimum",
+           MAX(minimum->per_month * at->month.share, minimum->per_day * at->terms.days) * at->terms.escalation,
            at->month.total);
     at->year_share += at->month.share / WY_MONTHS;
     at->year_sum += at->month.total;
     if (at->year_share < 1 - 1e-9 && at->to < at->bill->draw->period.length)
         return;
-    top_up(at, "Up to the yearly minimum", minimum->per_year * at->year_share, at->year_sum);
+    top_up(at, "Up to the yearly minimum", minimum->per_year * at->year_share * at->terms.escalation, at->year_sum);
     at->year_share = at->year_sum = 0;
 }
 
@@ -173,24 +192,15 @@ static void add_tax(clerk *at, const wy_levy *tax)
     double base = 0;
     for (int kind = 0; kind < WY_TAX_COST; kind++)
         base += tax->kinds >> kind & 1 ? at->month.costs[kind] : 0;
-    add_plain(at, WY_TAX_COST, tax->name, base, at->tariff->currency, tax->rates[at->number - 1]);
+    add_plain(at, WY_TAX_COST, tax->name, base, at->tariff->currency, tax->rates[at->terms.number - 1]);
 }
 
-/* Days are counted on the local clock, so one of 23 or 25 hours is a whole day. */
 static void open_month(clerk *at, wy_tick from)
 {
     const wy_billed_load *draw = at->bill->draw;
-    const wy_period *period = &draw->period;
-    wy_tick next = wy_period_next_month(period, from);
-    at->to = MIN(next, period->length);
-    wy_civil first = wy_civil_at(period->zone, period->start_utc + from);
-    wy_civil end = wy_civil_at(period->zone, period->start_utc + at->to);
-    at->number = first.month;
-    at->whole_days = g_date_get_days_in_month((GDateMonth)first.month, (GDateYear)first.year);
-    double end_day = at->to == next ? at->whole_days + 1 : end.day + (double)end.time_of_day / WY_DAY;
-    at->days = MAX(end_day - first.day - (double)first.time_of_day / WY_DAY, 0);
-
-    at->month = (wy_bill_month){.from = from, .share = at->days / at->whole_days};
+    at->to = MIN(wy_period_next_month(&draw->period, from), draw->period.length);
+    at->terms = wy_billing_month_at(at->tariff, &draw->period, from, at->bill->months->len);
+    at->month = (wy_bill_month){.from = from, .share = at->terms.days / at->terms.whole_days};
     wy_week_cell *cells = cells_of(at, 0);
     wy_week_fill(at->week, at->tariff, draw, from, at->to, cells);
     for (size_t i = 0; i < at->week.cells; i++)
@@ -198,6 +208,10 @@ static void open_month(clerk *at, wy_tick from)
     const char *basis;
     at->month.peak = peak_of(at, 0, NULL);
     at->month.billing_kw = under_ratchet(at, NULL, &basis).kw;
+    for (guint i = 0; i < at->tariff->demand->len; i++) {
+        double least_kw = wy_charge_least_kw(at->tariff->demand->pdata[i], at->terms.contract_kw);
+        at->month.billing_kw = least_kw > at->month.billing_kw ? least_kw : at->month.billing_kw;
+    }
 }
 
 static void bill_month(clerk *at, wy_tick from)
@@ -207,6 +221,8 @@ static void bill_month(clerk *at, wy_tick from)
     for (guint i = 0; i < at->tariff->demand->len; i++)
         add_demand(at, at->tariff->demand->pdata[i]);
     add_fixed(at);
+    for (guint i = 0; i < at->tariff->coincident->len; i++)
+        add_coincident(at, at->tariff->coincident->pdata[i]);
     add_minimum(at);
     for (guint i = 0; i < at->tariff->taxes->len; i++)
         add_tax(at, &g_array_index(at->tariff->taxes, wy_levy, i));
@@ -235,12 +251,8 @@ wy_bill *wy_bill_new(const wy_tariff *tariff, const wy_billed_load *draw)
     g_autofree wy_week_cell *recent = g_new(wy_week_cell, (size_t)(tariff->ratchet.lookback + 1) * week.cells);
     g_autofree int *marks = g_new(int, week.cells);
     clerk at = {bill, tariff, week, recent, marks};
-    for (guint i = 0; i < tariff->demand->len; i++) {
-        const wy_charge *charge = tariff->demand->pdata[i];
-        bill->uses_demand |= wy_charge_has_rate(charge);
-        at.has_flat_demand |=
-            wy_charge_has_rate(charge) && !wy_charge_is_timed(charge) && charge->ratcheting != WY_NOT_RATCHETED;
-    }
+    for (guint i = 0; i < tariff->demand->len; i++)
+        bill->uses_demand |= wy_charge_has_rate(tariff->demand->pdata[i]);
     while (at.to < draw->period.length)
         bill_month(&at, at.to);
     return bill;

@@ -20,7 +20,7 @@ typedef struct {
     double share; /* of the month that the draw covers */
     double kwh;
     wy_peak peak;
-    double billing_kw; /* that peak under the ratchet */
+    double billing_kw; /* that peak under the ratchet and the contract */
     double costs[WY_COST_KINDS], total;
 } wy_bill_month;
 

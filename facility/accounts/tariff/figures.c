@@ -18,6 +18,11 @@ static void declare(wy_result *result, const wy_term *terms, const char *currenc
     }
 }
 
+void wy_declare_in_currency(wy_result *result, const wy_term *terms, const char *currency)
+{
+    declare(result, terms, currency, NULL);
+}
+
 static char *omitted_text(const wy_tariff *tariff)
 {
     GString *text = g_string_new(NULL);
@@ -92,6 +97,22 @@ static void put_rows(const wy_bill *bill, const char *key, wy_frame *months, wy_
     }
 }
 
+static void report_peaks(const wy_bill *bill, wy_result *result)
+{
+    wy_frame *table = NULL;
+    for (guint i = 0; i < bill->tariff->coincident->len; i++) {
+        const wy_coincident *charge = bill->tariff->coincident->pdata[i];
+        for (guint j = 0; j < charge->peaks->len; j++) {
+            wy_tick utc = g_array_index(charge->peaks, wy_system_peak, j).utc,
+                    from = utc - bill->draw->period.start_utc;
+            table = table ? table : wy_result_add_frame(result, "coincident_peaks", false);
+            wy_frame_put_text(table, "charge", charge->name);
+            wy_frame_put_text(table, "start", wy_time_text(utc).text);
+            wy_frame_put(table, "site_kw", wy_billed_load_kw(bill->draw, from, from + charge->interval));
+        }
+    }
+}
+
 static char *subject_of(const char *key)
 {
     return key ? g_strconcat("tariff ", key, NULL) : g_strdup("tariff");
@@ -128,6 +149,23 @@ static void warn_of_step(const wy_bill *bill, wy_result *result)
                        step.text);
 }
 
+static void warn_of_energy(const wy_bill *bill, const char *subject, wy_result *result)
+{
+    const wy_tariff *tariff = bill->tariff;
+    double most_kwh = 0, pace_kwh = 0; /* the second as if part months were whole */
+    for (guint i = 0; i < bill->months->len; i++) {
+        const wy_bill_month *month = &g_array_index(bill->months, wy_bill_month, i);
+        most_kwh = fmax(most_kwh, month->kwh);
+        pace_kwh = fmax(pace_kwh, month->kwh / month->share);
+    }
+    bool is_low = pace_kwh < tariff->least_kwh;
+    if (is_low || most_kwh > tariff->most_kwh)
+        wy_result_warn(result,
+                       "%s: it is offered for %s %.0f kWh a month (peakkwhusage%s), and the load reaches %.0f kWh",
+                       subject, is_low ? "at least" : "at most", is_low ? tariff->least_kwh : tariff->most_kwh,
+                       is_low ? "min" : "max", is_low ? pace_kwh : most_kwh);
+}
+
 static void warn(const wy_bill *bill, const char *key, wy_result *result)
 {
     const wy_tariff *tariff = bill->tariff;
@@ -138,6 +176,10 @@ static void warn(const wy_bill *bill, const char *key, wy_result *result)
     if (tariff->ended_utc < draw->period.start_utc + draw->period.length - WY_DAY)
         wy_result_warn(result, "%s: the record ended on %.10s, before the load does; look for a newer one", subject,
                        wy_time_text(tariff->ended_utc).text);
+    if (tariff->started_utc > draw->period.start_utc + WY_DAY)
+        wy_result_mention(result, "%s: the record starts on %.10s, after the load does", subject,
+                          wy_time_text(tariff->started_utc).text);
+    warn_of_energy(bill, subject, result);
     if (bill->peak_kw < tariff->least_kw || bill->peak_kw > tariff->most_kw)
         wy_result_warn(result, "%s: it is offered for peaks of %s %g kW, and the load reaches %.0f kW", subject,
                        bill->peak_kw < tariff->least_kw ? "at least" : "at most",
@@ -160,6 +202,7 @@ void wy_report_bill(const wy_bill *bill, wy_result *result)
     set_shared(bill, result);
     wy_frame *months = wy_result_add_frame(result, "cost_monthly", false);
     put_rows(bill, NULL, months, wy_result_add_frame(result, "cost_lines", false));
+    report_peaks(bill, result);
     warn(bill, NULL, result);
 }
 

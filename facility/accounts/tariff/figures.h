@@ -8,6 +8,9 @@ extern const wy_term wy_cost_terms[], wy_tariff_comparison_terms[];
 /* Of the load that `wattyear bill` was given. */
 extern const wy_term wy_billed_load_terms[];
 
+/* Declares terms whose unit may say "currency". */
+void wy_declare_in_currency(wy_result *result, const wy_term *terms, const char *currency);
+
 /* Sets `cost.*` and the tables `cost_monthly` and `cost_lines`. */
 void wy_report_bill(const wy_bill *bill, wy_result *result);
 

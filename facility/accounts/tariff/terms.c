@@ -1,10 +1,11 @@
 #include "facility/accounts/tariff/figures.h"
 
 const wy_term wy_cost_terms[] = {
-    {"cost.total", "currency", "Total cost", "The sum of the five parts below, over the period."},
+    {"cost.total", "currency", "Total cost", "The sum of the six parts below, over the period."},
     {"cost.energy", "currency", "Energy charges", "By the kWh, with adjustments and market prices."},
     {"cost.demand", "currency", "Demand charges", "By the kW of each month's billed peaks."},
     {"cost.fixed", "currency", "Fixed charges", "By the day, the month or the year."},
+    {"cost.coincident", "currency", "Coincident-peak charges", "By the kW of the mean load in the system's peaks."},
     {"cost.minimum", "currency", "Minimum charges", "What is added to reach the tariff's minimum."},
     {"cost.tax", "currency", "Taxes", "Shares of the other parts."},
     {"cost.per_mwh", "currency/MWh", "Effective price", "cost.total / cost.billed_mwh."},
@@ -22,16 +23,17 @@ const wy_term wy_cost_terms[] = {
     {"cost_monthly.billed_mwh", "MWh", "Billed energy", "Of those days."},
     {"cost_monthly.peak_kw", "kW", "Peak", "The highest mean over a demand window."},
     {"cost_monthly.peak_time", "", "Time of the peak", "The start of the first window that reaches it."},
-    {"cost_monthly.billing_kw", "kW", "Billing demand", "That peak under the ratchet."},
+    {"cost_monthly.billing_kw", "kW", "Billing demand", "That peak under the ratchet and the contract."},
     {"cost_monthly.energy", "currency", "Energy", "The month's part of cost.energy."},
     {"cost_monthly.demand", "currency", "Demand", "Of cost.demand."},
     {"cost_monthly.fixed", "currency", "Fixed", "Of cost.fixed."},
+    {"cost_monthly.coincident", "currency", "Coincident", "Of cost.coincident."},
     {"cost_monthly.minimum", "currency", "Minimum", "Of cost.minimum."},
     {"cost_monthly.tax", "currency", "Tax", "Of cost.tax."},
     {"cost_monthly.total", "currency", "Total", "Their sum."},
     {"cost_lines", "", "Statement", "Table: a row for each line of each month's bill."},
     {"cost_lines.month", "", "Month", "The year and month."},
-    {"cost_lines.kind", "", "Part", "energy, demand, fixed, minimum or tax."},
+    {"cost_lines.kind", "", "Part", "energy, demand, fixed, coincident, minimum or tax."},
     {"cost_lines.charge", "", "Charge", "Its name, with its tier, and what set a demand other than the month's peak."},
     {"cost_lines.quantity", "", "Quantity", "In the unit beside it."},
     {"cost_lines.unit", "", "Unit", "kWh, kW, days, month, or the currency."},
@@ -39,6 +41,10 @@ const wy_term wy_cost_terms[] = {
     {"cost_lines.share", "1", "Prorated", "For demand in a part month, that part; otherwise 1."},
     {"cost_lines.amount", "currency", "Amount", "quantity x rate x share, unrounded."},
     {"cost_lines.peak_time", "", "Billed peak", "When it fell, which under a ratchet may be in an earlier month."},
+    {"coincident_peaks", "", "The system's peaks", "Table: a row for each peak of each coincident charge."},
+    {"coincident_peaks.charge", "", "Charge", "Its name."},
+    {"coincident_peaks.start", "", "Peak", "The start of the system's peak."},
+    {"coincident_peaks.site_kw", "kW", "The site's load", "Its mean in that interval."},
     {0},
 };
 

@@ -68,34 +68,47 @@ static bool read_ratchet(const json_t *record, wy_tariff *tariff, GError **error
     if (range < 0 || range > WY_MOST_LOOKBACK)
         return wy_fail(error, "lookbackrange is %g; give from 0 to %d months", range, WY_MOST_LOOKBACK);
     wy_ratchet *ratchet = &tariff->ratchet;
+    double most = 0;
+    for (int i = 0; i < WY_MONTHS; i++)
+        most = MAX(most, percents[i]);
+    double whole = most > 1 ? 100 : 1; /* records state it in either way */
     for (int i = 0; i < WY_MONTHS; i++) {
         if (percents[i] < 0 || percents[i] > 100)
             return wy_fail(error, "demandratchetpercentage holds %g; give from 0 to 100", percents[i]);
-        ratchet->shares[i] = MAX(flags[i] != 0 || !wy_months_any(flags) ? share : 0, percents[i] / 100);
+        ratchet->shares[i] = MAX(flags[i] != 0 || !wy_months_any(flags) ? share : 0, percents[i] / whole);
     }
     if (wy_months_any(ratchet->shares))
         ratchet->lookback = range > 0 ? (int)range : WY_USUAL_LOOKBACK;
     if (wy_months_any(percents))
         wy_tariff_note(tariff,
-                       "demandratchetpercentage is read as the share of each month's peak that binds the next %d "
-                       "months; check that against the rate sheet",
-                       ratchet->lookback);
+                       "demandratchetpercentage is read as the share of each month's peak, up to %g %%, that binds "
+                       "the next %d months; check that against the rate sheet",
+                       most * 100 / whole, ratchet->lookback);
     return true;
+}
+
+static wy_tick date_at(const json_t *record, const char *field, wy_tick otherwise)
+{
+    double seconds = json_number_value(wy_urdb_field(record, field));
+    bool is_date = seconds > 0 && seconds < wy_seconds(wy_days_since_epoch(WY_LAST_YEAR, 1, 1) * WY_DAY);
+    return is_date ? (wy_tick)seconds * WY_SECOND : otherwise;
 }
 
 static bool read_terms(const json_t *record, wy_tariff *tariff, GError **error)
 {
-    double minutes = 0, most_kw = 0;
+    double minutes = 0, most_kw = 0, most_kwh = 0;
     wy_levy fuel = {0};
     if (!number_at(record, "demandwindow", &minutes, error) ||
         !number_at(record, "peakkwcapacitymin", &tariff->least_kw, error) ||
         !number_at(record, "peakkwcapacitymax", &most_kw, error) ||
+        !number_at(record, "peakkwhusagemin", &tariff->least_kwh, error) ||
+        !number_at(record, "peakkwhusagemax", &most_kwh, error) ||
         !months_at(record, "fueladjustmentsmonthly", fuel.rates, error))
         return false;
     tariff->most_kw = most_kw > 0 ? most_kw : INFINITY;
-    double end_s = json_number_value(wy_urdb_field(record, "enddate"));
-    if (end_s > 0 && end_s < wy_seconds(wy_days_since_epoch(WY_LAST_YEAR, 1, 1) * WY_DAY))
-        tariff->ended_utc = (wy_tick)end_s * WY_SECOND;
+    tariff->most_kwh = most_kwh > 0 ? most_kwh : INFINITY;
+    tariff->started_utc = date_at(record, "startdate", -WY_NEVER);
+    tariff->ended_utc = date_at(record, "enddate", WY_NEVER);
     if (minutes >= 1 && minutes == floor(minutes) && fmod(60, minutes) == 0)
         tariff->demand_window = (wy_tick)minutes * WY_MINUTE;
     else if (minutes != 0)
@@ -171,6 +184,12 @@ static bool read_omissions(const json_t *record, wy_tariff *tariff, GError **err
 /* The one record in `json`, with its keys in lower case, as version 7 spells some with capitals. */
 static json_t *record_in(json_t *json, GError **error)
 {
+    const json_t *refusal = json_object_get(json, "error");
+    if (refusal)
+        return wy_fail(error,
+                       "it is no tariff, but the API's error %.60s: \"%.300s\"; mend that, and download it again",
+                       text_at(refusal, "code"),
+                       json_is_string(refusal) ? json_string_value(refusal) : text_at(refusal, "message"));
     json_t *list = json_is_array(json) ? json : json_object_get(json, "items");
     if (list && json_array_size(list) != 1)
         return wy_fail(error, "it holds %zu tariffs; download one, with getpage=LABEL and detail=full",
@@ -186,7 +205,8 @@ static json_t *record_in(json_t *json, GError **error)
                            "%.40s is a field of the database's bulk export; download the record from the API, with "
                            "getpage=LABEL and detail=full",
                            key);
-        json_object_set(record, lower, value);
+        /* The API's documentation has the first name, and its records the second. */
+        json_object_set(record, g_str_equal(lower, "coincidentrateschedule") ? "coincidentschedule" : lower, value);
     }
     return g_steal_pointer(&record);
 }

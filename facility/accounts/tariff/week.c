@@ -67,13 +67,13 @@ void wy_week_fill(wy_week week, const wy_tariff *tariff, const wy_billed_load *d
         if (local < midnight || local >= midnight + WY_DAY) {
             wy_civil date = wy_civil_at(period->zone, utc);
             midnight = local - date.time_of_day;
-            day = cells + (wy_tariff_is_holiday(tariff, date) ? SUNDAY : date.weekday) * (WY_DAY / week.grain);
+            day = cells + wy_tariff_weekday(tariff, date) * (WY_DAY / week.grain);
         }
         wy_tick time = local - midnight;
         next = MIN(at + piece - time % piece, to);
         double sum = wy_series_integral(draw->kw, draw->step, at, next);
         wy_week_cell *cell = &day[time / week.grain];
-        cell->kwh += sum / WY_HOUR * draw->energy_gain;
+        cell->kwh += draw->it_kw ? wy_billed_load_kwh(draw, at, next) : sum / WY_HOUR * draw->energy_gain;
 
         first = first ? first : cell;
         window_sum += sum;

@@ -55,7 +55,7 @@ static bool count_busy_nodes(const wy_ticks *ticks, const wy_window *window)
     return true;
 }
 
-bool wy_ticks_pass(const wy_ticks *ticks, wy_adder *adder, const wy_window *window, wy_tick_stats *stats)
+bool wy_ticks_pass(const wy_ticks *ticks, wy_adder *adder, const wy_window *window, wy_tick_stats *stats, float *all_kw)
 {
     g_autofree float *history = g_try_new(float, WY_HISTORY + WY_BLOCK);
     if (!history || !wy_adder_open(adder, window) || (ticks->busy_nodes && !count_busy_nodes(ticks, window)))
@@ -71,6 +71,8 @@ bool wy_ticks_pass(const wy_ticks *ticks, wy_adder *adder, const wy_window *wind
         wy_tick_stats_take(stats, &block);
         wy_block_steps(&block, ticks->step, ticks->least_kw, ticks->most_kw, ticks->it_kw);
         wy_spectrum_take(&ticks->spectrum, kw, from, block.to);
+        if (all_kw)
+            memcpy(all_kw + (from - window->from), kw, (size_t)(block.to - from) * sizeof *kw);
         memcpy(history, history + WY_BLOCK, WY_HISTORY * sizeof *history);
     }
     return true;

@@ -15,11 +15,17 @@ typedef struct {
 } column;
 
 static const column month_columns[] = {
-    {"month", "Month"},          {"billed_mwh", "MWh", '#'},
-    {"peak_kw", "Peak kW", '#'}, {"energy", "Energy", '='},
-    {"demand", "Demand", '='},   {"fixed", "Fixed", '='},
-    {"minimum", "Minimum", '='}, {"tax", "Tax", '='},
-    {"total", "Total", '='},     {0},
+    {"month", "Month"},
+    {"billed_mwh", "MWh", '#'},
+    {"peak_kw", "Peak kW", '#'},
+    {"energy", "Energy", '='},
+    {"demand", "Demand", '='},
+    {"fixed", "Fixed", '='},
+    {"coincident", "Coincident", '='},
+    {"minimum", "Minimum", '='},
+    {"tax", "Tax", '='},
+    {"total", "Total", '='},
+    {0},
 };
 
 static const column tariff_columns[] = {
@@ -30,6 +36,7 @@ static const column tariff_columns[] = {
     {"energy", "Energy", '='},
     {"demand", "Demand", '='},
     {"fixed", "Fixed", '='},
+    {"coincident", "Coincident", '='},
     {"minimum", "Minimum", '='},
     {"tax", "Tax", '='},
     {0},
@@ -40,6 +47,9 @@ static const column line_columns[] = {
     {"share", "Prorated", '%'}, {"amount", "Amount", '='},     {0},
 };
 
+static const column peak_columns[] = {
+    {"charge", "Charge"}, {"start", "The system peaks", '@'}, {"site_kw", "The site's kW", '#'}, {0}};
+
 static const column gap_columns[] = {
     {"start", "Gap from", '@'}, {"end", "To", '@'}, {"intervals", "Missing", '#'}, {0}};
 
@@ -47,6 +57,7 @@ static const wy_topic topics[] = {
     {"Total", {"{=cost.total} {cost.currency}", "{=cost.per_mwh} a MWh", "{#cost.per_gpu_hour} a GPU-hour"}},
     {"Total", {"none: {?cost.total}"}},
     {"Tariff", {"{cost.tariff}", "demand over {cost.demand_window}"}},
+    {"Contract", {"headroom {grid.contract.headroom_kw}", "above it for {+grid.contract.hours_above} h"}},
     {"Not billed", {"{cost.omits}"}},
     {"Covers", {"{cost.covers}", "{cost.billed_mwh}", "in steps of {load.step}", "read as {load.unit}"}},
     {"Gaps", {"{#load.gaps} in all", "{+load.missing} of {#load.intervals} intervals missing", "filled ({load.fill})"}},
@@ -173,6 +184,9 @@ static char *show(const wy_result *result, bool styled, bool has_lines)
     wy_screen_gap(screen);
     for (size_t i = 0; i < G_N_ELEMENTS(topics); i++)
         wy_screen_topic(screen, topics[i].label, result, topics[i].parts);
+    wy_screen_gap(screen);
+    const wy_frame *peaks = wy_result_frame(result, "coincident_peaks");
+    show_rows(screen, peaks, peak_columns, 0, wy_frame_rows(peaks), zone);
     wy_screen_gap(screen);
     const wy_frame *gaps = wy_result_frame(result, "load_gaps");
     show_rows(screen, gaps, gap_columns, 0, MIN(wy_frame_rows(gaps), MOST_SHOWN_GAPS), zone);

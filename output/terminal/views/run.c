@@ -20,9 +20,9 @@ static const char *const windows[] = {"100ms", "1s", "10s", "1min", "15min", "1h
 /* A heading, and a phrase in which `*` is the window. */
 static const char *const window_columns[][2] = {
     {"Peak", "{peaks_kw.*}"},
-    {"Largest rise", "{ramps_kw.*.rise}"},
-    {"Largest fall", "{ramps_kw.*.fall}"},
-    {"Swing", "{swings_kw.*}"},
+    {"Largest swing", "{swings_kw.*}"},
+    {"Aligned rise", "{ramps_kw.*.rise}"},
+    {"Aligned fall", "{ramps_kw.*.fall}"},
 };
 /* The same for a pool. */
 static const char *const pool_columns[][2] = {
@@ -80,7 +80,7 @@ static const wy_topic topics[] = {
       "UPS with a unit out {facility.limits.ups.headroom_kw}", "cooling {facility.limits.cooling.headroom_kw}"}},
     {"Cost",
      {"{#cost.total} {cost.currency}", "energy {+cost.energy}", "demand {+cost.demand}", "fixed {+cost.fixed}",
-      "minimum {+cost.minimum}", "tax {+cost.tax}"}},
+      "coincident {+cost.coincident}", "minimum {+cost.minimum}", "tax {+cost.tax}"}},
     {"Price", {"{=cost.per_mwh} {cost.currency} a MWh", "{#cost.per_gpu_hour} a GPU-hour"}},
     {"Bill covers", {"{cost.covers}", "no total in {cost.currency}, as {?cost.total}", "without {cost.omits}"}},
     {"Emissions", {"{emissions.location_t} by location", "{emissions.market_t} by market", "for {emissions.covers}"}},
@@ -184,6 +184,8 @@ char *wy_terminal_run(const wy_result *result, bool styled)
     wy_screen_phrases(screen, WY_PLAIN, result, rhythm);
     wy_screen_gap(screen);
     show_topics(screen, result);
+    wy_screen_gap(screen);
+    wy_terminal_grid(screen, result);
     wy_screen_gap(screen);
     show_streams(screen, result);
     wy_screen_gap(screen);

@@ -12,6 +12,12 @@ typedef struct {
     double rate, up_to, up_to_kwh_per_kw;
 } tier_keys;
 
+typedef struct {
+    const wy_yaml *node;
+    wy_items tiers;
+    double at_most;
+} minimum_keys;
+
 /* An item of `also` has only the hours. */
 typedef struct {
     const wy_yaml *node;
@@ -21,6 +27,8 @@ typedef struct {
     const char *from, *to;
     wy_items also;
     bool ratcheted;
+    double contract_share;
+    const minimum_keys *contract_minimum;
 } charge_keys;
 
 /* clang-format off */
@@ -63,6 +71,26 @@ static const wy_section demand_tier_section = {
     },
     "rate"};
 
+static const wy_section share_tier_section = {
+    sizeof(tier_keys),
+    (const wy_key[]){
+        {"share", offsetof(tier_keys, rate), WY_KEY_FRACTION, "Of the contract's kW in the tier.", .max = 1,
+         .required = true},
+        {WY_KEY(tier_keys, up_to, NUMBER), "The contract at which the tier ends.", .unit = "kW", BOUND},
+        {0},
+    },
+    "share"};
+
+static const wy_section minimum_section = {
+    sizeof(minimum_keys),
+    (const wy_key[]){
+        {WY_KEY(minimum_keys, tiers, SECTION), "From the contract's first kW upwards. The last has no bound.",
+         WY_LIST_OF, .section = &share_tier_section, .required = true},
+        {WY_KEY(minimum_keys, at_most, FRACTION), "The share of the whole contract that their sum never passes.",
+         .max = 1, .fallback = "1"},
+        {0},
+    }};
+
 const wy_section wy_energy_section = {
     sizeof(charge_keys), (const wy_key[]){CHARGE_KEYS("For each kWh.", &energy_tier_section), {0}}, "rate"};
 
@@ -73,19 +101,23 @@ const wy_section wy_demand_section = {
         {WY_KEY(charge_keys, ratcheted, FLAG),
          "Whether the ratchet binds it. By default it binds the charges that cover whole days or, if there are none, "
          "all."},
+        {WY_KEY(charge_keys, contract_share, FRACTION), "It bills at least this share of the month's contract.",
+         .max = 1, .alternative = 2},
+        {WY_KEY(charge_keys, contract_minimum, SECTION), "The same, with a share that depends on the contract's size.",
+         .section = &minimum_section, .alternative = 2},
         {0},
     },
     "rate"};
 
-static bool read_tiers(const charge_keys *stated, GArray *tiers, GError **error)
+static bool read_tiers(const wy_yaml *place, double rate, wy_items stated, GArray *tiers, GError **error)
 {
-    size_t count = stated->tiers.count;
-    if (!isnan(stated->rate))
-        return g_array_append_vals(tiers, &WY_TIER(stated->rate), 1);
+    size_t count = stated.count;
+    if (!isnan(rate))
+        return g_array_append_vals(tiers, &WY_TIER(rate), 1);
     if (!count || count > WY_MOST_TIERS)
-        return wy_fail_at(error, stated->node, "a charge needs a rate, or from 1 to %d tiers", WY_MOST_TIERS);
+        return wy_fail_at(error, place, "a charge needs a rate, or from 1 to %d tiers", WY_MOST_TIERS);
     for (size_t i = 0; i < count; i++) {
-        const tier_keys *own = wy_item(stated->tiers, const tier_keys *, i);
+        const tier_keys *own = wy_item(stated, const tier_keys *, i);
         wy_tier tier = WY_TIER(own->rate);
         tier.up_to = own->up_to > 0 ? own->up_to : INFINITY;
         tier.kwh_per_kw = own->up_to_kwh_per_kw > 0 ? own->up_to_kwh_per_kw : INFINITY;
@@ -95,11 +127,21 @@ static bool read_tiers(const charge_keys *stated, GArray *tiers, GError **error)
     }
     guint empty = wy_tiers_first_empty(tiers);
     if (empty)
-        return wy_fail_at(error, wy_yaml_at(stated->tiers.node, empty - 1),
+        return wy_fail_at(error, wy_yaml_at(stated.node, empty - 1),
                           "tier %u ends no later than one before it; count each bound from zero, and leave only the "
                           "last without one",
                           empty);
     return true;
+}
+
+static bool read_minimum(const charge_keys *stated, wy_charge *charge, GError **error)
+{
+    const minimum_keys *minimum = stated->contract_minimum;
+    if (minimum)
+        charge->contract_most = minimum->at_most;
+    return !(minimum || wy_yaml_get(stated->node, "contract_share")) ||
+           read_tiers(stated->node, stated->contract_share, minimum ? minimum->tiers : (wy_items){0},
+                      charge->contract_tiers, error);
 }
 
 static bool read_hours(const charge_keys *stated, GArray *all, GError **error)
@@ -133,7 +175,8 @@ bool wy_charges_from_keys(wy_items stated, const char *kind, GPtrArray *charges,
         wy_charge *charge = wy_charge_add(charges, own->name ? own->name : stated.count > 1 ? numbered : kind);
         if (wy_yaml_get(own->node, "ratcheted"))
             charge->ratcheting = own->ratcheted ? WY_RATCHETED : WY_NOT_RATCHETED;
-        if (!read_tiers(own, charge->tiers, error) || !read_hours(own, charge->hours, error))
+        if (!read_tiers(own->node, own->rate, own->tiers, charge->tiers, error) || !read_minimum(own, charge, error) ||
+            !read_hours(own, charge->hours, error))
             return false;
     }
     return true;

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "sim/scenario/accounts/contract_keys.h"
+
 /* The path of the YAML file that an unbound `tariff` names, or NULL. */
 static char *yaml_path(const wy_yaml *tariff)
 {
@@ -17,9 +19,12 @@ static wy_yaml *load_form(const char *path, char **sha256, GError **error)
     g_autoptr(wy_yaml) form = wy_yaml_load(path, sha256, error);
     if (!form || !wy_yaml_take_format(form, "tariff", error))
         return NULL;
-    /* As cut from a scenario. */
-    if (wy_yaml_count(form) == 1 && wy_yaml_get(form, "tariff")) {
+    /* A scenario, or a part cut from one. */
+    if (wy_yaml_get(form, "tariff")) {
         wy_yaml *inner = wy_yaml_copy(wy_yaml_get(form, "tariff"));
+        const wy_yaml *contract = wy_contract_within(form);
+        if (contract && inner->kind == WY_MAP)
+            wy_yaml_put(inner, "contract", wy_yaml_copy(contract));
         wy_yaml_free(form);
         form = inner;
     }
@@ -69,7 +74,8 @@ bool wy_tariff_copy_list(wy_yaml *scenario, const char *key, GError **error)
     return form;
 }
 
-wy_tariff *wy_tariff_load(const char *path, const wy_period *period, wy_result *notes, GError **error)
+wy_tariff *wy_tariff_load(const char *path, const wy_yaml *contract, const wy_period *period, wy_result *notes,
+                          GError **error)
 {
     g_autoptr(wy_yaml) tree = wy_yaml_parse("tariff: path", "--tariff", NULL, false, error);
     wy_yaml *file = wy_yaml_get(tree, "tariff");
@@ -77,7 +83,11 @@ wy_tariff *wy_tariff_load(const char *path, const wy_period *period, wy_result *
     file->text = g_strdup(path);
     if (!wy_tariff_expand(tree, notes, error))
         return NULL;
+    wy_yaml *tariff = wy_yaml_get(tree, "tariff");
+    wy_section_spell_out(&wy_tariff_section, tariff);
+    if (contract)
+        wy_yaml_put(tariff, "contract", wy_yaml_copy(contract));
     g_autoptr(GPtrArray) memory = g_ptr_array_new_with_free_func(g_free);
-    const wy_tariff_keys *stated = wy_keys_bind(&wy_tariff_section, wy_yaml_get(tree, "tariff"), memory, error);
-    return stated ? wy_tariff_from_keys(stated, period, notes, error) : NULL;
+    const wy_tariff_keys *stated = wy_keys_bind(&wy_tariff_section, tariff, memory, error);
+    return stated ? wy_tariff_from_keys(stated, period, NULL, notes, error) : NULL;
 }

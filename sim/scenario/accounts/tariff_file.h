@@ -3,8 +3,10 @@
 
 #include "sim/scenario/accounts/tariff_keys.h"
 
-/* Reads either kind of file, for billing `period`. `notes` receives the sources. The caller frees the tariff. */
-wy_tariff *wy_tariff_load(const char *path, const wy_period *period, wy_result *notes, GError **error);
+/* Reads either kind of file, for billing `period`. `contract`, unless NULL, replaces its key of that name. `notes`
+ * receives the sources. The caller frees the tariff. */
+wy_tariff *wy_tariff_load(const char *path, const wy_yaml *contract, const wy_period *period, wy_result *notes,
+                          GError **error);
 
 /* Before binding: if `tariff` names a YAML file, replaces that name with the file's keys. Keys beside it win. */
 bool wy_tariff_expand(wy_yaml *scenario, wy_result *notes, GError **error);

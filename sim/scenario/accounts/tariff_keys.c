@@ -7,6 +7,8 @@
 #include "facility/accounts/tariff/week.h"
 #include "readers/series/period.h"
 #include "sim/scenario/accounts/charges.h"
+#include "sim/scenario/accounts/coincident_keys.h"
+#include "sim/scenario/accounts/contract_keys.h"
 #include "sim/scenario/recurring.h"
 
 enum { MOST_LEVIES = 100, MOST_HOLIDAYS = 2000 };
@@ -40,7 +42,8 @@ struct wy_tariff_keys {
     wy_tick demand_window;
     const ratchet_keys *ratchet;
     const sum_keys *fixed, *minimum;
-    wy_items adjustments, taxes, holidays;
+    wy_items adjustments, taxes, holidays, coincident, contract;
+    double escalation;
 };
 
 static const wy_section ratchet_section = {
@@ -88,7 +91,7 @@ static const wy_section tax_section = {
         {WY_KEY(levy_keys, share, FRACTION), "One, or twelve from January. Below zero it is a discount.", WY_LIST_OF,
          .min = -1, .max = 1, .required = true},
         {WY_KEY(levy_keys, on, CHOICE), "The parts of the bill that it is a share of. By default, all but taxes.",
-         WY_LIST_OF, .choices = (const char *const[]){"energy", "demand", "fixed", "minimum", NULL}},
+         WY_LIST_OF, .choices = (const char *const[]){"energy", "demand", "fixed", "coincident", "minimum", NULL}},
         {0},
     },
     "share"};
@@ -109,6 +112,13 @@ static const wy_key keys[] = {
      .min = WY_MINUTE, .max = WY_HOUR},
     {WY_KEY(wy_tariff_keys, ratchet, SECTION), "How earlier peaks and a minimum raise the billing demand.",
      .section = &ratchet_section},
+    {WY_KEY(wy_tariff_keys, coincident, SECTION), "Charges on the load in the hours in which the whole system peaks.",
+     WY_LIST_OF, .section = &wy_coincident_section},
+    {WY_KEY(wy_tariff_keys, contract, SECTION),
+     "The contract, for a tariff in a file. A scenario's own takes its place.", WY_LIST_OF,
+     .section = &wy_phase_section},
+    {WY_KEY(wy_tariff_keys, escalation, FRACTION), "How much every rate and price rises after each twelve months.",
+     .min = -0.5, .max = 0.5},
     {WY_KEY(wy_tariff_keys, fixed, SECTION), "Charges that do not depend on the load.", .section = &sum_section},
     {WY_KEY(wy_tariff_keys, minimum, SECTION), "The least bill, before taxes.", .section = &sum_section},
     {WY_KEY(wy_tariff_keys, adjustments, SECTION), "Riders on every kWh, such as for fuel.", WY_LIST_OF,
@@ -221,6 +231,7 @@ static bool read_terms(const wy_tariff_keys *stated, wy_tariff *tariff, GError *
             wy_duration_text(stated->demand_window).text);
     if (stated->demand_window != WY_UNSET)
         tariff->demand_window = stated->demand_window;
+    tariff->escalation = isnan(stated->escalation) ? 0 : stated->escalation;
     read_sum(stated->fixed, &tariff->fixed);
     read_sum(stated->minimum, &tariff->minimum);
     return read_ratchet(stated->ratchet, &tariff->ratchet, error) &&
@@ -255,19 +266,25 @@ static bool check_charges(const wy_tariff_keys *stated, wy_tariff *tariff, GErro
                               "no demand window of %s starts in the hours of this charge, so it would never be billed; "
                               "widen its hours, or shorten demand_window",
                               wy_duration_text(wy_tariff_window(tariff)).text);
+    for (size_t i = 0; i < stated->demand.count && !tariff->contract.count; i++)
+        if (((const wy_charge *)tariff->demand->pdata[i])->contract_tiers->len)
+            return wy_fail_at(error, wy_yaml_at(stated->demand.node, i),
+                              "this charge bills a share of the contract, and there is none; state grid.contract, or "
+                              "for `wattyear bill` --contract KW");
     if (stated->ratchet && !tariff->demand->len && !wy_tariff_has_kw_tiers(tariff))
         wy_tariff_note(tariff, "its ratchet binds nothing, as it has no demand charge");
     if (stated->energy.node || stated->prices || stated->adjustments.node)
         wy_warn_of_high_rates(tariff);
     if ((stated->file && !stated->energy.node) || tariff->energy->len || stated->prices)
         return true;
-    if (!tariff->demand->len && !stated->fixed)
+    if (!tariff->demand->len && !stated->fixed && !tariff->coincident->len)
         return wy_fail_at(error, stated->node, "the tariff has no charge; add one, such as energy: 0.10");
     wy_tariff_note(tariff, "it has no rate for energy; if that is meant, write energy: 0");
     return true;
 }
 
-wy_tariff *wy_tariff_from_keys(const wy_tariff_keys *stated, const wy_period *period, wy_result *notes, GError **error)
+wy_tariff *wy_tariff_from_keys(const wy_tariff_keys *stated, const wy_period *period, const wy_contract *contract,
+                               wy_result *notes, GError **error)
 {
     g_autofree char *sha256 = NULL;
     g_autoptr(wy_tariff) tariff = stated->file ? wy_urdb_read(stated->file, &sha256, error) : wy_tariff_new("Contract");
@@ -275,9 +292,15 @@ wy_tariff *wy_tariff_from_keys(const wy_tariff_keys *stated, const wy_period *pe
         return NULL;
     if (stated->file)
         wy_result_add_source(notes, (wy_source){"tariff", stated->file, sha256, "user"});
+    if (!wy_contract_from_keys(stated->contract, period->zone, &tariff->contract, error))
+        return NULL;
+    if (contract && contract->count)
+        tariff->contract = *contract;
     if (!wy_charges_from_keys(stated->energy, "Energy", tariff->energy, error) ||
         !wy_charges_from_keys(stated->demand, "Demand", tariff->demand, error) || !read_terms(stated, tariff, error) ||
-        !read_prices(stated, period, tariff, notes, error) || !check_charges(stated, tariff, error))
+        !read_prices(stated, period, tariff, notes, error) ||
+        !wy_coincident_from_keys(stated->coincident, period, tariff, notes, error) ||
+        !check_charges(stated, tariff, error))
         return NULL;
     return g_steal_pointer(&tariff);
 }

@@ -30,7 +30,6 @@ static wy_signal *signal_of(const wy_period *period, const wy_readings *readings
 /* The market price, the first tier of the hour's energy rate, and the adjustments. */
 static wy_signal *price_signal(const wy_period *period, const wy_tariff *tariff, GError **error)
 {
-    enum { SUNDAY = 6 };
     wy_week week = wy_week_of(tariff);
     wy_signal *signal = signal_of(period, tariff->prices, week.grain, error);
     g_autofree int *marks = g_new0(int, WY_MONTHS *week.cells);
@@ -39,7 +38,7 @@ static wy_signal *price_signal(const wy_period *period, const wy_tariff *tariff,
             wy_week_mark(week, tariff->energy->pdata[i], month + 1, (int)i + 1, marks + month * week.cells);
     for (size_t i = 0; signal && i < signal->count; i++) {
         wy_civil now = wy_civil_at(period->zone, period->start_utc + signal->first + (wy_tick)i * signal->step);
-        wy_tick in_week = (wy_tariff_is_holiday(tariff, now) ? SUNDAY : now.weekday) * WY_DAY + now.time_of_day;
+        wy_tick in_week = wy_tariff_weekday(tariff, now) * WY_DAY + now.time_of_day;
         int mark = marks[(now.month - 1) * week.cells + in_week / week.grain];
         if (mark)
             signal->values[i] +=

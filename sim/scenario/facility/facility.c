@@ -24,7 +24,7 @@ static const wy_key keys[] = {
      .section = &wy_plant_section, .alternative = 1, .drops = (const char *const[]){"peak_overhead_kw", NULL}},
     {WY_KEY(facility_keys, weather, SECTION), "The outdoor air, for a plant's cooling.",
      .section = &wy_weather_section},
-    {WY_KEY(facility_keys, contract_kw, NUMBER), "The most that the site may draw, held against one-minute means.",
+    {WY_KEY(facility_keys, contract_kw, NUMBER), "The most that the site may draw: a grid.contract of one phase.",
      .unit = "kW", .min = 0.001, .max = 1e9},
     {0},
 };
@@ -103,7 +103,9 @@ bool wy_site_read_facility(wy_site *site, GError **error)
                        wy_boundary_names[site->boundary]);
     if (facility->weather && !(facility->plant && facility->plant->cooling))
         wy_result_mention(site->notes, "facility.weather is not used, as only a plant's cooling depends on it");
-    site->facility = (wy_facility){WY_STATED_PUE, facility->pue, facility->peak_overhead_kw, facility->contract_kw};
+    site->facility = (wy_facility){WY_STATED_PUE, facility->pue, facility->peak_overhead_kw};
+    if (!isnan(facility->contract_kw))
+        site->grid.contract = (wy_contract){1, {{-WY_NEVER, facility->contract_kw}}};
     wy_result_declare(site->notes, wy_facility_terms);
     wy_result_set_text(site->notes, "stated PUE", "facility.origin");
     return !facility->plant || read_plant(site, facility, error);

@@ -3,6 +3,8 @@
 #include <string.h>
 
 #include "facility/accounts/tariff/figures.h"
+#include "facility/grid/figures.h"
+#include "sim/scenario/accounts/contract_keys.h"
 #include "sim/scenario/accounts/tariff_file.h"
 #include "sim/studies/provenance.h"
 
@@ -24,14 +26,15 @@ static char *key_of(const char *path, const char *const *taken)
     return key;
 }
 
-static bool add_bills(const wy_bill_input *load, char **paths, wy_result *result, GError **error)
+static bool add_bills(const wy_bill_input *load, char **paths, const wy_yaml *contract, wy_result *result,
+                      GError **error)
 {
     size_t count = g_strv_length(paths);
     g_autoptr(GPtrArray) tariffs = g_ptr_array_new_with_free_func((GDestroyNotify)wy_tariff_free);
     g_autoptr(GPtrArray) bills = g_ptr_array_new_with_free_func((GDestroyNotify)wy_bill_free);
     g_auto(GStrv) keys = g_new0(char *, count + 1);
     for (size_t i = 0; i < count; i++) {
-        wy_tariff *tariff = wy_tariff_load(paths[i], &load->billed.period, result, error);
+        wy_tariff *tariff = wy_tariff_load(paths[i], contract, &load->billed.period, result, error);
         if (!tariff)
             return false;
         g_ptr_array_add(tariffs, tariff);
@@ -39,11 +42,14 @@ static bool add_bills(const wy_bill_input *load, char **paths, wy_result *result
         if (!g_str_equal(tariff->currency, first->currency))
             return wy_fail(error, "%s is in %s and %s in %s, so they cannot be compared; bill them one at a time",
                            paths[0], first->currency, paths[i], tariff->currency);
-        if (!load->has_zone && (wy_charges_are_timed(tariff->energy) || wy_charges_are_timed(tariff->demand)))
+        if (!load->has_zone &&
+            (wy_charges_are_timed(tariff->energy) || wy_charges_are_timed(tariff->demand) || tariff->coincident->len))
             wy_result_warn(result, "the hours of the tariff are taken to be in UTC; give its zone with --timezone");
         keys[i] = key_of(paths[i], (const char *const *)keys);
         g_ptr_array_add(bills, wy_bill_new(tariff, &load->billed));
     }
+    const wy_tariff *first = tariffs->pdata[0];
+    wy_report_contract(&first->contract, &load->billed, true, result);
     if (count == 1)
         wy_report_bill(bills->pdata[0], result);
     else
@@ -60,7 +66,10 @@ wy_result *wy_bill_load(const char *path, const wy_load_options *options, char *
     g_autoptr(wy_result) result = wy_result_new();
     wy_set_provenance(result, name, command);
     g_auto(wy_bill_input) load = {0};
-    if (!wy_bill_input_read(&load, path, options, result, error) || !add_bills(&load, tariff_paths, result, error))
+    g_autoptr(wy_yaml) stated =
+        options->contract ? wy_yaml_parse(options->contract, "--contract", NULL, false, error) : NULL;
+    if ((options->contract && !stated) || !wy_bill_input_read(&load, path, options, result, error))
         return NULL;
-    return g_steal_pointer(&result);
+    const wy_yaml *contract = stated || !load.run ? stated : wy_contract_within(load.run->scenario);
+    return add_bills(&load, tariff_paths, contract, result, error) ? g_steal_pointer(&result) : NULL;
 }

@@ -105,6 +105,7 @@ static bool read_run(wy_bill_input *load, const char *path, const wy_load_option
     if (!run)
         return false;
     const wy_series *it = wy_result_series(run, "it_kw"), *facility = wy_result_series(run, "facility_kw");
+    const wy_series *grid = wy_result_series(run, "grid_kw");
     const char *zone = wy_result_text(run, "period.timezone");
     if (!it || !zone)
         return wy_fail(error, "%s holds no simulated load; name a folder that `wattyear run` wrote", path);
@@ -123,6 +124,8 @@ static bool read_run(wy_bill_input *load, const char *path, const wy_load_option
                          wy_result_number(run, "facility.pue"),
                          wy_result_number(run, "facility.peak_kw") - wy_result_number(run, "it.peak_kw"),
                          wy_result_number(run, "busy.gpu_hours")};
+    if (grid && wy_yaml_count(wy_yaml_get(run->scenario, "storage")))
+        site.grid_kw = grid->values;
     if (facility)
         site.model = g_strcmp0(origin, "plant") ? WY_HYPOTHETICAL_PLANT : WY_PLANT;
     load->billed = wy_billed_load_of(&site, result);
@@ -138,8 +141,11 @@ static bool describe(const wy_billed_load *billed, wy_result *result, GError **e
     result->axis = (wy_axis){period->start_utc, period->length, billed->step};
     size_t count = wy_result_steps(result);
     double *kw = wy_series_new(count, error);
-    for (size_t i = 0; kw && i < count; i++)
-        kw[i] = billed->kw[i] * billed->energy_gain;
+    for (size_t i = 0; kw && i < count; i++) {
+        wy_tick from = (wy_tick)i * billed->step, ticks = wy_step_ticks(i, billed->step, period->length);
+        kw[i] = billed->it_kw ? wy_billed_load_kwh(billed, from, from + ticks) / wy_hours(ticks)
+                              : billed->kw[i] * billed->energy_gain;
+    }
     if (kw)
         wy_result_add_series(result, "load_kw", kw);
     return kw;

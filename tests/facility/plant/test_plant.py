@@ -73,12 +73,10 @@ def test_figures_months_and_parts_agree_with_the_series(simulate):
 def test_the_facility_is_the_same_at_any_step_and_on_any_threads(simulate):
     minutes = simulate(*SPRING, "--threads", 1)
     hours = simulate(*SPRING, *sets("step=1h"), "--threads", 3)
-    seconds = simulate(*SPRING, *sets("step=20s", "resolution=0.1s"))
     kw = minutes.series("facility_kw")
-    assert minutes["facility"] == hours["facility"] == seconds["facility"]
+    assert minutes["facility"] == hours["facility"]
     assert hours.series("facility_kw") == pytest.approx(kw.reshape(-1, 60).mean(axis=1))
     assert (hours.series("facility_max_kw") == kw.reshape(-1, 60).max(axis=1)).all()
-    assert (seconds.series("facility_kw") == kw.repeat(3)).all()
 
 
 def test_a_period_that_splits_minutes_counts_each_second_once(small):
@@ -112,7 +110,10 @@ def test_an_overloaded_part_is_reported_and_never_clipped(small):
         {"capacity_kw": 20, "headroom_kw": -19.777, "hours_above": 24}, 1e-4
     )
     assert run["facility.limits.transformer.hours_above"] == 24
-    assert [warning.split(":")[0] for warning in run["warnings"][1:]] == ["Transformers", "Chillers"]
+    assert [warning.split(":")[0] for warning in run["warnings"] if "capacity" in warning] == [
+        "Transformers",
+        "Chillers",
+    ]
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,156 @@
+/* It plans as foresight does, but on a forecast: the caps for a month that repeats the last four weeks, and each hour
+ * the next day and a half. Between plans it holds the caps against the load as it comes. */
+#include "facility/storage/bill_rule.h"
+
+#include "facility/storage/caps.h"
+
+enum { REPEATED_DAYS = 28, PLANNED_HOURS = 36 };
+/* The share of the forecast cut in a peak that is given up, so that a worse month does not empty the store. */
+#define CAUTION 0.2
+/* The weight of the latest day in the usual market price at each time of day. */
+#define LATEST_DAY 0.25
+
+typedef struct {
+    wy_orders orders;
+    const wy_store *store;
+    const wy_slots *all;
+    wy_store_plan *plan;
+    double *past_kw, *usual_prices; /* for each slot so far; the market's for each slot of a day */
+    size_t slot;                    /* the present one */
+    size_t replan_at, next_caps_at;
+    double most_gain_kw; /* how fast it may have to recharge as the period ends */
+} bill_rule;
+
+static void tell(const bill_rule *self, size_t slot, double load_kw, double market)
+{
+    self->plan->slots[slot] =
+        (wy_planned_slot){load_kw, MIN(load_kw, self->store->storage->power_kw), self->all->slots[slot].rate + market};
+}
+
+/* The latest past slot that lies a multiple of `lag` before `slot`, or of as many whole days or slots as have passed.
+ */
+static size_t repeated(const bill_rule *self, size_t slot, size_t lag)
+{
+    size_t now = self->slot, a_day = self->all->a_day;
+    lag = MIN(lag, now < a_day ? now : now - now % a_day);
+    return now - lag + (slot - now < lag ? slot - now : (slot - now) % lag);
+}
+
+static void choose_caps(const bill_rule *self, size_t month)
+{
+    const wy_slots *all = self->all;
+    double kwh = self->store->kwh, full_kwh = self->store->storage->energy_kwh;
+    wy_horizon horizon = {self->slot, all->months[month].end, kwh, MIN(kwh, full_kwh / 2), INFINITY};
+    for (size_t slot = horizon.first; slot < horizon.end; slot++) {
+        size_t like = repeated(self, slot, REPEATED_DAYS * all->a_day);
+        tell(self, slot, self->past_kw[like], all->slots[like].market);
+    }
+    wy_caps_choose(self->plan, month, month + 1, horizon);
+    for (size_t cap = 0; cap < all->months[month].cap_count; cap++) {
+        double *cap_kw = &self->plan->months[month].caps_kw[cap];
+        *cap_kw += CAUTION * fmax(wy_caps_highest_load(self->plan, month, cap, horizon) - *cap_kw, 0);
+    }
+}
+
+/* The load is forecast as the higher of a day and a week before. The present price holds until the next is due. */
+static void plan_ahead(bill_rule *self)
+{
+    const wy_slots *all = self->all;
+    const wy_storage *storage = self->store->storage;
+    const wy_readings *prices = all->tariff->prices;
+    size_t now = self->slot, a_day = all->a_day, end = MIN(now + PLANNED_HOURS * a_day / 24, all->count);
+    size_t held = MAX((size_t)MIN(prices ? prices->axis.step : WY_HOUR, WY_HOUR) * a_day / WY_DAY, 1);
+    self->replan_at = (now / held + 1) * held;
+    double dearest = 0;
+    for (size_t slot = now, time = now % a_day; slot < end; slot++, time = time + 1 < a_day ? time + 1 : 0) {
+        double load_kw =
+            MAX(self->past_kw[repeated(self, slot, a_day)], self->past_kw[repeated(self, slot, 7 * a_day)]);
+        bool is_usual = slot >= self->replan_at && time < now;
+        tell(self, slot, load_kw, is_usual ? self->usual_prices[time] : all->slots[now].market);
+        dearest = MAX(dearest, self->plan->slots[slot].price);
+    }
+    bool is_last = end == all->count;
+    wy_horizon horizon = {now, end, self->store->kwh, is_last ? storage->start_kwh : storage->energy_kwh,
+                          is_last ? INFINITY : dearest / storage->efficiency + 1e-6};
+    wy_store_plan_solve(self->plan, horizon, true);
+}
+
+static void close_slot(bill_rule *self)
+{
+    const wy_slot *slot = &self->all->slots[self->slot];
+    self->past_kw[self->slot] = wy_slot_mean(self->all, self->slot, self->store->before_kw, INFINITY);
+    double *usual = &self->usual_prices[self->slot % self->all->a_day];
+    *usual += (slot->market - *usual) * (self->slot < self->all->a_day ? 1 : LATEST_DAY);
+    double kw = wy_slot_mean(self->all, self->slot, self->store->after_kw, INFINITY);
+    wy_planned_month *month = &self->plan->months[slot->month];
+    for (size_t cap = 0; slot->caps >> cap; cap++)
+        if (slot->caps >> cap & 1) {
+            month->reached_kw[cap] = MAX(month->reached_kw[cap], kw);
+            month->caps_kw[cap] = MAX(month->caps_kw[cap], kw);
+        }
+}
+
+/* While the past is short, the caps are chosen again whenever it has doubled. */
+static void open_slot(bill_rule *self)
+{
+    const wy_slots *all = self->all;
+    size_t now = ++self->slot, month = all->slots[now].month;
+    bool is_new_month = now == all->months[month].first;
+    for (size_t cap = 0; is_new_month && cap < WY_MOST_CAPS; cap++)
+        self->plan->months[month - 1].caps_kw[cap] = self->plan->months[month - 1].reached_kw[cap];
+    if (now == self->next_caps_at || is_new_month) {
+        choose_caps(self, month);
+        self->next_caps_at = now < REPEATED_DAYS * all->a_day / 2 ? 2 * now : 0;
+        self->replan_at = now;
+    }
+    if (now >= self->replan_at)
+        plan_ahead(self);
+}
+
+static wy_order next_order(wy_orders *orders, size_t minute, double kwh)
+{
+    bill_rule *self = (bill_rule *)orders;
+    if (minute == self->all->slots[self->slot].end) {
+        close_slot(self);
+        open_slot(self);
+    }
+    const wy_storage *storage = self->store->storage;
+    const wy_planned_slot *slot = &self->plan->slots[self->slot];
+    wy_tick left = self->all->length - (wy_tick)minute * WY_MINUTE, ticks = MIN(left, WY_MINUTE);
+    double hours = wy_hours(ticks), to_aim_kw = (slot->aim_kwh - kwh) / (hours * storage->efficiency);
+    wy_order order = {slot->sells ? slot->flow_kw : CLAMP(to_aim_kw, 0, storage->power_kw),
+                      wy_store_plan_cap(self->plan, self->slot)};
+    double lacking_kwh = storage->start_kwh - self->most_gain_kw * wy_hours(left - ticks) - kwh;
+    order.least_flow_kw = lacking_kwh / hours * (lacking_kwh > 0 ? 1 / storage->efficiency : storage->efficiency);
+    return order;
+}
+
+static void free_rule(wy_orders *orders)
+{
+    bill_rule *self = (bill_rule *)orders;
+    wy_store_plan_free(self->plan);
+    g_free(self->past_kw);
+    g_free(self->usual_prices);
+    g_free(self);
+}
+
+wy_orders *wy_bill_rule_new(const wy_store *store, const wy_slots *slots, GError **error)
+{
+    const wy_storage *storage = store->storage;
+    wy_store_plan *plan = wy_store_plan_new(storage, slots, error);
+    if (!plan)
+        return NULL;
+    /* Under a demand charge, recharging in haste would set a new peak. */
+    double most_gain_kw = fmin(storage->power_kw * storage->efficiency,
+                               slots->months[slots->month_count - 1].cap_count ? storage->energy_kwh / 24 : INFINITY);
+    bill_rule *self = g_new(bill_rule, 1);
+    *self = (bill_rule){{next_order, free_rule},
+                        store,
+                        slots,
+                        plan,
+                        g_new(double, slots->count),
+                        g_new0(double, slots->a_day),
+                        .next_caps_at = 1,
+                        .most_gain_kw = most_gain_kw};
+    return &self->orders;
+}

@@ -1,0 +1,9 @@
+/* A store that cuts the bill from what a controller can know: the past, the present price and the tariff's calendar. */
+#pragma once
+
+#include "facility/storage/slots.h"
+#include "facility/storage/store.h"
+
+/* Returns the orders for `store`, which read only the minutes that it has run. They borrow both arguments, and leave it
+ * no emptier than it began. Fails if memory runs out. */
+wy_orders *wy_bill_rule_new(const wy_store *store, const wy_slots *slots, GError **error);

@@ -1,0 +1,101 @@
+/* Each sample may lie no further than the limit from any of the `window` before it. Within that band the store lets
+ * the load pass, plus a steering flow that brings its charge back to where it began. */
+#include "facility/storage/smooth.h"
+
+/* Steering would close the gap in the charge within so many windows. A slower one needs a larger store. */
+enum { STEERING_WINDOWS = 6 };
+/* It takes the load no further than this share of the limit beyond the highest and the lowest that it has been. */
+#define OVERSHOOT 0.25
+
+/* The samples come in rounds of `window`. The band is set by this round so far, and by the rest of the round before. */
+struct wy_smoother {
+    const wy_storage *storage;
+    size_t window, at;
+    double steering_hours, steering_kw;
+    double least_kw, most_kw;     /* after the store, in this round */
+    double lowest_kw, highest_kw; /* before the store, ever */
+    bool has_begun;
+    double *round_kw, *rest_least_kw, *rest_most_kw;
+};
+
+wy_smoother *wy_smoother_new(const wy_storage *storage, wy_tick step)
+{
+    size_t window = (size_t)(storage->within / step);
+    double *kw = g_new(double, 3 * window);
+    wy_smoother *smoother = g_new(wy_smoother, 1);
+    *smoother = (wy_smoother){storage,
+                              window,
+                              window,
+                              STEERING_WINDOWS * wy_hours(storage->within),
+                              .round_kw = kw,
+                              .rest_least_kw = kw + window,
+                              .rest_most_kw = kw + 2 * window};
+    return smoother;
+}
+
+void wy_smoother_free(wy_smoother *smoother)
+{
+    if (smoother)
+        g_free(smoother->round_kw);
+    g_free(smoother);
+}
+
+static void open_round(wy_smoother *smoother, double kwh)
+{
+    double least = INFINITY, most = -INFINITY;
+    for (size_t i = smoother->window; i-- > 0;) {
+        double kw = smoother->round_kw[i];
+        smoother->rest_least_kw[i] = least = MIN(least, kw);
+        smoother->rest_most_kw[i] = most = MAX(most, kw);
+    }
+    smoother->at = 0;
+    smoother->least_kw = INFINITY;
+    smoother->most_kw = -INFINITY;
+    smoother->steering_kw = (smoother->storage->start_kwh - kwh) / smoother->steering_hours;
+}
+
+/* Runs the samples [from, to), which lie in one round. Copies keep the state in registers. */
+static void run_samples(wy_smoother *smoother, wy_battery *shared, wy_battery_minute minute, size_t from, size_t to)
+{
+    wy_smoother own = *smoother;
+    wy_battery battery = *shared;
+    /* A hair below the limit, so that rounding cannot pass it. */
+    double limit_kw = own.storage->swing_kw * (1 - 1e-9), overshoot_kw = OVERSHOOT * limit_kw;
+    for (size_t i = from; i < to; i++, own.at++) {
+        double load_kw = minute.kw[i];
+        own.lowest_kw = MIN(own.lowest_kw, load_kw);
+        own.highest_kw = MAX(own.highest_kw, load_kw);
+        double aim_kw = MIN(load_kw + own.steering_kw, own.highest_kw + overshoot_kw);
+        aim_kw = MAX(aim_kw, MAX(own.lowest_kw, overshoot_kw) - overshoot_kw);
+
+        double rest_low_kw = own.rest_most_kw[own.at] - limit_kw, rest_high_kw = own.rest_least_kw[own.at] + limit_kw;
+        double low_kw = own.most_kw - limit_kw, high_kw = own.least_kw + limit_kw;
+        aim_kw = MAX(aim_kw, rest_low_kw);
+        aim_kw = MAX(aim_kw, low_kw);
+        high_kw = MIN(high_kw, rest_high_kw);
+        double kw = MIN(aim_kw, high_kw);
+        if (G_UNLIKELY(!wy_battery_move(&battery, &minute, i, kw))) {
+            kw = minute.kw[i];
+            if (MAX(kw - high_kw, MAX(low_kw, rest_low_kw) - kw) > 1e-6 * limit_kw)
+                shared->shortfalls[battery.bound]++;
+        }
+        own.round_kw[own.at] = kw;
+        own.least_kw = MIN(own.least_kw, kw);
+        own.most_kw = MAX(own.most_kw, kw);
+    }
+    *smoother = own;
+    shared->kwh = battery.kwh;
+}
+
+void wy_smoother_run(wy_smoother *smoother, wy_battery *battery, const wy_battery_minute *minute)
+{
+    for (size_t i = 0; !smoother->has_begun && i < smoother->window; i++)
+        smoother->round_kw[i] = smoother->lowest_kw = smoother->highest_kw = minute->kw[0];
+    smoother->has_begun = true;
+    for (size_t from = 0, to; from < minute->count; from = to) {
+        if (smoother->at == smoother->window)
+            open_round(smoother, battery->kwh);
+        to = MIN(from + smoother->window - smoother->at, minute->count);
+        run_samples(smoother, battery, *minute, from, to);
+    }
+}

@@ -1,0 +1,127 @@
+#include "facility/storage/store.h"
+
+#include "core/series.h"
+#include "core/simd.h"
+
+wy_store *wy_store_new(const wy_storage *storage, const double *before_kw, wy_tick length, wy_tick step,
+                       wy_tick stored_step, GError **error)
+{
+    g_autoptr(wy_store) store = g_new(wy_store, 1);
+    *store = (wy_store){storage, before_kw, wy_series_new((size_t)wy_steps(length, WY_MINUTE), error),
+                        .kwh = storage->start_kwh, .top_kwh = storage->start_kwh};
+    if (storage->task == WY_SMOOTH && storage->within % step == 0)
+        store->smoother = wy_smoother_new(storage, step);
+    return store->after_kw && wy_step_series_init(&store->charge, length, step, stored_step, error)
+               ? g_steal_pointer(&store)
+               : NULL;
+}
+
+void wy_store_free(wy_store *store)
+{
+    if (!store)
+        return;
+    if (store->orders)
+        store->orders->free(store->orders);
+    g_free(store->after_kw);
+    wy_step_series_clear(&store->charge);
+    wy_smoother_free(store->smoother);
+    g_free(store);
+}
+
+static wy_order order_for(const wy_store *store, size_t minute)
+{
+    if (store->storage->task == WY_SHAVE)
+        return (wy_order){store->storage->power_kw, store->storage->shave_to_kw, -INFINITY};
+    return store->orders ? store->orders->next(store->orders, minute, store->kwh) : (wy_order){0, INFINITY, 0};
+}
+
+/* Returns false, and does nothing, if the order leaves the store idle all minute. */
+static bool follow(wy_order order, double mean_kw, wy_battery *shared, wy_battery_minute minute)
+{
+    bool is_still = order.flow_kw == 0 || (order.flow_kw > 0 && shared->kwh == shared->energy_kwh);
+    if (is_still && order.least_flow_kw <= 0 && mean_kw <= order.cap_kw &&
+        wy_extent_of(minute.kw, minute.count).most <= order.cap_kw)
+        return false;
+    /* Ticks are rounded and the minute's mean is not. The cap holds for both. */
+    double rounding_kw = mean_kw - wy_sum_of(minute.kw, minute.count) / (double)minute.count;
+    double cap_kw = order.cap_kw - MAX(rounding_kw, 0);
+    wy_battery battery = *shared;
+    for (size_t i = 0; i < minute.count; i++) {
+        double load_kw = minute.kw[i], least_kw = MAX(load_kw + order.least_flow_kw, 0);
+        double wanted_kw = MIN(load_kw + order.flow_kw, cap_kw);
+        if (!wy_battery_move(&battery, &minute, i, MAX(wanted_kw, least_kw)) && minute.kw[i] > cap_kw * (1 + 1e-6))
+            shared->shortfalls[battery.bound]++;
+    }
+    shared->kwh = battery.kwh;
+    return true;
+}
+
+WY_VECTORIZED static void keep_charging(double *flow_kw, size_t count)
+{
+#pragma omp simd
+    for (size_t i = 0; i < count; i++)
+        flow_kw[i] = flow_kw[i] > 0 ? flow_kw[i] : 0;
+}
+
+WY_VECTORIZED static void fill(double *values, size_t count, double value)
+{
+#pragma omp simd
+    for (size_t i = 0; i < count; i++)
+        values[i] = value;
+}
+
+/* Returns the minute's mean flow. */
+static double count_flows(wy_store *store, const wy_battery_minute *minute, double sample_hours)
+{
+    wy_extent flow = wy_extent_of(minute->flow_kw, minute->count);
+    store->most_charge_kw = MAX(store->most_charge_kw, flow.most);
+    store->most_discharge_kw = MAX(store->most_discharge_kw, -flow.least);
+    double net_kw = wy_sum_of(minute->flow_kw, minute->count);
+    keep_charging(minute->flow_kw, minute->count);
+    double in_kw = wy_sum_of(minute->flow_kw, minute->count);
+    store->charged_kwh += in_kw * sample_hours;
+    store->discharged_kwh += (in_kw - net_kw) * sample_hours;
+
+    wy_extent charge = wy_extent_of(minute->kwh, minute->count);
+    bool may_deepen = MAX(store->top_kwh, charge.most) - charge.least > store->deepest_kwh;
+    for (size_t i = 0; may_deepen && i < minute->count; i++) {
+        store->top_kwh = MAX(store->top_kwh, minute->kwh[i]);
+        store->deepest_kwh = MAX(store->deepest_kwh, store->top_kwh - minute->kwh[i]);
+    }
+    store->top_kwh = MAX(store->top_kwh, charge.most);
+    return net_kw / (double)minute->count;
+}
+
+static void take_minute(wy_store *store, wy_stretch own)
+{
+    const wy_storage *storage = store->storage;
+    size_t index = (size_t)(own.from / WY_MINUTE);
+    wy_tick sample = MIN(own.step, own.to - own.from);
+    double flow_kw[WY_MINUTE], kwh[WY_MINUTE], hours = wy_hours(sample), mean_kw = store->before_kw[index];
+    wy_battery_minute minute = {wy_stretch_count(own), own.kw, flow_kw, kwh};
+    wy_battery battery = {storage->power_kw, storage->energy_kwh, hours * storage->efficiency,
+                          hours / storage->efficiency, store->kwh};
+    wy_order order = order_for(store, index);
+    if (store->smoother)
+        wy_smoother_run(store->smoother, &battery, &minute);
+    if (store->smoother || follow(order, mean_kw, &battery, minute))
+        mean_kw += count_flows(store, &minute, hours);
+    else
+        fill(kwh, minute.count, store->kwh);
+
+    bool is_at_cap = mean_kw > order.cap_kw && mean_kw < order.cap_kw * (1 + 1e-12);
+    store->after_kw[index] = own.step == WY_MINUTE ? *own.kw : is_at_cap ? order.cap_kw : MAX(mean_kw, 0);
+    store->kwh = battery.kwh;
+    wy_step_series_take(&store->charge, (wy_stretch){kwh, own.from, own.to, own.step});
+    for (int i = 0; i < WY_SHORTFALLS && !store->orders; i++) {
+        store->first_short[i] = store->short_ticks[i] ? store->first_short[i] : own.from;
+        store->short_ticks[i] += battery.shortfalls[i] * sample;
+    }
+}
+
+void wy_store_take(wy_store *store, wy_stretch stretch)
+{
+    double *kw = stretch.kw;
+    for (wy_tick from = stretch.from; from < stretch.to; from += WY_MINUTE, kw += WY_MINUTE / stretch.step)
+        take_minute(store, (wy_stretch){kw, from, MIN(from + WY_MINUTE, stretch.to), stretch.step});
+}

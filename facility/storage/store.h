@@ -1,0 +1,40 @@
+/* One store as a stage: it acts on the load that reaches it, and carries its charge from stretch to stretch. */
+#pragma once
+
+#include "facility/load/step_series.h"
+#include "facility/storage/smooth.h"
+
+/* Gives a store its order for each minute, in turn. `kwh` is its charge as that minute starts. */
+typedef struct wy_orders wy_orders;
+struct wy_orders {
+    wy_order (*next)(wy_orders *orders, size_t minute, double kwh);
+    void (*free)(wy_orders *orders);
+};
+
+typedef struct {
+    const wy_storage *storage;
+    const double
+        *before_kw;    /* the mean of each minute before the store; borrowed, and final up to the stretch at hand */
+    double *after_kw;  /* the same after it, filled in as it runs */
+    wy_orders *orders; /* to cut the bill; set by the caller, and freed with the store */
+
+    double kwh;                         /* its charge now */
+    double charged_kwh, discharged_kwh; /* at the terminals */
+    double most_charge_kw, most_discharge_kw;
+    double top_kwh, deepest_kwh; /* its highest charge so far, and its largest fall from such a high */
+    wy_tick short_ticks[WY_SHORTFALLS];
+    wy_tick first_short[WY_SHORTFALLS]; /* the start of the first minute with any */
+    wy_step_series charge;
+
+    wy_smoother *smoother;
+} wy_store;
+
+/* For a period of `length` ticks in samples of `step`, whose charge is to be stored at `stored_step`. A store that
+ * smooths within no whole number of samples does nothing. Fails if memory runs out. */
+wy_store *wy_store_new(const wy_storage *storage, const double *before_kw, wy_tick length, wy_tick step,
+                       wy_tick stored_step, GError **error);
+void wy_store_free(wy_store *store);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(wy_store, wy_store_free)
+
+/* Turns the next stretch of the load before the store into that after it, in place. */
+void wy_store_take(wy_store *store, wy_stretch stretch);

@@ -8,7 +8,9 @@ static const wy_term terms[] = {
     {"format", "", "Format", "Of the files; several are joined by `and`."},
     {"devices", "1", "Devices", "The series of readings that are added up."},
     {"readings", "1", "Readings", "Of all devices, without the dirty ones."},
-    {"interval_s", "s", "Sampled every", "The median time between a device's readings, in the coarsest file."},
+    {"interval_s", "s", "Sampled every",
+     "The median time between a device's readings, in the coarsest file; or between new ones, where a query repeats "
+     "them."},
     {"longest_gap_s", "s", "Longest gap", "The longest that a device has no reading."},
     {"one_second_means", "", "One-second means",
      "yes if the GPU readings are of the kind that recent GPUs average; otherwise no."},
@@ -20,7 +22,10 @@ static const wy_term terms[] = {
     {"energy_kwh", "kWh", "Energy", "Of the whole job."},
     {"mean_w", "W", "Mean", "Energy over duration."},
     {"peak_w", "W", "Peak", "The highest mean over 0.1 s."},
+    {"gpu_tdp_w", "W", "GPU TDP", "That of the GPUs on which it was taken."},
     {"gpu_duty_factor", "1", "GPU duty factor", "The mean power of a GPU over its TDP."},
+    {"loop_from_s", "s", "Loops from", "The start of the part that a longer job repeats."},
+    {"loop_to_s", "s", "Loops to", "Its end."},
     {"files", "", "Files", "Table: a row for each."},
     {"files.file", "", "File", "Its name."},
     {"files.format", "", "Format", "What it was read as."},
@@ -56,6 +61,7 @@ static void add_files(wy_result *result, const wy_recording *recording)
     int64_t devices = 0, readings = 0;
     double interval_s = 0, longest_gap_s = 0;
     bool holds_means = false;
+    unsigned seen = 0;
     for (guint i = 0; i < recording->logs->len; i++) {
         const wy_power_log *log = wy_recording_log(recording, i);
         const char *format = wy_power_log_format_names[log->format];
@@ -64,11 +70,12 @@ static void add_files(wy_result *result, const wy_recording *recording)
         wy_frame_put_text(table, "format", format);
         wy_frame_put_text(table, "power", log->columns);
         wy_frame_put(table, "duration_s", (double)(log->end_us - log->first_us) / WY_MICROSECONDS_PER_SECOND);
-        if (!strstr(formats->str, format))
+        if (!(seen & 1U << log->format))
             g_string_append_printf(formats, "%s%s", i ? " and " : "", format);
+        seen |= 1U << log->format;
         devices += log->devices[WY_ANY_PART] + log->devices[WY_GPU_PART] + log->devices[WY_CPU_PART];
         readings += log->readings;
-        interval_s = fmax(interval_s, log->median_gap_s);
+        interval_s = fmax(interval_s, fmax(log->median_gap_s, log->renewed_s));
         longest_gap_s = fmax(longest_gap_s, log->longest_gap_s);
         holds_means |= log->holds_means;
     }
@@ -127,6 +134,9 @@ wy_result *wy_trace_figures(const wy_trace *trace, const wy_recording *recording
     wy_result_set(result, energy_j / 3.6e6, "energy_kwh");
     wy_result_set(result, energy_j / duration_s, "mean_w");
     wy_result_set(result, range.most, "peak_w");
+    wy_result_set(result, wy_seconds(trace->loop_from), "loop_from_s");
+    wy_result_set(result, wy_seconds(trace->loop_to), "loop_to_s");
+    wy_result_set_or(result, trace->gpu_tdp_w, "give --gpu-tdp-w", "gpu_tdp_w");
     add_duty(result, trace, duration_s);
     add_shape(result, trace);
     if (recording) {

@@ -107,7 +107,8 @@ static bool import(char **argv, GError **error)
     if (!given.flags.arguments.out || !*given.flags.arguments.out)
         return wy_fail(error, "the library is missing; name it with --out LIBRARY.h5");
     const wy_arguments *arguments = &given.flags.arguments;
-    bool is_archive = arguments->count == 1 && wy_is_zip(arguments->operands[0]);
+    bool is_archive =
+        arguments->count == 1 && (given.name ? wy_is_published_archive : wy_is_zip)(arguments->operands[0]);
     g_autoptr(wy_result) result = is_archive ? import_archive(&given, error) : import_recording(&given, error);
     if (!result)
         return false;

@@ -11,6 +11,8 @@ static bool info(char **argv, GError **error)
     char **operands = flags.arguments.operands;
     if (!wy_trace_keys_pretraining(flags.keys, "pretraining", 1, &trace, error))
         return false;
+    if (operands[0] && wy_names_a_scenario(operands[0]) && wy_yaml_count(flags.tree) > 1)
+        return wy_fail(error, "a scenario's trace is described by its own keys; remove the options");
     if (!trace)
         trace = operands[0] && wy_names_a_scenario(operands[0])
                     ? wy_scenario_pretraining(operands[0], operands[1], error)
@@ -26,8 +28,8 @@ const wy_command wy_trace_info_command = {
     .name = "trace info",
     .operands = "FILE...",
     .summary = "Show what a recording holds; several files are the nodes of one job",
-    .details = "A FILE is a table, or a log of nvidia-smi --query-gpu, dcgmi dmon, WattAMeter or Prometheus. It may be "
-               "gzipped.\n"
+    .details = "A FILE is a table, or a log of nvidia-smi, dcgmi dmon, WattAMeter, Prometheus, Weights & Biases or "
+               "MLPerf. It may be gzipped, zipped or an .xlsx file.\n"
                "Each option is also a key of a scenario's traces.NAME, with _ for -.\n"
                "In place of files, give --pretraining '{step: 6s}', or a scenario and the name of such a trace in it.\n"
                "Example: wattyear trace info gpu.csv --gpu-tdp-w 700",

@@ -46,7 +46,8 @@ bool fuzz_traces(const fuzz_case *input, GError **error)
     if (!input->files[0] || !strchr(input->files[0], '/'))
         return run_command(input, WY_NAMES("trace", "info"), (const char *const *)input->files,
                            WY_NAMES("nodes", "gpus", "time", "interval", "power", "gpu-power", "device", "unit",
-                                    "time-unit", "max-gap", "boundary", "gpu-tdp-w", "loop", "timezone", "date-order"),
+                                    "time-unit", "max-gap", "boundary", "gpu-tdp-w", "loop", "timezone", "date-order",
+                                    "where", "sheet"),
                            error);
     fuzz_pack(ZIP_FILE, input->files);
     g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);

@@ -3,12 +3,14 @@
 #include <math.h>
 
 #include "workloads/traces/formats/formats.h"
+#include "workloads/traces/library/zip.h"
 
 wy_recording *wy_recording_new(const wy_trace_file *spec)
 {
     wy_recording *recording = g_new(wy_recording, 1);
     *recording = (wy_recording){spec, g_ptr_array_new_with_free_func((GDestroyNotify)wy_power_log_free),
-                                WY_EMPTY_POWER_SUM, .warnings = g_ptr_array_new_with_free_func(g_free)};
+                                g_ptr_array_new_with_free_func((GDestroyNotify)wy_kept_free), WY_EMPTY_POWER_SUM,
+                                .warnings = g_ptr_array_new_with_free_func(g_free)};
     return recording;
 }
 
@@ -16,35 +18,93 @@ void wy_recording_free(wy_recording *recording)
 {
     if (!recording)
         return;
+    g_ptr_array_unref(recording->kept);
     g_ptr_array_unref(recording->logs);
     g_ptr_array_unref(recording->warnings);
     wy_power_sum_clear(&recording->sum);
     g_free(recording);
 }
 
+static bool close_log(wy_recording *recording, wy_power_log *log, GError **error)
+{
+    if (!wy_power_log_close(log, error))
+        return false;
+    if (recording->sum.from_us < recording->sum.to_us)
+        return true;
+    return wy_fail(
+        error,
+        "%s shares no time with the other files; several files are the nodes of one job, so their times must "
+        "overlap and count from one origin; join the parts of one log with cat",
+        log->name);
+}
+
 bool wy_recording_add(wy_recording *recording, const wy_input *input, GError **error)
 {
     wy_power_log *log = wy_power_log_new(input->name, recording->spec, &recording->sum);
     g_ptr_array_add(recording->logs, log);
-    if (!wy_power_log_read(log, input, error))
+    g_autoptr(wy_kept) kept = wy_kept_new(log);
+    if (!wy_power_log_read(kept, input, error))
         return false;
-    if (recording->sum.from_us < recording->sum.to_us)
-        return true;
-    return wy_fail(error,
-                   "%s shares no time with the files before it, from %s on; several files are the nodes of one job, so "
-                   "their times must overlap and count from one origin",
-                   log->name, wy_recording_log(recording, 0)->name);
+    if (wy_kept_is_empty(kept))
+        return close_log(recording, log, error);
+    g_ptr_array_add(recording->kept, g_steal_pointer(&kept));
+    return true;
+}
+
+static bool close_kept_logs(wy_recording *recording, GError **error)
+{
+    if (!wy_kept_join_pages(recording->kept, error))
+        return false;
+    for (guint i = 0; i < recording->kept->len; i++) {
+        wy_kept *kept = recording->kept->pdata[i];
+        if (!wy_kept_put(kept, error) || !close_log(recording, wy_kept_log(kept), error))
+            return false;
+    }
+    g_ptr_array_set_size(recording->kept, 0);
+    return true;
+}
+
+/* A key that acts on none of the files is a mistake about them. */
+static bool check_keys_act(const wy_recording *recording, GError **error)
+{
+    const wy_trace_file *spec = recording->spec;
+    const struct {
+        const char *key;
+        bool is_stated;
+        unsigned use;
+        const char *lack;
+    } keys[] = {
+        {"time", spec->source.time, WY_USES_COLUMNS, "columns"},
+        {"interval", spec->interval_s > 0, WY_USES_COLUMNS, "rows to count, but times of its own"},
+        {"gpu_power", spec->gpu_power, WY_USES_COLUMNS, "columns"},
+        {"power", spec->power, WY_USES_POWER, "choice of readings"},
+        {"device", spec->device, WY_USES_DEVICE, "choice of labels"},
+        {"time_unit", spec->source.time_unit >= 0, WY_USES_TIME_UNIT, "numbers that are read as times of any unit"},
+        {"timezone", spec->source.timezone, WY_USES_DATES, "dates that are read"},
+        {"date_order", spec->source.date_order != WY_DATES_UNSTATED, WY_USES_DATES, "dates that are read"},
+    };
+    unsigned uses = 0;
+    for (guint i = 0; i < recording->logs->len; i++)
+        uses |= wy_recording_log(recording, i)->uses;
+    const wy_power_log *log = wy_recording_log(recording, 0);
+    for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
+        if (keys[i].is_stated && !(uses & keys[i].use))
+            return wy_fail(error, "%s: %s would change nothing, as this %s file has no %s; remove it", log->name,
+                           wy_setting(spec->lead, keys[i].key).text, wy_power_log_format_names[log->format],
+                           keys[i].lack);
+    return true;
 }
 
 /* The job as its logs show it. A log of CPUs alone goes with another, so it adds no node. */
 static void describe_job(wy_recording *recording)
 {
-    bool knows_gpus = true, is_all_gpus = true;
+    bool knows_gpus = true, is_all_gpus = true, is_at_wall = true;
     recording->has_gpu_part = recording->lacks_gpus = true;
     for (guint i = 0; i < recording->logs->len; i++) {
         const wy_power_log *log = wy_recording_log(recording, i);
         for (int kind = 0; kind < WY_DEFECT_KINDS; kind++)
             recording->defects[kind] += log->defects[kind];
+        is_at_wall &= log->is_at_wall;
         is_all_gpus &= !log->devices[WY_ANY_PART] && !log->devices[WY_CPU_PART];
         if (!log->devices[WY_ANY_PART] && !log->devices[WY_GPU_PART])
             continue;
@@ -58,7 +118,7 @@ static void describe_job(wy_recording *recording)
     recording->has_gpu_part &= !recording->lacks_gpus;
     recording->nodes = recording->lacks_gpus ? (int)recording->logs->len : recording->nodes;
     recording->gpus = knows_gpus ? recording->gpus : 0;
-    recording->boundary = is_all_gpus ? WY_GPU : WY_GPU_CPU;
+    recording->boundary = is_at_wall ? WY_WALL : is_all_gpus ? WY_GPU : WY_GPU_CPU;
 }
 
 /* What the user states takes the place of what the logs suggest, but not of what they prove. */
@@ -86,6 +146,8 @@ static bool apply_spec(wy_recording *recording, GError **error)
 
 bool wy_recording_close(wy_recording *recording, GError **error)
 {
+    if (!close_kept_logs(recording, error) || !check_keys_act(recording, error))
+        return false;
     describe_job(recording);
     wy_recording_add_warnings(recording);
     return apply_spec(recording, error) &&
@@ -100,6 +162,10 @@ wy_recording *wy_recording_read(const wy_trace_file *spec, GError **error)
     for (const char *const *file = spec->files; *file; file++) {
         if (!g_hash_table_add(seen, (char *)*file))
             return wy_fail(error, "%s is named twice, and would count twice; name it once", *file);
+        if (wy_is_published_archive(*file))
+            return wy_fail(error,
+                           "%s is the published archive; read it with `wattyear trace import %s --out LIBRARY.h5`",
+                           *file, *file);
         wy_input input = wy_file_input(&spec->source);
         input.name = *file;
         if (!wy_recording_add(recording, &input, error))

@@ -8,6 +8,7 @@
 typedef struct {
     const wy_trace_file *spec; /* borrowed */
     GPtrArray *logs;           /* of wy_power_log */
+    GPtrArray *kept;           /* of wy_kept: the readings of those that are still open */
     wy_power_sum sum;
 
     /* Once it is closed: */

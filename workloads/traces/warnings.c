@@ -36,8 +36,9 @@ char *wy_defect_text(const int64_t defects[WY_DEFECT_KINDS])
 static void warn_of_coverage(wy_recording *recording)
 {
     const wy_trace_file *spec = recording->spec;
-    guint with_gpus = 0, with_cpus = 0;
+    guint with_gpus = 0, with_cpus = 0, at_wall = 0;
     for (guint i = 0; i < recording->logs->len; i++) {
+        at_wall += wy_recording_log(recording, i)->is_at_wall;
         with_gpus += wy_recording_log(recording, i)->devices[WY_GPU_PART] > 0;
         with_cpus += wy_recording_log(recording, i)->devices[WY_CPU_PART] > 0;
     }
@@ -49,19 +50,34 @@ static void warn_of_coverage(wy_recording *recording)
     if (recording->boundary == WY_GPU && spec->boundary > WY_GPU)
         warn(recording, "it holds only GPUs, but %s says %s; remove that, so that a pool can add the rest",
              wy_setting(spec->lead, "boundary").text, wy_boundary_names[spec->boundary]);
+    if (recording->boundary == WY_WALL && spec->boundary != WY_BOUNDARY_UNSTATED && spec->boundary != WY_WALL)
+        warn(recording, "it was measured at the wall, but %s says %s; remove that, or a pool adds the rest again",
+             wy_setting(spec->lead, "boundary").text, wy_boundary_names[spec->boundary]);
+    if (at_wall && at_wall < recording->logs->len)
+        warn(recording,
+             "only %u of its files were measured at the wall; if the others are of the same nodes, they count twice",
+             at_wall);
     if (with_cpus && spec->boundary == WY_GPU)
         warn(recording, "its power includes CPUs, but %s says gpu; remove that, or leave the CPUs out",
              wy_setting(spec->lead, "boundary").text);
 }
 
+/* The logs of a job's nodes often have the same to say. */
+static void take_warnings(wy_recording *recording, const wy_power_log *log)
+{
+    for (guint i = 0; i < log->warnings->len; i++)
+        if (!g_ptr_array_find_with_equal_func(recording->warnings, log->warnings->pdata[i], g_str_equal, NULL))
+            warn(recording, "%s", (const char *)log->warnings->pdata[i]);
+}
+
 void wy_recording_add_warnings(wy_recording *recording)
 {
-    bool holds_means = false, is_assumed_one_gpu = false;
+    bool holds_means = false;
     int64_t first_us = INT64_MAX, end_us = INT64_MIN;
     for (guint i = 0; i < recording->logs->len; i++) {
         const wy_power_log *log = wy_recording_log(recording, i);
         holds_means |= log->holds_means;
-        is_assumed_one_gpu |= log->is_assumed_one_gpu;
+        take_warnings(recording, log);
         first_us = MIN(first_us, log->first_us);
         end_us = MAX(end_us, log->end_us);
     }
@@ -69,11 +85,6 @@ void wy_recording_add_warnings(wy_recording *recording)
     if (wy_recording_seconds(recording) < LEAST_SHARED * whole_s)
         warn(recording, "its devices share only %.6g of the %.6g s that were logged; the rest is left out",
              wy_recording_seconds(recording), whole_s);
-    if (is_assumed_one_gpu)
-        warn(recording,
-             "its rows have no index, so they are read as one GPU; if they are of N, its energy is N times too low; "
-             "set %s to confirm or correct that",
-             wy_setting(recording->spec->lead, "gpus").text);
     if (holds_means)
         warn(recording, "%s", wy_one_second_means_warning);
     warn_of_coverage(recording);

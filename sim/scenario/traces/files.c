@@ -25,7 +25,8 @@ struct wy_trace_keys {
 
 static const wy_key keys[] = {
     {WY_KEY(wy_trace_keys, file, PATH),
-     "A table, or a log of nvidia-smi, dcgmi dmon, WattAMeter or Prometheus. Several are the nodes of one job, summed "
+     "A table, or a log of nvidia-smi, dcgmi dmon, WattAMeter, Prometheus, Weights & Biases or MLPerf. Several are the "
+     "nodes of one job, summed "
      "over the span that they share.",
      WY_LIST_OF, .alternative = 2},
     {WY_KEY(wy_trace_keys, pretraining, SECTION),
@@ -42,17 +43,19 @@ static const wy_key keys[] = {
      "The time between a device's readings, such as 50ms or 2s, for a file without times.",
      .alternative = WY_INSTEAD_OF_TIME},
     {WY_KEY(wy_trace_keys, power, TEXT),
-     "The column of the whole job's power, or several that add up to it; a name may hold * and ?.", WY_LIST_OF},
+     "The column or metric of the whole job's power, or several that add up to it; a name may hold * and ?.",
+     WY_LIST_OF},
     {WY_KEY(wy_trace_keys, gpu_power, TEXT), "Likewise for the GPUs' part of it, which the GPU duty factor needs.",
      WY_LIST_OF},
     {WY_KEY(wy_trace_keys, device, TEXT),
-     "The columns that tell whose row it is, where each device has rows of its own; or none.", WY_LIST_OF},
-    {WY_KEY(wy_trace_keys, unit, CHOICE), "Of the power columns; by default, what the header or the cells say.",
+     "The columns or labels that tell whose row it is, where each device has rows of its own; or none.", WY_LIST_OF},
+    {WY_KEY(wy_trace_keys, unit, CHOICE),
+     "Of the readings; by default, what the header, the cells or the metric's name say.",
      .choices = wy_power_unit_names},
     {WY_KEY(wy_trace_keys, max_gap, TEXT),
      "How long a reading may hold, such as 5min; by default, 10 s or ten median gaps, whichever is longer."},
     {WY_KEY(wy_trace_keys, boundary, CHOICE),
-     "What the power includes; by default, gpu if the files show only GPUs, and otherwise gpu+cpu.",
+     "What the power includes; by default, gpu if the files show only GPUs, wall for MLPerf's, and otherwise gpu+cpu.",
      .choices = wy_boundary_names},
     {WY_KEY(wy_trace_keys, origin, CHOICE), "Where the readings came from; by default, measured.",
      .choices = wy_origin_names},

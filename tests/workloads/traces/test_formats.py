@@ -7,6 +7,7 @@ from datetime import datetime
 import numpy as np
 import pytest
 
+from support.exports import answer, series
 from support.recordings import held_joules, info, joules, moment, nvml_log, rapl_log, read_wattameter
 
 
@@ -31,14 +32,6 @@ def dmon_log():
         "GPU 0     N/A     100.000  110.000  \nGPU-I 3   0.5     100.000  110.000\nGPU 1     0.1   200.000  220.000\n"
     )
     return (header + rows * 5) * 2
-
-
-def series(times, watts, name="DCGM_FI_DEV_POWER_USAGE", **labels):
-    return {"metric": {"__name__": name} | labels, "values": [[1700000000 + t, str(watts)] for t in times]}
-
-
-def answer(*result, kind="matrix"):
-    return json.dumps({"status": "success", "data": {"resultType": kind, "result": result}})
 
 
 def two_hosts():

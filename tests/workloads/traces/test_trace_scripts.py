@@ -108,6 +108,7 @@ def test_a_command_is_recorded_and_its_status_passed_on(wattyear, tmp_path, with
     assert ("one-second means" in done.stderr) == bool(lacking)
     found = info(wattyear, "g.csv")
     assert (found["gpus"], found["mean_w"], found["one_second_means"]) == (2, 500, means)
+    assert (tmp_path / "g.csv").read_text().startswith("timestamp [UTC], index")
     assert_sampler_has_ended(tmp_path)
 
 

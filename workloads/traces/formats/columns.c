@@ -5,10 +5,9 @@
 
 #include "core/units.h"
 #include "readers/excerpt.h"
+#include "workloads/traces/formats/wandb.h"
 
-enum { MOST_LISTED = 12 };
-
-typedef bool column_test(const char *name);
+enum { MOST_SHOWN = 3 };
 
 static bool holds_power(const char *name)
 {
@@ -21,7 +20,7 @@ static int find_chip(const char *name, const char *chip)
 {
     int found = -1;
     for (const char *at = name; (at = strcasestr(at, chip)); at++)
-        if (g_ascii_isdigit(at[3 + strspn(at + 3, "-_ :")]))
+        if (g_ascii_isdigit(at[3 + strspn(at + 3, "-_ :.")]))
             found = (int)(at - name);
     return found;
 }
@@ -52,76 +51,21 @@ static bool is_chip_power(const char *name)
     return holds_power(name) && is_chip(name);
 }
 
-static bool is_named(const char *name)
+/* The first of the `forms` that is there, or NULL. */
+static GArray *find_first(const char *const *names, const char *const *forms)
 {
-    return *name;
-}
-
-static bool is_among(const GArray *columns, int column)
-{
-    for (guint i = 0; columns && i < columns->len; i++)
-        if (g_array_index(columns, int, i) == column)
-            return true;
-    return false;
-}
-
-static GArray *select_columns(const char *const *names, column_test *fits, const GArray *taken)
-{
-    GArray *found = g_array_new(FALSE, FALSE, sizeof(int));
-    for (int i = 0; names[i]; i++)
-        if (fits(names[i]) && !is_among(taken, i))
-            g_array_append_val(found, i);
+    GArray *found = NULL;
+    for (; *forms && !found; forms++)
+        found = wy_columns_find(names, WY_NAMES(*forms), NULL);
     return found;
 }
 
-/* Appends the column of that name; or else those that match it as a pattern, or have that name before their unit. */
-static bool find_one(const char *const *names, const char *wanted, GArray *found, GError **error)
+static GArray *guess_time(const wy_columns *columns, const char *const *names)
 {
-    int named = wy_column_among(names, wanted), matches = 0;
-    bool is_pattern = named == WY_NO_COLUMN && strpbrk(wanted, "*?");
-    wy_heading bare = wy_heading_split(wanted);
-    for (int i = 0; names[i]; i++) {
-        bool fits = named != WY_NO_COLUMN ? g_str_equal(names[i], names[named])
-                    : is_pattern          ? g_pattern_match_simple(wanted, names[i])
-                                          : !*bare.unit && *bare.stem && wy_heading_is(names[i], WY_NAMES(bare.stem));
-        matches += fits;
-        if (fits && !is_among(found, i))
-            g_array_append_val(found, i);
-    }
-    if (matches > 1 && !is_pattern)
-        return wy_fail(error, "%d columns are named \"%s\"; rename all but one", matches, wanted);
-    if (matches || !error)
-        return matches;
-    g_autofree char *hint = wy_column_hint(names, wanted);
-    return wy_fail(error, "there is no column \"%s\"; %s", wanted, hint);
-}
-
-GArray *wy_columns_find(const char *const *names, const char *const *wanted, GError **error)
-{
-    g_autoptr(GArray) found = g_array_new(FALSE, FALSE, sizeof(int));
-    for (; wanted && *wanted; wanted++) {
-        g_auto(GStrv) parts = g_strsplit(*wanted, ",", wy_column_among(names, *wanted) == WY_NO_COLUMN ? -1 : 1);
-        for (char **part = parts; *part; part++)
-            if (!find_one(names, g_strstrip(*part), found, error))
-                return NULL;
-    }
-    return g_steal_pointer(&found);
-}
-
-static void *fail_to_choose(const wy_columns *columns, const char *const *names, const char *key, const GArray *likely,
-                            GError **error)
-{
-    g_autoptr(GArray) all = select_columns(names, is_named, NULL);
-    const GArray *choices = likely->len ? likely : all;
-    g_autoptr(GString) list = g_string_new(NULL);
-    for (guint i = 0; i < choices->len && i <= MOST_LISTED; i++)
-        g_string_append_printf(list, "%s%s", i ? ", " : "",
-                               i < MOST_LISTED ? wy_excerpt_of(names[g_array_index(choices, int, i)]).text : "...");
-    bool is_time = g_str_equal(key, "time");
-    return wy_fail(error, "the header does not tell which column holds the %s; set %s to one of %s, or %s%s", key,
-                   wy_setting(columns->spec->lead, key).text, list->str,
-                   is_time ? "for rows without times set " : "to several that add up",
-                   is_time ? wy_setting(columns->spec->lead, "interval").text : "");
+    GArray *found = columns->format == WY_WANDB
+                        ? find_first(names, WY_NAMES("_timestamp", "_runtime", "Wall Time", "Relative Time*"))
+                        : NULL;
+    return found ? found : wy_columns_select(names, wy_is_time_heading, NULL);
 }
 
 static bool choose_time(wy_columns *columns, const char *const *names, GError **error)
@@ -130,69 +74,93 @@ static bool choose_time(wy_columns *columns, const char *const *names, GError **
     columns->time = WY_NO_COLUMN;
     if (spec->interval_s > 0)
         return true;
-    if (columns->format == WY_DCGMI)
-        return wy_fail(
-            error, "dcgmi dmon writes no times; set %s to the delay that it ran with, which is 1s unless -d was given",
-            wy_setting(spec->lead, "interval").text);
-    g_autoptr(GArray) found = spec->source.time ? wy_columns_find(names, WY_NAMES(spec->source.time), error)
-                                                : select_columns(names, wy_is_time_heading, NULL);
+    if (columns->format == WY_DCGMI || (columns->format == WY_DMON && !g_str_equal(names[0], "time")))
+        return wy_fail(error,
+                       "%s writes no times; set %s to the recording's true length divided by its rounds of readings, "
+                       "which is a little more than the delay that it ran with (1s unless -d was given)",
+                       columns->format == WY_DCGMI ? "dcgmi dmon" : "without -o DT, nvidia-smi dmon",
+                       wy_setting(spec->lead, "interval").text);
+    g_autoptr(GArray) found =
+        spec->source.time ? wy_columns_find(names, WY_NAMES(spec->source.time), error) : guess_time(columns, names);
     if (!found)
         return false;
     int date = wy_column_among(names, "date");
-    if (found->len == 2 && is_among(found, date) && is_among(found, wy_column_among(names, "time")))
+    if (found->len == 2 && wy_columns_have(found, date) && wy_columns_have(found, wy_column_among(names, "time")))
         g_array_remove_index(found, g_array_index(found, int, 1) == date);
     if (found->len != 1)
-        return fail_to_choose(columns, names, "time", found, error);
+        return wy_fail_to_choose(columns->spec->lead, names, "time", found, error);
     columns->time = g_array_index(found, int, 0);
     return true;
-}
-
-/* NVIDIA's tools offer the same power in several forms, of which the first here is the sharpest. */
-static GArray *find_nvidia_power(const char *const *names, const char *const *forms)
-{
-    GArray *found = NULL;
-    for (; *forms && !found; forms++)
-        found = wy_columns_find(names, WY_NAMES(*forms), NULL);
-    return found;
 }
 
 /* One column; or a total beside its parts, of which the GPUs' is then added to `shares`; or a column for each chip. */
 static GArray *guess_power(const wy_columns *columns, const char *const *names, GArray *shares, GError **error)
 {
-    g_autoptr(GArray) likely = select_columns(names, holds_power, shares);
-    g_autoptr(GArray) chips = select_columns(names, is_chip_power, shares);
+    g_autoptr(GArray) likely = wy_columns_select(names, holds_power, shares);
+    g_autoptr(GArray) chips = wy_columns_select(names, is_chip_power, shares);
     if (likely->len == 1 || (likely->len && chips->len == likely->len))
         return g_steal_pointer(&likely);
-    g_autoptr(GArray) wholes = select_columns(names, is_whole, shares), parts = select_columns(names, is_part, shares);
+    g_autoptr(GArray) wholes = wy_columns_select(names, is_whole, shares),
+                      parts = wy_columns_select(names, is_part, shares);
     if (wholes->len != 1 || parts->len + 1 != likely->len)
-        return fail_to_choose(columns, names, "power", likely, error);
-    g_autoptr(GArray) sums = select_columns(names, is_gpu_sum, NULL);
+        return wy_fail_to_choose(columns->spec->lead, names, "power", likely, error);
+    g_autoptr(GArray) sums = wy_columns_select(names, is_gpu_sum, NULL);
     if (!shares->len && sums->len == 1)
         g_array_append_vals(shares, sums->data, 1);
     return g_steal_pointer(&wholes);
 }
 
+/* NVIDIA's tools offer the same power in several forms, of which the first here is the sharpest. */
 static GArray *choose_power(const wy_columns *columns, const char *const *names, GArray *shares, GError **error)
 {
-    if (columns->spec->power)
-        return wy_columns_find(names, columns->spec->power, error);
+    const char *const *stated = columns->spec->power;
+    if (stated)
+        return (columns->format == WY_WANDB ? wy_wandb_find_power : wy_columns_find)(names, stated, error);
     GArray *found = NULL;
-    if (columns->format == WY_NVIDIA_SMI)
-        found = find_nvidia_power(names, WY_NAMES("power.draw.instant", "power.draw", "power.draw.average"));
-    if (columns->format != WY_DCGMI)
-        return found ? found : guess_power(columns, names, shares, error);
-    found = find_nvidia_power(names, WY_NAMES("POWINST", "POWER"));
-    return found ? found : wy_fail(error, "there is no column POWER or POWINST; run dcgmi dmon with -e 157, or -e 155");
+    switch (columns->format) {
+    case WY_WANDB:
+        return wy_wandb_guess_power(columns->spec->lead, names, error);
+    case WY_DCGMI:
+        found = find_first(names, WY_NAMES("POWINST", "POWER"));
+        return found ? found
+                     : wy_fail(error, "there is no column POWER or POWINST; run dcgmi dmon with -e 157, or -e 155");
+    case WY_DMON:
+        found = find_first(names, WY_NAMES("pwr"));
+        return found ? found : wy_fail(error, "there is no column pwr; run nvidia-smi dmon with -s p");
+    case WY_NVIDIA_SMI:
+        found = find_first(names, WY_NAMES("power.draw.instant", "power.draw", "power.draw.average"));
+        break;
+    default:
+        break;
+    }
+    return found ? found : guess_power(columns, names, shares, error);
+}
+
+/* Whether each power in the format is one chip's, and in watts unless it says otherwise. */
+static bool is_of_chips(const wy_columns *columns)
+{
+    return columns->format != WY_PLAIN_TABLE && columns->format != WY_WATTAMETER;
+}
+
+static double own_unit_w(const wy_columns *columns, const char *name)
+{
+    double unit_w = wy_power_unit_w(wy_heading_split(name).unit);
+    return isnan(unit_w) && is_of_chips(columns) ? 1 : unit_w;
 }
 
 static wy_power_column describe(const wy_columns *columns, const char *name, int column)
 {
-    const wy_trace_file *spec = columns->spec;
+    const char *stated = columns->spec->unit;
     int gpu_at = find_chip(name, "gpu"), cpu_at = find_chip(name, "cpu");
-    wy_power_column power = {column, wy_power_unit_w(spec->unit ? spec->unit : wy_heading_split(name).unit),
-                             .is_one_chip = gpu_at >= 0 || cpu_at >= 0};
-    if (columns->format == WY_NVIDIA_SMI || columns->format == WY_DCGMI)
-        return (wy_power_column){column, isnan(power.unit_w) ? 1 : power.unit_w, WY_GPU_PART, true};
+    wy_power_column power = {column, stated ? wy_power_unit_w(stated) : own_unit_w(columns, name),
+                             .is_one_chip = is_of_chips(columns) || gpu_at >= 0 || cpu_at >= 0};
+    if (is_of_chips(columns)) {
+        wy_wandb_name parts = wy_wandb_name_of(name);
+        power.part = columns->format == WY_DCGMI && g_str_has_prefix(name, "CPU") ? WY_CPU_PART : WY_GPU_PART;
+        power.host_at = parts.label_at;
+        power.host_length = parts.label_at ? (int)strlen(name) - parts.label_at : parts.run_length;
+        return power;
+    }
     if (power.is_one_chip)
         power.part = gpu_at > cpu_at ? WY_GPU_PART : WY_CPU_PART;
     else if (is_gpu_sum(name))
@@ -226,14 +194,16 @@ static void add_shares(wy_columns *columns, const char *const *names, const GArr
     }
 }
 
-static void tell_nvidia_smi(wy_columns *columns, const char *const *names)
+static void tell_format(wy_columns *columns, const char *const *names)
 {
-    if (columns->format != WY_PLAIN_TABLE && columns->format != WY_NVIDIA_SMI)
+    if (columns->format != WY_PLAIN_TABLE && columns->format != WY_NVIDIA_SMI && columns->format != WY_WANDB)
         return;
     columns->format = WY_PLAIN_TABLE;
     for (; *names; names++)
         if (!g_ascii_strncasecmp(*names, "power.draw", strlen("power.draw")))
             columns->format = WY_NVIDIA_SMI;
+        else if (wy_wandb_name_of(*names).is_power)
+            columns->format = WY_WANDB;
 }
 
 bool wy_columns_choose(void *data, const char *const *names, GError **error)
@@ -241,15 +211,15 @@ bool wy_columns_choose(void *data, const char *const *names, GError **error)
     wy_columns *columns = data;
     if (columns->format == WY_WATTAMETER && !g_str_equal(names[0], "timestamp"))
         return wy_fail(error, "the header of a WattAMeter log starts with timestamp");
-    tell_nvidia_smi(columns, names);
+    tell_format(columns, names);
     g_autoptr(GArray) shares =
         choose_time(columns, names, error) ? wy_columns_find(names, columns->spec->gpu_power, error) : NULL;
     g_autoptr(GArray) powers = shares ? choose_power(columns, names, shares, error) : NULL;
     if (!powers)
         return false;
     if (!powers->len)
-        return fail_to_choose(columns, names, "power", powers, error);
-    if (is_among(powers, columns->time))
+        return wy_fail_to_choose(columns->spec->lead, names, "power", powers, error);
+    if (wy_columns_have(powers, columns->time))
         return wy_fail(error, "column \"%s\" cannot hold both time and power; name a column for each",
                        wy_excerpt_of(names[columns->time]).text);
 
@@ -267,4 +237,42 @@ bool wy_columns_choose(void *data, const char *const *names, GError **error)
     }
     add_shares(columns, names, shares);
     return true;
+}
+
+static char *list_columns(const GArray *powers, const char *const *names)
+{
+    GString *list = g_string_new(NULL);
+    for (guint i = 0; i < powers->len; i++) {
+        const wy_power_column *power = &g_array_index(powers, wy_power_column, i);
+        const char *joint =
+            power->part == WY_GPU_SHARE && i && power[-1].part != WY_GPU_SHARE ? ", of which GPUs " : " + ";
+        if (i < MOST_SHOWN || i + 1 == powers->len)
+            g_string_append_printf(list, "%s%s", i ? joint : "", wy_excerpt_of(names[power->column]).text);
+        else if (i == MOST_SHOWN)
+            g_string_append(list, " + ...");
+    }
+    return g_string_free(list, FALSE);
+}
+
+void wy_columns_note(const wy_columns *columns, const char *const *names, wy_power_log *log)
+{
+    log->format = columns->format;
+    log->uses |= WY_USES_COLUMNS | WY_USES_POWER | WY_USES_DEVICE;
+    log->holds_means = columns->holds_means;
+    log->columns = list_columns(columns->powers, names);
+    guint gpus = 0, logged = 0;
+    for (guint i = 0; i < columns->powers->len; i++) {
+        const wy_power_column *power = &g_array_index(columns->powers, wy_power_column, i);
+        gpus += power->part == WY_GPU_PART;
+        if (power->part != WY_GPU_SHARE)
+            wy_power_log_unit_w(log, own_unit_w(columns, names[power->column]));
+    }
+    if (columns->format == WY_DCGMI && !log->spec->power && wy_column_among(names, "CPUPU") != WY_NO_COLUMN)
+        wy_power_log_warn(log, "its CPUs' power is left out; to add it, set %s to %s,CPUPU",
+                          wy_setting(log->spec->lead, "power").text, log->columns);
+    for (; columns->format == WY_WANDB && *names; names++)
+        logged += wy_is_wandb_gpu(*names);
+    if (gpus < logged)
+        wy_power_log_warn(log, "it is read from %u of the %u GPUs that its file has, as %s says", gpus, logged,
+                          wy_setting(log->spec->lead, "power").text);
 }

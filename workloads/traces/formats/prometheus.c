@@ -1,102 +1,50 @@
 /* Reads the JSON that Prometheus answers a range query with:
  *     {"status": "success", "data": {"resultType": "matrix", "result": [{"metric": {...}, "values": [[t, "v"], ...]}]}}
- * A tree of the whole answer would be ten times its size, so each series is parsed on its own, less its pairs, which
+ * A file may hold several answers, one after another or in a list, or just the list of series, as promtool prints it.
+ * A tree of a whole answer would be ten times its size, so each series is parsed on its own, less its pairs, which
  * are read as they pass. */
-#include <jansson.h>
 #include <math.h>
 #include <string.h>
 
-#include "core/buffer.h"
-#include "core/stairs.h"
 #include "readers/excerpt.h"
-#include "workloads/traces/formats/formats.h"
+#include "workloads/traces/formats/metrics.h"
+#include "workloads/traces/formats/readers.h"
 
-#define MEAN_METRIC "DCGM_FI_DEV_POWER_USAGE"
-#define INSTANT_METRIC MEAN_METRIC "_INSTANT"
 #define LATEST_S 1e11
-enum { SERIES_DEPTH = 4, PAIR_DEPTH = 6, BLOCK_BYTES = 1 << 16 };
+enum { BLOCK_BYTES = 1 << 16 };
 /* Jansson gets all but the readings, and can take 80 times the size of its text. */
 enum { MOST_PARSED_BYTES = 2 << 20, MOST_PAIRS = 4000000 };
 
 typedef struct {
     int64_t time_us;
-    double power_w;
+    double value;
 } reading;
 
-/* A GPU gets a new series whenever a label such as its pod changes, and they come in no order of time. So its readings
- * are kept until the end. */
 typedef struct {
-    char *name, *host;
-    bool is_one_chip;
-    reading *readings;
-    size_t count, capacity;
-} gpu;
-
-typedef struct {
+    wy_kept *kept;
     wy_power_log *log;
-    GPtrArray *gpus;
-    GHashTable *by_name;
-    bool has_instants;
+    wy_metrics *metrics;
     GString *envelope, *series, *pair; /* the text outside all series, of the one at hand, and of its pair at hand */
     GArray *pairs;                     /* of reading: those of that series so far */
     bool has_bad_pair;
-    int depth;
+    int depth, series_depth; /* pairs are two deeper than their series */
     bool in_string, is_escaped, follows_pair;
 } answer;
 
-static void free_gpu(void *item)
+bool wy_fail_single_instant(const wy_power_log *log, GError **error)
 {
-    gpu *own = item;
-    g_free(own->name);
-    g_free(own->host);
-    g_free(own->readings);
-    g_free(own);
-}
-
-static const char *first_label(json_t *labels, const char *one, const char *other)
-{
-    const char *text = json_string_value(json_object_get(labels, one));
-    return text ? text : json_string_value(json_object_get(labels, other));
-}
-
-/* A series without the labels of a GPU is a sum, such as that of a host. */
-static gpu *gpu_of(answer *in, json_t *labels)
-{
-    const char *host = first_label(labels, "Hostname", "hostname"), *id = first_label(labels, "UUID", "gpu");
-    host = host ? host : first_label(labels, "node", "instance");
-    char *all = id ? NULL : json_dumps(labels, JSON_SORT_KEYS | JSON_ENCODE_ANY);
-    g_autofree char *name = id ? g_strconcat(host ? host : "", host ? " " : "", id, NULL) : g_strdup(all ? all : "");
-    free(all);
-    gpu *found = g_hash_table_lookup(in->by_name, name);
-    if (!found) {
-        found = g_new(gpu, 1);
-        *found = (gpu){g_steal_pointer(&name), g_strdup(host), id != NULL};
-        g_ptr_array_add(in->gpus, found);
-        g_hash_table_insert(in->by_name, found->name, found);
-    }
-    return found;
-}
-
-/* A function or a sum drops the metric's name. Instant readings take the place of means. */
-static bool is_wanted(answer *in, const char *metric)
-{
-    const char *const *stated = in->log->spec->power;
-    if (stated && metric)
-        return g_strv_contains(stated, metric);
-    if (!g_strcmp0(metric, INSTANT_METRIC)) {
-        if (!in->has_instants) {
-            g_hash_table_remove_all(in->by_name);
-            g_ptr_array_set_size(in->gpus, 0);
-        }
-        return in->has_instants = true;
-    }
-    return !in->has_instants && (!metric || g_str_equal(metric, MEAN_METRIC));
+    return wy_fail(error,
+                   "%s holds a single instant, and a trace needs many; ask Prometheus for a range, as in "
+                   "/api/v1/query_range?query=DCGM_FI_DEV_POWER_USAGE&start=...&end=...&step=15s, with the step at "
+                   "which it scrapes, and save the JSON",
+                   log->name);
 }
 
 static json_t *parse(const answer *in, const GString *text, GError **error)
 {
     json_error_t cause;
-    size_t mark = g_str_has_prefix(text->str, "\uFEFF") ? 3 : 0;
+    size_t mark = strspn(text->str, " \t\r\n");
+    mark += g_str_has_prefix(text->str + mark, "\uFEFF") ? 3 : 0;
     g_autofree char *valid = g_utf8_make_valid(text->str + mark, (gssize)(text->len - mark));
     json_t *json = json_loads(valid, 0, &cause);
     return json ? json
@@ -135,22 +83,22 @@ static void take_pair(answer *in)
 
 static bool add_series(answer *in, json_t *series, GError **error)
 {
-    json_t *labels = json_object_get(series, "metric"), *values = json_object_get(series, "values");
-    const char *metric = json_string_value(json_object_get(labels, "__name__"));
-    if (!values || !is_wanted(in, metric))
-        return true;
-    if (metric && !in->log->columns)
-        in->log->columns = g_strdup(wy_excerpt_of(metric).text);
-    gpu *own = gpu_of(in, labels);
-    if (in->has_bad_pair || !json_is_array(values) || json_array_size(values))
-        return wy_fail(error,
-                       "%s: a value of \"%s\" is not a pair such as [1700000000.5, \"72.3\"]; save the answer as "
-                       "Prometheus gives it",
-                       in->log->name, wy_excerpt_of(own->name).text);
-    if (!wy_reserve(&own->readings, &own->capacity, own->count + in->pairs->len))
-        return wy_fail_system(error, "%s: not enough memory for its readings", in->log->name);
-    for (guint i = 0; i < in->pairs->len; i++)
-        own->readings[own->count++] = g_array_index(in->pairs, reading, i);
+    json_t *values = json_object_get(series, "values");
+    wy_kept_series *kept = NULL;
+    double unit_w;
+    if (!values && json_object_get(series, "value"))
+        return wy_fail_single_instant(in->log, error);
+    if (values && !wy_metrics_place(in->metrics, json_object_get(series, "metric"), &kept, &unit_w, error))
+        return false;
+    if (kept && (in->has_bad_pair || !json_is_array(values) || json_array_size(values)))
+        return wy_fail(
+            error, "%s: a value is not a pair such as [1700000000.5, \"72.3\"]; save the answer as Prometheus gives it",
+            in->log->name);
+    for (guint i = 0; kept && i < in->pairs->len; i++) {
+        reading pair = g_array_index(in->pairs, reading, i);
+        if (!wy_kept_add(in->kept, kept, pair.time_us, pair.value * unit_w, error))
+            return false;
+    }
     return true;
 }
 
@@ -167,16 +115,47 @@ static bool take_series(answer *in, GError **error)
     return true;
 }
 
+static bool check_answer(const answer *in, json_t *root, GError **error)
+{
+    const char *complaint = json_string_value(json_object_get(root, "error"));
+    const char *type = json_string_value(json_object_get(json_object_get(root, "data"), "resultType"));
+    if (complaint)
+        return wy_fail(error, "%s: Prometheus answered with an error (%s); mend the query", in->log->name,
+                       wy_excerpt_of(complaint).text);
+    if (!type)
+        return wy_fail(
+            error,
+            "%s is JSON, but has no data.resultType; save the answer to a Prometheus range query, or give a table",
+            in->log->name);
+    json_t *warnings = json_object_get(root, "warnings");
+    for (size_t i = 0; i < json_array_size(warnings); i++) {
+        const char *text = json_string_value(json_array_get(warnings, i));
+        wy_power_log_warn(in->log, "Prometheus warned \"%s\", so GPUs or readings may be missing",
+                          wy_excerpt_of(text ? text : "").text);
+    }
+    return g_str_equal(type, "matrix") || wy_fail_single_instant(in->log, error);
+}
+
+static bool take_envelope(answer *in, GError **error)
+{
+    json_auto_t *root = parse(in, in->envelope, error);
+    g_string_truncate(in->envelope, 0);
+    for (size_t i = 0; i < json_array_size(root); i++)
+        if (!json_is_integer(json_array_get(root, i)) && !check_answer(in, json_array_get(root, i), error))
+            return false;
+    return root && (json_is_array(root) || check_answer(in, root, error));
+}
+
 static void keep_character(answer *in, char character)
 {
-    if (in->depth >= PAIR_DEPTH) {
+    if (in->depth >= in->series_depth + 2) {
         g_string_append_c(in->pair, character);
         return;
     }
     if (in->follows_pair && (character == ',' || g_ascii_isspace(character)))
         return;
     in->follows_pair = false;
-    g_string_append_c(in->depth >= SERIES_DEPTH ? in->series : in->envelope, character);
+    g_string_append_c(in->depth >= in->series_depth ? in->series : in->envelope, character);
 }
 
 static bool take_text(answer *in, const char *text, size_t length, GError **error)
@@ -188,9 +167,9 @@ static bool take_text(answer *in, const char *text, size_t length, GError **erro
         in->depth += is_syntax && (*at == '{' || *at == '[');
         keep_character(in, *at);
         int closed = is_syntax && (*at == '}' || *at == ']') && in->depth ? in->depth-- : 0;
-        if (closed == PAIR_DEPTH)
+        if (closed == in->series_depth + 2)
             take_pair(in);
-        if (closed == SERIES_DEPTH && !take_series(in, error))
+        if ((closed == in->series_depth && !take_series(in, error)) || (closed == 1 && !take_envelope(in, error)))
             return false;
     }
     if (in->pairs->len > MOST_PAIRS)
@@ -204,65 +183,26 @@ static bool take_text(answer *in, const char *text, size_t length, GError **erro
     return true;
 }
 
-static bool check_envelope(const answer *in, GError **error)
+static int series_depth(const char *head)
 {
-    json_auto_t *root = parse(in, in->envelope, error);
-    if (!root)
-        return false;
-    const char *complaint = json_string_value(json_object_get(root, "error"));
-    const char *type = json_string_value(json_object_get(json_object_get(root, "data"), "resultType"));
-    if (complaint)
-        return wy_fail(error, "%s: Prometheus answered with an error (%s); mend the query", in->log->name,
-                       wy_excerpt_of(complaint).text);
-    if (!type)
-        return wy_fail(
-            error,
-            "%s is JSON, but has no data.resultType; save the answer to a Prometheus range query, or give a table",
-            in->log->name);
-    if (!g_str_equal(type, "matrix"))
-        return wy_fail_single_instant(in->log, error);
-    if (!in->gpus->len)
-        return wy_fail(error, "%s holds no series of %s; check the query and its range, or name another metric with %s",
-                       in->log->name, in->log->spec->power ? *in->log->spec->power : MEAN_METRIC,
-                       wy_setting(in->log->spec->lead, "power").text);
-    return true;
+    if (head[strspn(head, " \t\r\n")] != '[')
+        return 4;
+    return strstr(head, "\"metric\"") && !strstr(head, "\"result\"") ? 2 : 5;
 }
 
-static bool put_gpu(wy_power_log *log, gpu *own, GError **error)
+bool wy_read_prometheus(wy_kept *kept, const wy_input *input, const char *head, GError **error)
 {
-    int device = wy_power_log_add_device(log, (wy_device){own->name, own->host, WY_GPU_PART, own->is_one_chip}, error);
-    if (device < 0)
-        return wy_fail_within(error, "%s: ", log->name);
-    if (own->count)
-        qsort(own->readings, own->count, sizeof *own->readings, wy_by_leading_time);
-    for (const reading *at = own->readings; at && at < own->readings + own->count; at++)
-        if (!wy_power_log_put(log, device, at->time_us, at->power_w, 0, error))
-            return wy_fail_within(error, "%s: the time %.3f ", log->name,
-                                  (double)at->time_us / WY_MICROSECONDS_PER_SECOND);
-    return true;
-}
-
-bool wy_power_log_read_prometheus(wy_power_log *log, wy_bytes *bytes, GError **error)
-{
-    g_autoptr(GPtrArray) gpus = g_ptr_array_new_with_free_func(free_gpu);
-    g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(wy_metrics) metrics = wy_metrics_new(kept, &input->select);
     g_autoptr(GString) envelope = g_string_new(NULL), series = g_string_new(NULL), pair = g_string_new(NULL);
     g_autoptr(GArray) pairs = g_array_new(FALSE, FALSE, sizeof(reading));
-    answer in = {log, gpus, by_name, .envelope = envelope, .series = series, .pair = pair, .pairs = pairs};
+    answer in = {kept, wy_kept_log(kept), metrics, envelope, series, pair, pairs, .series_depth = series_depth(head)};
     g_autofree char *block = g_malloc(BLOCK_BYTES);
-    log->format = WY_PROMETHEUS;
-    for (gssize count; (count = wy_bytes_read(bytes, block, BLOCK_BYTES, error));)
+    in.log->format = WY_PROMETHEUS;
+    in.log->uses = WY_USES_POWER | WY_USES_DEVICE;
+    for (gssize count; (count = wy_bytes_read(input->opened, block, BLOCK_BYTES, error));)
         if (count < 0 || !take_text(&in, block, (size_t)count, error))
             return false;
-    if (!check_envelope(&in, error))
+    if (strspn(envelope->str, " \t\r\n") < envelope->len && !take_envelope(&in, error))
         return false;
-    if (in.has_instants || !log->columns) {
-        g_free(log->columns);
-        log->columns = g_strdup(in.has_instants ? INSTANT_METRIC : "the query's result, as watts");
-    }
-    log->holds_means = g_str_equal(log->columns, MEAN_METRIC);
-    for (guint i = 0; i < gpus->len; i++)
-        if (!put_gpu(log, gpus->pdata[i], error))
-            return false;
-    return true;
+    return wy_metrics_check(metrics, error);
 }

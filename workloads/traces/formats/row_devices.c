@@ -1,24 +1,13 @@
 #include "workloads/traces/formats/row_devices.h"
 
-#include <math.h>
 #include <string.h>
 
 #include "core/units.h"
-#include "workloads/traces/gaps.h"
-
-/* nvidia-smi reads its GPUs one after another and then sleeps, so their rows come in bursts. A pause is so many times
- * longer than the shorter gaps, and the pauses of a file in bursts take at least this share of its time. */
-#define PAUSE_FACTOR 3
-#define LEAST_PAUSED_SHARE 0.25
-enum { LARGEST_BURST = 20 };
-/* Where the times do not show it, the readings of N GPUs still do: most are far nearer to the one N rows before than
- * to the last. One GPU's noise does that in 3 rows of 10. */
-#define LEAST_RECURRING_SHARE 0.6
-enum { FEWEST_COMPARED = 40 };
+#include "workloads/traces/formats/turns.h"
 
 typedef struct {
-    int first_device;
     int64_t round;
+    int numbers[]; /* of its device in each power column */
 } labelled;
 
 struct wy_row_devices {
@@ -30,15 +19,12 @@ struct wy_row_devices {
     bool are_gpus;
     GHashTable *by_label;
     GString *label;
-    labelled *only; /* where all rows have one */
+    labelled *present;
     int64_t rows, round;
 
     /* For nvidia-smi rows without an index: */
     int gpus_in_turn; /* how many GPUs take turns; 0 in any other table */
-    wy_histogram *gaps;
-    int64_t last_us;
-    double recent_w[LARGEST_BURST];         /* the latest first */
-    int64_t recurrences[LARGEST_BURST + 1]; /* rows that are near the one so many before */
+    wy_turns *turns;
 };
 
 static bool names_host(const char *name)
@@ -65,14 +51,16 @@ static GArray *guess_labels(wy_table *table, const wy_columns *columns)
 {
     GArray *labels = g_array_new(FALSE, FALSE, sizeof(int));
     const char *const *names = wy_table_names(table);
-    bool has_host = false, has_device = false;
+    bool has_host = false, has_device = false, has_cpus = false;
+    for (guint i = 0; i < columns->powers->len; i++)
+        has_cpus |= g_array_index(columns->powers, wy_power_column, i).part == WY_CPU_PART;
+    if (columns->format == WY_DCGMI) /* Entity and ID */
+        return g_array_append_vals(labels, (int[]){0, 1} + !has_cpus, 1 + has_cpus);
     for (int i = 0; names[i]; i++) {
         bool *has = names_host(names[i]) ? &has_host : &has_device;
         bool fits = has == &has_host || names_gpu(names[i]) || wy_heading_is(names[i], WY_NAMES("device", "deviceid"));
-        if (columns->format == WY_DCGMI)
-            fits = i == 1;
         if (fits && !*has && !*wy_heading_split(names[i]).unit && !is_read(columns, i) &&
-            (columns->format != WY_PLAIN_TABLE || wy_table_has_labels(table, i))) {
+            ((columns->format != WY_PLAIN_TABLE && columns->format != WY_WANDB) || wy_table_has_labels(table, i))) {
             g_array_append_val(labels, i);
             *has = true;
         }
@@ -94,8 +82,7 @@ static bool set_gpus_in_turn(wy_row_devices *devices, GError **error)
             "the rows have no index, and %d GPUs cannot be shared among %d files; %s counts those of the whole job",
             spec->gpus, files, wy_setting(spec->lead, "gpus").text);
     devices->gpus_in_turn = MAX(spec->gpus / files, 1);
-    devices->gaps = g_new0(wy_histogram, 1);
-    devices->log->is_assumed_one_gpu = !spec->gpus;
+    devices->turns = devices->columns->time == WY_NO_COLUMN ? NULL : g_new0(wy_turns, 1);
     return true;
 }
 
@@ -132,7 +119,7 @@ void wy_row_devices_free(wy_row_devices *devices)
     g_clear_pointer(&devices->labels, g_array_unref);
     g_hash_table_unref(devices->by_label);
     g_string_free(devices->label, TRUE);
-    g_free(devices->gaps);
+    g_free(devices->turns);
     g_free(devices);
 }
 
@@ -152,26 +139,28 @@ static wy_device device_of(const wy_row_devices *devices, const wy_power_column 
     return device;
 }
 
-static labelled *add_label(wy_row_devices *devices, GError **error)
+bool wy_row_devices_add(wy_row_devices *devices, guint power, GError **error)
 {
-    const GArray *powers = devices->columns->powers;
-    int number = 0;
-    for (guint i = 0; i < powers->len && number >= 0; i++) {
-        const wy_power_column *power = &g_array_index(powers, wy_power_column, i);
-        const char *heading = wy_table_names(devices->table)[power->column];
-        g_autofree char *name = g_strconcat(heading, devices->label->len ? " of" : "", devices->label->str, NULL);
-        g_autofree char *prefix = power->host_length ? g_strndup(heading, (gsize)power->host_length) : NULL;
-        wy_device device = device_of(devices, power);
-        device.name = name;
-        device.host = devices->host == WY_NO_COLUMN ? prefix : wy_table_text(devices->table, devices->host);
-        number = wy_power_log_add_device(devices->log, device, error);
-    }
-    if (number < 0)
-        return wy_fail_in_row(error, devices->table);
-    labelled *added = g_new(labelled, 1);
-    *added = (labelled){number + 1 - (int)powers->len, -1};
+    const wy_power_column *column = &g_array_index(devices->columns->powers, wy_power_column, power);
+    const char *heading = wy_table_names(devices->table)[column->column];
+    g_autofree char *name = g_strconcat(heading, devices->label->len ? " of" : "", devices->label->str, NULL);
+    g_autofree char *host =
+        column->host_length ? g_strndup(heading + column->host_at, (gsize)column->host_length) : NULL;
+    wy_device device = device_of(devices, column);
+    device.name = name;
+    device.host = devices->host == WY_NO_COLUMN ? host : wy_table_text(devices->table, devices->host);
+    devices->present->numbers[power] = wy_power_log_add_device(devices->log, device, error);
+    return devices->present->numbers[power] >= 0 || wy_fail_in_row(error, devices->table);
+}
+
+static labelled *add_label(wy_row_devices *devices)
+{
+    guint count = devices->columns->powers->len;
+    labelled *added = g_malloc(sizeof *added + count * sizeof *added->numbers);
+    added->round = -1;
+    for (guint i = 0; i < count; i++)
+        added->numbers[i] = -1;
     g_hash_table_insert(devices->by_label, g_strdup(devices->label->str), added);
-    devices->only = devices->label->len ? NULL : added;
     return added;
 }
 
@@ -190,68 +179,28 @@ static labelled *find_label(wy_row_devices *devices, GError **error)
     if (devices->gpus_in_turn > 1)
         g_string_append_printf(devices->label, " GPU %d", (int)(devices->rows % devices->gpus_in_turn));
     labelled *known = g_hash_table_lookup(devices->by_label, devices->label->str);
-    return known ? known : add_label(devices, error);
+    return known ? known : add_label(devices);
 }
 
-int wy_row_devices_next(wy_row_devices *devices, int64_t *round, GError **error)
+const int *wy_row_devices_next(wy_row_devices *devices, int64_t *round, GError **error)
 {
-    labelled *found = devices->only ? devices->only : find_label(devices, error);
-    if (!found)
-        return -1;
+    if (!devices->present || devices->label->len)
+        devices->present = find_label(devices, error);
+    if (!devices->present)
+        return NULL;
     devices->rows++;
-    devices->round += found->round == devices->round;
-    *round = found->round = devices->round;
-    return found->first_device;
+    devices->round += devices->present->round == devices->round;
+    *round = devices->present->round = devices->round;
+    return devices->present->numbers;
 }
 
 void wy_row_devices_note(wy_row_devices *devices, int64_t time_us, double power_w)
 {
-    if (devices->gaps && devices->rows > 1)
-        wy_gaps_add(devices->gaps, MAX(time_us - devices->last_us, 0));
-    devices->last_us = time_us;
-    if (!devices->log->is_assumed_one_gpu)
-        return;
-    double near_w = fabs(power_w - devices->recent_w[0]) / 2;
-    for (int back = (int)MIN(devices->rows - 1, LARGEST_BURST); back >= 2; back--)
-        devices->recurrences[back] += fabs(power_w - devices->recent_w[back - 1]) < near_w;
-    memmove(devices->recent_w + 1, devices->recent_w, (LARGEST_BURST - 1) * sizeof power_w);
-    devices->recent_w[0] = power_w;
-}
-
-static bool check_recurrences(const wy_row_devices *devices, GError **error)
-{
-    int gpus_in_turn = 0;
-    double most = 0;
-    for (int back = 2; back <= LARGEST_BURST && devices->rows - back >= FEWEST_COMPARED; back++) {
-        /* Multiples of N recur as well as N does, so a longer round must do clearly better. */
-        double share = (double)devices->recurrences[back] / (double)(devices->rows - back);
-        if (share >= LEAST_RECURRING_SHARE && share > most * 1.1) {
-            gpus_in_turn = back;
-            most = share;
-        }
-    }
-    return !gpus_in_turn ||
-           wy_fail(error,
-                   "%s: the rows have no index and their readings recur every %d rows, as those of %d GPUs "
-                   "do; set %s to the GPUs of the whole job, even if that is 1, or add index to --query-gpu",
-                   devices->log->name, gpus_in_turn, gpus_in_turn,
-                   wy_setting(devices->columns->spec->lead, "gpus").text);
+    if (devices->turns)
+        wy_turns_note(devices->turns, time_us, power_w);
 }
 
 bool wy_row_devices_check(const wy_row_devices *devices, GError **error)
 {
-    const wy_trace_file *spec = devices->columns->spec;
-    if (!devices->gaps || devices->columns->time == WY_NO_COLUMN)
-        return true;
-    wy_gap_total pauses = wy_gaps_above(devices->gaps, PAUSE_FACTOR * wy_histogram_quantile(devices->gaps, 0.4));
-    int burst = (int)fmin(round((double)devices->rows / (pauses.count + 1)), LARGEST_BURST + 1);
-    bool has_bursts = pauses.count >= 2 && burst >= 2 && burst <= LARGEST_BURST &&
-                      pauses.sum_us >= LEAST_PAUSED_SHARE * wy_gaps_above(devices->gaps, 0).sum_us;
-    if (!has_bursts || burst == devices->gpus_in_turn || spec->gpus == 1)
-        return check_recurrences(devices, error);
-    return wy_fail(
-        error,
-        "%s: the rows have no index and come in bursts of %d, as those of %d GPUs do; set %s to the GPUs of the "
-        "whole job, or add index to --query-gpu",
-        devices->log->name, burst, burst, wy_setting(spec->lead, "gpus").text);
+    return !devices->turns || wy_turns_check(devices->turns, devices->gpus_in_turn, devices->log, error);
 }

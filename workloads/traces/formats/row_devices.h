@@ -11,9 +11,11 @@ wy_row_devices *wy_row_devices_new(wy_table *table, const wy_columns *columns, w
 void wy_row_devices_free(wy_row_devices *devices);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(wy_row_devices, wy_row_devices_free)
 
-/* Returns the log's number for the device in the current row's first power column, or -1 on failure. Further power
- * columns have the next numbers. `*round` counts from 0, and goes up whenever a label comes again. */
-int wy_row_devices_next(wy_row_devices *devices, int64_t *round, GError **error);
+/* Returns the log's number for the current row's device in each power column, or NULL on failure. A number is -1 until
+ * wy_row_devices_add has set it. `*round` counts from 0, and goes up whenever a label comes again. */
+const int *wy_row_devices_next(wy_row_devices *devices, int64_t *round, GError **error);
+/* Adds that row's device in one of the power columns to the log. */
+bool wy_row_devices_add(wy_row_devices *devices, guint power, GError **error);
 /* Notes the time of that row and its power, which is NAN if it is missing. */
 void wy_row_devices_note(wy_row_devices *devices, int64_t time_us, double power_w);
 

@@ -224,8 +224,8 @@ static bool take_runs(archive_reader *reader, GError **error)
             return false;
     if (!reader->taken)
         return wy_fail(error,
-                       "%s holds no run in the layout of the published archive, under 00_raw_datasets/; unpack any "
-                       "other zip file, and name its logs",
+                       "%s holds no run in the layout of the published archive, under 00_raw_datasets/; for a "
+                       "workbook or the zip file of one recording, give --name",
                        reader->import->path);
     g_autofree char *defects = wy_defect_text(reader->import->defects);
     if (defects)

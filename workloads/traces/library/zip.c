@@ -82,3 +82,18 @@ bool wy_zip_walk(const char *path, bool (*visit)(void *data, const char *member,
     }
     return true;
 }
+
+static bool seek_raw_folder(void *is_found, const char *member, G_GNUC_UNUSED const wy_input *input,
+                            G_GNUC_UNUSED GError **error)
+{
+    *(bool *)is_found = strstr(member, "00_raw_datasets/");
+    return !*(bool *)is_found;
+}
+
+bool wy_is_published_archive(const char *path)
+{
+    bool is_found = false;
+    if (wy_is_zip(path))
+        wy_zip_walk(path, seek_raw_folder, &is_found, NULL, NULL, NULL);
+    return is_found;
+}

@@ -18,10 +18,7 @@ set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
-find_package(PkgConfig REQUIRED)
-find_package(OpenMP REQUIRED COMPONENTS C)
-find_package(HDF5 REQUIRED COMPONENTS C HL)
-pkg_check_modules(LIBS REQUIRED IMPORTED_TARGET glib-2.0>=2.68 gsl yaml-0.1 jansson libarchive nettle)
+include(cmake/libraries.cmake)
 
 # A fused multiply-add rounds differently, and results must not depend on the processor.
 add_compile_options(-ffp-contract=off -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
@@ -76,7 +73,11 @@ target_include_directories(libwattyear INTERFACE $<BUILD_INTERFACE:${PROJECT_SOU
 target_link_libraries(libwattyear PRIVATE ${dependencies})
 target_link_options(libwattyear PRIVATE LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map)
 
-include(cmake/install.cmake)
+if(SKBUILD)
+  include(cmake/wheel.cmake)
+else()
+  include(cmake/install.cmake)
+endif()
 
 if(WATTYEAR_TESTS)
   enable_testing()

@@ -1,6 +1,7 @@
 #include "readers/table/packed.h"
 
 #include "core/buffer.h"
+#include "core/names.h"
 #include "readers/excerpt.h"
 #include "readers/table/xlsx/sheet.h"
 
@@ -9,6 +10,8 @@ enum { BLOCK_BYTES = 1 << 16 };
 #define BESIDE_A_TABLE "^$|(^|/)(__MACOSX/|\\.|~\\$|(read.?me|licen[cs]e)[^/]*$)|\\.(pdf|md|html?|docx?|png|jpe?g)$"
 /* And beside an EPW file. */
 #define BESIDE_WEATHER "\\.(ddy|stat|clm|wea|rain|pvsyst)$"
+#define SHEET_OF_NOTES "^\\s*(read.?me|notes?|about|info(rmation)?|cover|contents|instructions|legend|disclaimer)\\s*$"
+#define WORKBOOK "\\.xls[xm]$"
 
 struct wy_packed {
     wy_zip *zip;
@@ -48,7 +51,7 @@ static int choose_member(const wy_zip *zip, wy_selection *selection, GError **er
         (void)wy_fail(error, "%s is a zip file that holds no table; check that it is the right file", wy_zip_name(zip));
         return -1;
     }
-    if (count > 1 || (selection->sheet && !g_regex_match_simple("\\.xls[xm]$", *tables, G_REGEX_CASELESS, 0))) {
+    if (count > 1 || (selection->sheet && !wy_fits(WORKBOOK, *tables))) {
         index = wy_selection_find_sheet(selection, wy_zip_name(zip), "file", tables, error);
         selection->sheet = NULL;
     }
@@ -58,10 +61,53 @@ static int choose_member(const wy_zip *zip, wy_selection *selection, GError **er
     return -1;
 }
 
-static bool open_sheet(wy_packed *packed, const wy_selection *selection, GError **error)
+/* The names of the sheets that hold anything; unless `are_all`, only those in view. */
+static GStrv filled_sheets(const wy_xlsx_book *book, bool are_all, GError **error)
 {
-    packed->book = wy_xlsx_book_read(packed->zip, error);
-    packed->sheet = packed->book ? wy_xlsx_sheet_open(packed->book, selection, error) : NULL;
+    g_autoptr(GStrvBuilder) names = g_strv_builder_new();
+    for (guint i = 0; i < book->tabs->len; i++) {
+        const wy_xlsx_tab *tab = &g_array_index(book->tabs, wy_xlsx_tab, i);
+        bool is_filled = false;
+        if ((are_all || !tab->is_hidden) && !wy_xlsx_sheet_is_filled(book, tab, &is_filled, error))
+            return NULL;
+        if (is_filled)
+            g_strv_builder_add(names, tab->name);
+    }
+    return g_strv_builder_end(names);
+}
+
+/* The name of the one sheet that holds a table. The caller frees it. */
+static char *only_sheet(const wy_xlsx_book *book, const wy_selection *selection, GError **error)
+{
+    g_auto(GStrv) filled = filled_sheets(book, false, error);
+    if (!filled)
+        return NULL;
+    if (!*filled)
+        return wy_fail(error, "%s has no sheet in view that holds anything; check that it is the right file",
+                       wy_zip_name(book->zip));
+    int count = 0, found = 0;
+    for (int i = 0; filled[i]; i++)
+        if (!wy_fits(SHEET_OF_NOTES, filled[i])) {
+            count++;
+            found = i;
+        }
+    if (count != 1 && filled[1])
+        found = wy_selection_find_sheet(selection, wy_zip_name(book->zip), "sheet", (const char **)filled, error);
+    return found < 0 ? NULL : g_strdup(filled[found]);
+}
+
+static bool open_sheet(wy_packed *packed, wy_selection selection, GError **error)
+{
+    const wy_xlsx_book *book = packed->book = wy_xlsx_book_read(packed->zip, error);
+    g_autofree char *only = book && !selection.sheet ? only_sheet(book, &selection, error) : NULL;
+    selection.sheet = selection.sheet ? selection.sheet : only;
+    if (!book || !selection.sheet)
+        return false;
+    g_autofree const char **names = g_new0(const char *, book->tabs->len + 1);
+    for (guint i = 0; i < book->tabs->len; i++)
+        names[i] = g_array_index(book->tabs, wy_xlsx_tab, i).name;
+    int index = wy_selection_find_sheet(&selection, wy_zip_name(book->zip), "sheet", names, error);
+    packed->sheet = index < 0 ? NULL : wy_xlsx_sheet_open(book, &g_array_index(book->tabs, wy_xlsx_tab, index), error);
     return packed->sheet;
 }
 
@@ -75,14 +121,14 @@ static bool open_member(wy_packed *packed, wy_selection selection, int64_t store
     if (member < 0 || !wy_zip_seek(zip, member, error))
         return false;
     const char *path = wy_zip_members(zip)[member];
-    if (g_regex_match_simple("\\.(zip|gz|xls|ods|parquet)$", path, G_REGEX_CASELESS, 0))
+    if (wy_fits("\\.(zip|gz|xls|ods|parquet)$", path))
         return wy_fail(error, "%s holds \"%s\", which is no text; unpack it first", wy_zip_name(zip),
                        wy_excerpt_of(path).text);
-    if (!g_regex_match_simple("\\.xls[xm]$", path, G_REGEX_CASELESS, 0))
+    if (!wy_fits(WORKBOOK, path))
         return true;
     packed->zip = read_zip(wy_zip_name(zip), wy_zip_read, zip, &stored, error);
     wy_zip_free(zip);
-    return packed->zip && open_sheet(packed, &selection, error);
+    return packed->zip && open_sheet(packed, selection, error);
 }
 
 wy_packed *wy_packed_open(const char *name, wy_read_function *read, void *data, const wy_selection *selection,
@@ -93,8 +139,8 @@ wy_packed *wy_packed_open(const char *name, wy_read_function *read, void *data, 
     packed->zip = read_zip(name, read, data, &stored, error);
     if (!packed->zip)
         return NULL;
-    bool is_open =
-        wy_is_xlsx(packed->zip) ? open_sheet(packed, selection, error) : open_member(packed, *selection, stored, error);
+    bool is_open = wy_is_xlsx(packed->zip) ? open_sheet(packed, *selection, error)
+                                           : open_member(packed, *selection, stored, error);
     return is_open ? g_steal_pointer(&packed) : NULL;
 }
 
@@ -125,5 +171,5 @@ GStrv wy_packed_sheet_names(const char *name, wy_read_function *read, void *data
     if (zip && !wy_is_xlsx(zip))
         return wy_fail(error, "%s is no .xlsx workbook; save it as one, or unpack it", name);
     g_autoptr(wy_xlsx_book) book = zip ? wy_xlsx_book_read(zip, error) : NULL;
-    return book ? wy_xlsx_filled_sheets(book, true, error) : NULL;
+    return book ? filled_sheets(book, true, error) : NULL;
 }

@@ -1,5 +1,7 @@
 #include "readers/table/where.h"
 
+#include <string.h>
+
 #include "core/names.h"
 #include "readers/excerpt.h"
 
@@ -50,11 +52,31 @@ static const char *wanted(const wy_where *where, size_t condition, size_t index)
     return index ? NULL : values->kind == WY_SCALAR ? values->text : "";
 }
 
+/* Without what typing adds: letter case, the several ways to spell one character, and a closing full stop. */
+static char *plain_form(const char *text)
+{
+    g_autofree char *valid = g_utf8_make_valid(text, -1), *folded = g_utf8_casefold(valid, -1);
+    char *plain = g_utf8_normalize(folded, -1, G_NORMALIZE_NFKC);
+    if (g_str_has_suffix(plain, "."))
+        plain[strlen(plain) - 1] = '\0';
+    return plain;
+}
+
+static bool is_same(const char *cell, const char *value)
+{
+    if (!g_ascii_strcasecmp(cell, value))
+        return true;
+    if (g_str_is_ascii(cell) && (!*cell || cell[strlen(cell) - 1] != '.'))
+        return false;
+    g_autofree char *one = plain_form(cell), *other = plain_form(value);
+    return g_str_equal(one, other);
+}
+
 static bool passes(const wy_where *where, size_t condition, const char *cell)
 {
     const char *value;
     for (size_t i = 0; (value = wanted(where, condition, i)); i++)
-        if (!g_ascii_strcasecmp(cell, value))
+        if (is_same(cell, value))
             return true;
     return false;
 }

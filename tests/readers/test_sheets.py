@@ -112,13 +112,13 @@ def test_a_formula_that_was_never_worked_out_is_no_zero(bill):
 
 
 def test_several_sheets_are_refused_with_their_names(bill):
-    data = workbook(Notes=[["Hello"]], Empty=[], Load=LOAD)
-    assert 'holds several sheets; set --sheet to one of "Notes", "Load"' in bill(data, status=2)
+    data = workbook(Plan=[["Hello"]], Empty=[], Load=LOAD)
+    assert 'holds several sheets; set --sheet to one of "Plan", "Load"' in bill(data, status=2)
 
 
-def test_empty_and_hidden_sheets_are_passed_over(bill):
+def test_empty_and_hidden_sheets_and_notes_are_passed_over(bill):
     hide = lambda book: setattr(book["Lists"], "sheet_state", "hidden")  # noqa: E731
-    assert bill(workbook(change=hide, Empty=[], Lists=[["a"]], Load=LOAD)) == RIGHT
+    assert bill(workbook(change=hide, Empty=[], Lists=[["a"]], ReadMe=[["Hello"]], Load=LOAD)) == RIGHT
 
 
 def test_a_zip_file_gives_its_one_table(bill):
@@ -178,3 +178,9 @@ def test_where_keeps_the_rows_that_have_every_value(bill):
 )
 def test_where_says_what_there_is_to_choose_from(bill, conditions, words):
     assert words in bill(workbook(METERS), *(f"--where={each}" for each in conditions), status=2)
+
+
+def test_where_takes_a_label_however_it_was_typed(bill):
+    labels = ["Zürich", "ZÜRICH", "Zu\u0308rich", "Zürich.", "Zurich"]
+    rows = "".join(f"{START + timedelta(hours=hour)},{label},250\n" for hour, label in enumerate(labels))
+    assert bill("time,site,kW\n" + rows, "--where", "site=zürich") == RIGHT

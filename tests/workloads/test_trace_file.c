@@ -159,6 +159,7 @@ TEST(the_measured_llama_run_takes_22_04_kwh_at_a_gpu_duty_of_0_762)
     wy_trace_file spec = {.name = "llama",
                           .files = WY_NAMES(reference_file("traces/nlr/llama2_lora_16node_0p2s.csv")),
                           .nodes = 16,
+                          .source = WY_FILE_KEYS(),
                           .power = WY_NAMES("total_W"),
                           .gpu_power = WY_NAMES("gpu_sum_W"),
                           .boundary = WY_GPU_CPU};

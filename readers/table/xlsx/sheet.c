@@ -187,40 +187,16 @@ static wy_xlsx_sheet *open_tab(const wy_xlsx_book *book, const wy_xlsx_tab *tab,
     return sheet->part ? g_steal_pointer(&sheet) : NULL;
 }
 
-GStrv wy_xlsx_filled_sheets(const wy_xlsx_book *book, bool with_hidden, GError **error)
+bool wy_xlsx_sheet_is_filled(const wy_xlsx_book *book, const wy_xlsx_tab *tab, bool *is_filled, GError **error)
 {
-    g_autoptr(GStrvBuilder) names = g_strv_builder_new();
-    for (guint i = 0; i < book->tabs->len; i++) {
-        const wy_xlsx_tab *tab = &g_array_index(book->tabs, wy_xlsx_tab, i);
-        if (tab->is_hidden && !with_hidden)
-            continue;
-        g_autoptr(wy_xlsx_sheet) sheet = open_tab(book, tab, NULL, error);
-        gssize count = sheet ? wy_xlsx_sheet_read(sheet, &(char){0}, 1, error) : -1;
-        if (count < 0)
-            return NULL;
-        if (count)
-            g_strv_builder_add(names, tab->name);
-    }
-    return g_strv_builder_end(names);
+    g_autoptr(wy_xlsx_sheet) sheet = open_tab(book, tab, NULL, error);
+    gssize count = sheet ? wy_xlsx_sheet_read(sheet, &(char){0}, 1, error) : -1;
+    *is_filled = count > 0;
+    return count >= 0;
 }
 
-wy_xlsx_sheet *wy_xlsx_sheet_open(const wy_xlsx_book *book, const wy_selection *selection, GError **error)
+wy_xlsx_sheet *wy_xlsx_sheet_open(const wy_xlsx_book *book, const wy_xlsx_tab *tab, GError **error)
 {
-    const char *name = wy_zip_name(book->zip);
-    g_autofree const char **all = g_new0(const char *, book->tabs->len + 1);
-    for (guint i = 0; i < book->tabs->len; i++)
-        all[i] = g_array_index(book->tabs, wy_xlsx_tab, i).name;
-    g_auto(GStrv) filled = selection->sheet ? NULL : wy_xlsx_filled_sheets(book, false, error);
-    if (!selection->sheet && !filled)
-        return NULL;
-    if (!*all || (filled && !*filled))
-        return wy_fail(error, "%s has no sheet in view that holds anything; check that it is the right file", name);
-    if (filled && filled[1] && wy_selection_find_sheet(selection, name, "sheet", (const char **)filled, error) < 0)
-        return NULL;
-    int index = wy_selection_find_sheet(filled ? &(wy_selection){*filled} : selection, name, "sheet", all, error);
-    if (index < 0)
-        return NULL;
-    const wy_xlsx_tab *tab = &g_array_index(book->tabs, wy_xlsx_tab, index);
     GHashTable *merges = wy_xlsx_merges_read(book->zip, tab->path, error);
     return merges ? open_tab(book, tab, merges, error) : NULL;
 }

@@ -2,6 +2,7 @@
 
 import json
 from datetime import datetime, time, timedelta
+from functools import partial
 
 import pytest
 
@@ -14,7 +15,7 @@ from support.sheets import workbook
 @pytest.mark.parametrize("options", ["", "D", "T", "DT"])
 def test_nvidia_smi_dmon_has_a_row_for_each_gpu(wattyear, write, options, separator):
     flags = [] if "T" in options else ["--interval", "1s"]
-    found = info(wattyear, write("f", dmon(options, separator)), *flags)
+    found = info(wattyear, write("f", "Run 7\n" + dmon(options, separator)), *flags)
     assert (found["format"], found["gpus"], found["duration_s"], found["mean_w"]) == ("nvidia-smi dmon", 2, 12, 900)
 
 
@@ -61,7 +62,9 @@ def test_a_count_that_the_bursts_contradict_is_refused(wattyear, write, gpus):
 
 
 @pytest.mark.parametrize(
-    "save", [as_csv, json.dumps, lambda rows: "\n".join(map(json.dumps, rows))], ids=["csv", "json", "json lines"]
+    "save",
+    [as_csv, partial(json.dumps, indent=1), lambda rows: "\n".join(map(json.dumps, rows))],
+    ids=["csv", "json", "json lines"],
 )
 def test_the_events_of_weights_and_biases_give_each_gpu_once(wattyear, write, save):
     found = info(wattyear, write("f", save(list(events()))))
@@ -101,7 +104,7 @@ def test_mlperf_s_last_reading_holds_only_until_the_measurement_stops(wattyear, 
 
 
 def test_the_power_analyser_s_total_is_read_and_its_negative_marks_are_missing(wattyear, write):
-    found = info(wattyear, write("f", analyser("2000.5", "-1.000000", "3000", "-2", "9")))
+    found = info(wattyear, write("f", "Test 7\n" + analyser("2000.5", "-1.000000", "3000", "-2", "9")))
     assert (joules(found), found["dirty"]["missing"]) == (pytest.approx(10001), 2)
 
 
@@ -176,7 +179,7 @@ def test_a_unit_that_contradicts_the_file_wins_with_a_warning(wattyear, write, t
         (mllog(*READINGS).replace(" 6000", " 60 00"), [], "f:2: what follows :::MLLOG is not JSON"),
         ('{"_timestamp": 1, "loss": 2}\n', [], "has no system.gpu.N.powerWatts"),
         ("t,host,gpu,watts\n0,a,0,1\n1,a,0,1\n2,b,0,1\n3,b,0,1\n", [], "one device under two names, set --device"),
-        ("t,power\n0,2 W\n1,2 kW\n", ["--unit", "W"], "another unit than the cells before it; remove --unit"),
+        ("t,power\n0,2 kW\n1,2 W\n", ["--unit", "W"], "another unit than the cells before it; remove --unit"),
     ],
     ids=range(7),
 )

@@ -63,7 +63,8 @@ static GArray *find_first(const char *const *names, const char *const *forms)
 static GArray *guess_time(const wy_columns *columns, const char *const *names)
 {
     GArray *found = columns->format == WY_WANDB
-                        ? find_first(names, WY_NAMES("_timestamp", "_runtime", "Wall Time", "Relative Time*"))
+                        ? find_first(names, WY_NAMES("_timestamp", "_runtime", "Wall Time", "Relative Time (Process)",
+                                                     "Relative Time (Wall)"))
                         : NULL;
     return found ? found : wy_columns_select(names, wy_is_time_heading, NULL);
 }

@@ -4,6 +4,7 @@
 
 #include "workloads/traces/formats/readers.h"
 
+#define ANALYSER_ROW "^\"?Time\"?[,;\t] *\"?\\d[^,;\t]*(,\\d+)?\"?[,;\t] *\"?Watts\\b"
 #define DMON_HEADER "(?i)^#[ \t]*(Date[ \t,]+)?(Time[ \t,]+)?gpu[ \t,](.*\\bpwr\\b.*|.*(?=\\R+#.*\\bIdx\\b))"
 
 /* The first line of `head` that matches, or NULL. The caller frees it. */
@@ -33,8 +34,9 @@ static bool read_by_format(wy_kept *kept, const wy_input *input, const char *hea
                                                           : wy_read_prometheus(kept, input, head, error);
     if (strstr(head, ":::MLLOG"))
         return wy_read_mllog(kept, input, error);
-    if (has_line(head, "^\"?Time\"?[,;\t] *\"?\\d[^,;\t]*([,.]\\d+)?\"?[,;\t] *\"?Watts\\b"))
-        return wy_read_analyser_log(kept, input, error);
+    g_autofree char *analyser = find_line(head, ANALYSER_ROW);
+    if (analyser)
+        return wy_read_analyser_log(kept, input, *strpbrk(analyser, ",;\t"), error);
     if (has_line(head, "^(# (HELP|TYPE) DCGM_FI_|DCGM_FI_\\w+\\{)"))
         return wy_fail_single_instant(log, error);
     g_autofree char *dcgmi = find_line(head, "^# *Entity[ \t].*"), *dmon = find_line(head, DMON_HEADER);

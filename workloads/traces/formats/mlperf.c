@@ -115,14 +115,14 @@ static bool read_analyser_row(wy_kept *kept, wy_table *table, wy_times *times, d
            wy_kept_add(kept, series, moment.utc_us, power_w < 0 ? NAN : power_w * unit_w, error);
 }
 
-bool wy_read_analyser_log(wy_kept *kept, const wy_input *input, GError **error)
+bool wy_read_analyser_log(wy_kept *kept, const wy_input *input, char separator, GError **error)
 {
     wy_power_log *log = wy_kept_log(kept);
     double unit_w = begin(log);
     log->uses = WY_USES_DATES;
     wy_table_spec spec = {
         *input, .header = WY_NAMES("1", "Time", "3", "Watts", "5", "Volts", "7", "Amps", "9", "PF", "11", "Mark"),
-        .is_ragged = true};
+        .separator = separator, .is_ragged = true};
     g_autoptr(wy_table) table = wy_table_open(&spec, error);
     if (!table)
         return false;

@@ -8,7 +8,7 @@
 typedef struct rewriter {
     void (*rewrite)(const struct rewriter *how, const char *line, GString *row);
     const char *header_line;
-    bool joins_date;
+    bool joins_date, is_below_header;
     wy_lines *lines;
     GString *row;
     size_t delivered;
@@ -23,7 +23,9 @@ static gssize read_rewritten(void *data, char *buffer, size_t most, GError **err
             return wy_lines_sha256(how->lines) ? 0 : -1;
         how->delivered = 0;
         g_string_truncate(how->row, 0);
-        if (line[strspn(line, " \t")] != '#')
+        bool is_header = line[strspn(line, " \t")] == '#';
+        how->is_below_header |= is_header;
+        if (how->is_below_header && !is_header)
             how->rewrite(how, line, how->row);
         if (!wy_lines_unended(how->lines))
             g_string_append_c(how->row, '\n');

@@ -13,7 +13,7 @@ bool wy_read_dmon(wy_power_log *log, const wy_input *input, const char *header_l
 
 /* MLPerf's logs of training, and its power analyser's of inference. */
 bool wy_read_mllog(wy_kept *kept, const wy_input *input, GError **error);
-bool wy_read_analyser_log(wy_kept *kept, const wy_input *input, GError **error);
+bool wy_read_analyser_log(wy_kept *kept, const wy_input *input, char separator, GError **error);
 
 /* The system metrics of Weights & Biases, as JSON. */
 bool wy_read_wandb_events(wy_kept *kept, const wy_input *input, GError **error);

@@ -19,7 +19,8 @@ typedef struct {
     wy_row_devices *devices;
     int width;
     int64_t rows;
-    double cell_unit_w; /* the first that a cell had, while the spec has a unit too; or 0 */
+    double stated_unit_w,
+        first_unit_w;   /* the spec's and the first cell's; 0 until that is read, or without the former */
     size_t last_length; /* of the last cell of the row before */
 } row_reader;
 
@@ -35,15 +36,20 @@ static bool is_missing(const row_reader *reader, int column)
     return wy_table_is_missing(reader->table, column) || (*cell == '[' && g_ascii_isalpha(cell[1]));
 }
 
-/* The spec's unit wins over that of the cells, unless they differ among themselves. */
-static bool override_unit(row_reader *reader, int column, double *unit_w, GError **error)
+/* The spec's unit is that of bare numbers. If even the first cell has another, it overrules the cells, which must then
+ * all have that one. `*unit_w` is the cell's own, or NAN. */
+static bool apply_stated_unit(row_reader *reader, int column, double *unit_w, GError **error)
 {
-    if (!reader->cell_unit_w)
-        wy_power_log_unit_w(reader->log, reader->cell_unit_w = *unit_w);
-    if (*unit_w != reader->cell_unit_w)
+    if (!reader->stated_unit_w) {
+        reader->stated_unit_w = wy_power_log_unit_w(reader->log, *unit_w);
+        reader->first_unit_w = isnan(*unit_w) ? reader->stated_unit_w : *unit_w;
+    }
+    if (reader->first_unit_w == reader->stated_unit_w)
+        return true;
+    if (*unit_w != reader->first_unit_w)
         return wy_fail_cell(error, reader->table, column, "has another unit than the cells before it; remove %s",
                             wy_setting(reader->log->spec->lead, "unit").text);
-    *unit_w = wy_power_unit_w(reader->log->spec->unit);
+    *unit_w = reader->stated_unit_w;
     return true;
 }
 
@@ -57,17 +63,17 @@ static bool read_power(row_reader *reader, const wy_power_column *power, double 
         return true;
     if (!wy_table_quantity(table, column, power_w, &unit, error))
         return false;
-    double unit_w = *unit ? wy_power_unit_w(unit) : power->unit_w;
+    double unit_w = *unit ? wy_power_unit_w(unit) : NAN;
     if (isnan(unit_w) && *unit)
         return wy_fail_cell(error, table, column,
                             "is not a number, with or without W, mW, kW or MW; fix the cell or remove the row");
+    if (reader->log->spec->unit && power->part != WY_GPU_SHARE && !apply_stated_unit(reader, column, &unit_w, error))
+        return false;
+    unit_w = isnan(unit_w) ? power->unit_w : unit_w;
     if (isnan(unit_w))
         return wy_fail_row(error, table, "the unit of column \"%s\" is not clear; set %s to W, mW, kW or MW",
                            wy_excerpt_of(wy_table_names(table)[column]).text,
                            wy_setting(reader->log->spec->lead, "unit").text);
-    if (*unit && reader->log->spec->unit && power->part != WY_GPU_SHARE &&
-        !override_unit(reader, column, &unit_w, error))
-        return false;
     *power_w *= unit_w;
     if (reader->columns.format != WY_PLAIN_TABLE)
         return true; /* the log counts what is out of range as a spike */

@@ -1,16 +1,12 @@
 #include "workloads/traces/formats/wandb.h"
 
-#include <inttypes.h>
-#include <jansson.h>
-#include <math.h>
 #include <string.h>
 
-#include "readers/table/lines.h"
+#include "core/names.h"
+#include "readers/table/selection.h"
 #include "workloads/traces/formats/column_sets.h"
-#include "workloads/traces/formats/readers.h"
 
 #define POWER ".powerWatts"
-#define LATEST_S 1e11
 
 static bool follows(const char *name, const char *at, const char *text)
 {
@@ -78,75 +74,4 @@ GArray *wy_wandb_find_power(const char *const *names, const char *const *wanted,
             return g_steal_pointer(&kept);
     }
     return g_steal_pointer(&found);
-}
-
-static bool is_wanted(const wy_trace_file *spec, const char *key, wy_wandb_name name)
-{
-    for (const char *const *pattern = spec->power; pattern && *pattern; pattern++) {
-        g_auto(GStrv) parts = g_strsplit(*pattern, ",", -1);
-        for (char **part = parts; *part; part++)
-            if (name.is_power && g_pattern_match_simple(g_strstrip(*part), key))
-                return true;
-    }
-    return !spec->power && name.is_power && !name.is_of_process;
-}
-
-static bool take_event(wy_kept *kept, json_t *event, double unit_w, GError **error)
-{
-    const wy_power_log *log = wy_kept_log(kept);
-    json_t *time = json_object_get(event, "_timestamp"), *value;
-    time = time ? time : json_object_get(event, "_runtime");
-    const char *key;
-    json_object_foreach(event, key, value)
-    {
-        wy_wandb_name name = wy_wandb_name_of(key);
-        if (!json_is_number(value) || !name.is_power || !is_wanted(log->spec, key, name))
-            continue;
-        if (!json_is_number(time) || fabs(json_number_value(time)) > LATEST_S)
-            return wy_fail(error, "%s: a reading has no _timestamp in seconds; export the run's events again",
-                           log->name);
-        wy_device device = {key, name.label_at ? key + name.label_at : "", WY_GPU_PART, true};
-        wy_kept_series *series =
-            wy_kept_series_of(kept, (wy_series_label){device, .metric = key, .holds_means = true}, error);
-        if (!series || !wy_kept_add(kept, series, llround(json_number_value(time) * WY_MICROSECONDS_PER_SECOND),
-                                    json_number_value(value) * unit_w, error))
-            return false;
-    }
-    return true;
-}
-
-/* A line holds an event, or a list of them. */
-static bool take_line(wy_kept *kept, const wy_lines *lines, const char *line, double unit_w, GError **error)
-{
-    wy_power_log *log = wy_kept_log(kept);
-    g_auto(GStrv) parts = g_strsplit(line, "NaN", -1); /* which Python writes, though JSON lacks it */
-    g_autofree char *text = g_strjoinv("null", parts);
-    json_auto_t *events = json_loads(text, JSON_DECODE_INT_AS_REAL, NULL);
-    if (!events && (!wy_lines_unended(lines) || wy_kept_is_empty(kept)))
-        return wy_fail(error, "%s:%" PRId64 ": this is not JSON; write an event on each line, or save them as CSV",
-                       log->name, wy_lines_number(lines));
-    log->defects[WY_CUT_LINE] += !events;
-    for (size_t i = 0; i < json_array_size(events); i++)
-        if (!take_event(kept, json_array_get(events, i), unit_w, error))
-            return false;
-    return take_event(kept, events, unit_w, error);
-}
-
-bool wy_read_wandb_events(wy_kept *kept, const wy_input *input, GError **error)
-{
-    wy_power_log *log = wy_kept_log(kept);
-    log->format = WY_WANDB;
-    log->uses = WY_USES_POWER;
-    double unit_w = wy_power_log_unit_w(log, 1);
-    g_autoptr(wy_lines) lines =
-        wy_selection_check_no_rows(&input->select, log->name, error) ? wy_lines_open(input, error) : NULL;
-    for (const char *line; lines && (line = wy_lines_next(lines, error));)
-        if (line[strspn(line, " \t")] && !take_line(kept, lines, line, unit_w, error))
-            return false;
-    if (!lines || !wy_lines_sha256(lines))
-        return false;
-    return !wy_kept_is_empty(kept) ||
-           wy_fail(error,
-                   "%s has no %s; export the system metrics of a run on GPUs, with run.history(stream=\"events\")",
-                   log->name, log->spec->power ? *log->spec->power : "system.gpu.N.powerWatts");
 }

@@ -18,6 +18,8 @@ enum { WY_SAW_POINT = 1, WY_SAW_COMMA = 2 };
 struct wy_table {
     char *name;
     wy_lines *lines;
+    const char *(*read_record)(void *reader, wy_lines *lines, int64_t *line, GError **error); /* see wy_table_spec */
+    void *reader;
     char separator; /* 0 until it is known */
     char comment;
     bool has_quoting, is_ragged, may_be_cut, has_ended;

@@ -26,9 +26,23 @@ static const char *join_lines(wy_table *table, const char *line, GError **error)
     return table->joined->str;
 }
 
+static const char *read_outside_record(wy_table *table, GError **error)
+{
+    GError *failure = NULL;
+    const char *record = table->read_record(table->reader, table->lines, &table->line, &failure);
+    table->has_ended = !record && !failure;
+    if (failure && !g_str_has_prefix(failure->message, table->name)) /* as those of the lines do */
+        wy_table_blame(table, WY_NO_COLUMN, &failure);
+    if (failure)
+        g_propagate_error(error, failure);
+    return record;
+}
+
 /* NULL at the end, which sets `has_ended`, and on failure. */
 static const char *read_record(wy_table *table, GError **error)
 {
+    if (table->read_record)
+        return read_outside_record(table, error);
     for (const char *line; (line = wy_lines_next(table->lines, error));) {
         if (!line[strspn(line, " \t")])
             continue;
@@ -137,6 +151,8 @@ wy_table *wy_table_open(const wy_table_spec *spec, GError **error)
     g_autoptr(wy_table) table = g_new(wy_table, 1);
     *table = (wy_table){.name = g_strdup(spec->input.name),
                         .lines = wy_lines_open(&spec->input, error),
+                        .read_record = spec->read_record,
+                        .reader = spec->reader,
                         .separator = spec->separator,
                         .comment = (char)(spec->comment ? spec->comment : '#'),
                         .has_quoting = !spec->has_no_quoting,

@@ -38,6 +38,11 @@ typedef struct {
     bool is_ragged;            /* rows may have more or fewer cells than there are columns */
     bool has_no_quoting;       /* quotes are plain text, as in sacct's output */
     bool may_be_cut;           /* a last row without a line end may have too few cells, as when a logger is killed */
+
+    /* For an outside layout: makes the next record from one or more `lines`, and sets the `line` on which it starts.
+     * The record lasts until the next call. NULL at the end, and on failure; its message names no place. */
+    const char *(*read_record)(void *reader, wy_lines *lines, int64_t *line, GError **error);
+    void *reader;
 } wy_table_spec;
 
 typedef struct wy_table wy_table;

@@ -63,3 +63,7 @@ def cells(run, *columns):
         name: tuple(value(row[column]) for column in columns) if columns[1:] else value(row[columns[0]])
         for name, row in run.jobs.items()
     }
+
+
+def warned(run, text):
+    return any(text in warning for warning in run["warnings"])

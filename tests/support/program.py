@@ -17,13 +17,16 @@ PATIENCE_S = 600
 
 
 def execute(*command, cwd, status=0, env=None):
-    """Runs a command and asserts its exit status. `env` adds to the environment, and a None in it unsets."""
+    """Runs a command and asserts its exit status, unless that is None.
+    `env` adds to the environment, and a None in it unsets."""
     variables = {name: str(value) for name, value in (os.environ | (env or {})).items() if value is not None}
     words = [str(word) for word in command]
     done = subprocess.run(
         words, cwd=cwd, env=variables, stdin=subprocess.DEVNULL, capture_output=True, text=True, timeout=PATIENCE_S
     )
-    assert done.returncode == status, f"{' '.join(words)} exited with {done.returncode}:\n{done.stdout}{done.stderr}"
+    assert status in (None, done.returncode), (
+        f"{' '.join(words)} exited with {done.returncode}:\n{done.stdout}{done.stderr}"
+    )
     return done
 
 

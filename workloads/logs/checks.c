@@ -18,7 +18,7 @@ static bool has_serial_dates(const wy_log_row *row)
 {
     const wy_log_stats *stats = &row->stats;
     bool is_crowded = stats->relative_submits >= ENOUGH_ROWS && stats->most_submit_s - stats->least_submit_s < 3660;
-    return row->columns.unit_s[WY_LOG_SUBMIT] == 0 &&
+    return row->columns.unit_s[wy_log_first_moment(&row->columns)] == 0 &&
            (stats->has_fine_submit || is_crowded || row->layout.format == WY_SACCT) &&
            stats->least_submit_s > WY_SERIAL_DATE_1970 + 20 * 365 &&
            stats->most_submit_s < WY_SERIAL_DATE_1970 + 80 * 365;
@@ -41,10 +41,33 @@ static bool find_time_zero(const wy_log_row *row, GError **error)
         return wy_fail(error,
                        "%s: column \"%s\" looks like a spreadsheet's serial dates; format it as dates, or set "
                        "jobs.log.units.submit to s if it does hold seconds",
-                       row->spec->source.file, name_of(row, WY_LOG_SUBMIT).text);
+                       row->spec->source.file, name_of(row, wy_log_first_moment(&row->columns)).text);
     if (!is_epoch && row->layout.unix_start_s > 0)
         log->zero_utc = llround(row->layout.unix_start_s * WY_SECOND);
     return true;
+}
+
+static void check_gpu_columns(const wy_log_row *row)
+{
+    wy_job_log *log = row->log;
+    if (row->stats.words_for_gpus) {
+        log->records_gpus &= log->without_gpus < (int64_t)log->count;
+        wy_log_warn(row,
+                    "column \"gpu\" has words in place of counts in %" PRId64 " rows, which are sized without it; set "
+                    "jobs.log.columns.gpus to the column that counts GPUs, or to none",
+                    row->stats.words_for_gpus);
+    }
+    if (log->records_gpus || log->lists_resources || log->has_column[WY_LOG_GPUS] || row->spec->columns[WY_LOG_GPUS])
+        return;
+    for (const char *const *name = wy_table_names(row->table); *name; name++)
+        if (g_regex_match_simple("^(?!.*(util|mem|type|model|name|power|energy|time|hour|sec|temp|id)).*gpu", *name,
+                                 G_REGEX_CASELESS, 0)) {
+            wy_log_warn(row,
+                        "column \"%s\" is not used, so jobs take whole nodes; if it counts their GPUs, name it in "
+                        "jobs.log.columns.gpus, and otherwise set that to none",
+                        wy_excerpt_of(*name).text);
+            return;
+        }
 }
 
 static void check_sizes(const wy_log_row *row)
@@ -63,6 +86,7 @@ static void check_sizes(const wy_log_row *row)
                     "jobs.log.columns.gpus to none to confirm that, or to the column if it does count GPUs",
                     name_of(row, WY_LOG_GPUS).text);
     }
+    check_gpu_columns(row);
     if (!stats->sized_by_cores || row->spec->cores_per_node > 0 || row->spec->needs_cores)
         return;
     if (row->layout.max_cores > row->layout.max_nodes && row->layout.max_nodes > 0)
@@ -89,6 +113,24 @@ static void check_times(const wy_log_row *row)
         wy_log_warn(
             row, "column \"duration\" is taken as the run time, but it is never shorter than the wait and may include "
                  "it; name it in jobs.log.columns.turnaround if so, and otherwise in jobs.log.columns.runtime");
+    if (stats->without_submit)
+        wy_log_warn(row,
+                    "%" PRId64
+                    " jobs have no submit time and arrive when they started, so their recorded wait is 0; if the log "
+                    "has submit times, name them in jobs.log.columns.submit",
+                    stats->without_submit);
+    if (stats->chained)
+        wy_log_warn(row,
+                    "%" PRId64
+                    " jobs name a preceding job (field 17); each arrives when that ended in the log, after its think "
+                    "time, and does not wait for it in a new schedule",
+                    stats->chained);
+    if (2 * stats->below_a_second > (int64_t)row->log->count && row->spec->unit_s[WY_LOG_RUNTIME] == 0)
+        wy_log_warn(row,
+                    "%" PRId64
+                    " of %zu jobs last under a second; check the unit of their times, and if they are a spreadsheet's "
+                    "fractions of a day, set jobs.log.units.runtime to d",
+                    stats->below_a_second, row->log->count);
     if (stats->early_starts)
         wy_log_warn(row, "%" PRId64 " jobs start before they are submitted, and count as starting at once%s",
                     stats->early_starts, row->log->has_timestamps ? "; check jobs.log.timezone" : "");

@@ -7,18 +7,25 @@
 #include "readers/excerpt.h"
 
 /* Our own name, and then others in order of preference. What was allocated comes before what was asked for. */
-static const char *const usual_names[WY_LOG_FIELDS][12] = {
+static const char *const usual_names[WY_LOG_FIELDS][14] = {
     [WY_LOG_SUBMIT] = {"submit", "submit_time", "submitted", "submission_time", "time_submit", "arrival",
                        "arrival_time"},
+    [WY_LOG_ELIGIBLE] = {"eligible", "eligible_time", "time_eligible"},
     [WY_LOG_START] = {"start", "start_time", "started", "time_start"},
     [WY_LOG_END] = {"end", "end_time", "ended", "time_end", "finish_time"},
     [WY_LOG_WAIT] = {"wait", "wait_time", "queue_wait"},
     [WY_LOG_RUNTIME] = {"runtime", "ElapsedRaw", "Elapsed", "elapsed_time", "duration"},
     [WY_LOG_TURNAROUND] = {"turnaround"},
     [WY_LOG_LIMIT] = {"limit", "Timelimit", "TimelimitRaw", "wallclock_req", "requested_time", "wall_time"},
-    [WY_LOG_GPUS] = {"gpus", "gpu_num", "num_gpus", "ngpus", "gpu_count", "gpus_req"},
-    [WY_LOG_NODES] = {"nodes", "NNodes", "AllocNodes", "node_num", "num_nodes", "node_count", "nodes_req"},
-    [WY_LOG_CORES] = {"cores", "processors", "cpus", "NCPUS", "AllocCPUS", "cpu_num", "num_cpus", "procs"},
+    [WY_LOG_GPUS] = {"gpus", "gpu_num", "num_gpus", "ngpus", "gpu_count", "gpus_alloc", "alloc_gpus", "num_gpus_alloc",
+                     "gpus_req", "num_gpus_req", "gpus_requested", "gpu"},
+    [WY_LOG_GPUS_PER_NODE] = {"gpus_per_node", "gpu_per_node"},
+    [WY_LOG_GRES] = {"alloc_gres", "gres_alloc"},
+    [WY_LOG_ASKED_GRES] = {"req_gres", "gres_req", "gres", "tres_per_node"},
+    [WY_LOG_NODES] = {"nodes", "NNodes", "AllocNodes", "node_num", "num_nodes", "node_count", "nodes_alloc",
+                      "num_nodes_alloc", "nodes_req"},
+    [WY_LOG_CORES] = {"cores", "processors", "cpus", "NCPUS", "AllocCPUS", "cpu_num", "num_cpus", "procs", "num_cores",
+                      "num_cores_alloc", "slots"},
     [WY_LOG_ASKED_CORES] = {"cores_req", "processors_req", "ReqCPUS"},
     [WY_LOG_TRES] = {"tres", "AllocTRES", "ReqTRES"},
     [WY_LOG_ID] = {"id", "JobID", "JobIDRaw", "job"},
@@ -38,9 +45,10 @@ static bool is_size(wy_log_field field)
     return field >= WY_LOG_GPUS && field <= WY_LOG_TRES;
 }
 
-static bool is_taken(const wy_log_columns *columns, int column)
+/* A log without submit times may have its start named in their place. */
+static bool is_taken(const wy_log_columns *columns, int column, wy_log_field wanted)
 {
-    for (wy_log_field field = 0; field < WY_LOG_FIELDS; field++)
+    for (wy_log_field field = wanted == WY_LOG_START ? WY_LOG_ELIGIBLE : 0; field < WY_LOG_FIELDS; field++)
         if (columns->at[field] == column)
             return true;
     return false;
@@ -81,7 +89,7 @@ static void find_usual(wy_log_columns *columns, const char *const *names, wy_log
     const char *const *usual = queue_is_wait ? WY_NAMES("wait", "wait_time", "queue") : usual_names[field];
     for (size_t i = 0; usual[i] && (!i || may_guess(columns, field)); i++) {
         int column = find_name(names, usual[i], (int)field < WY_LOG_TIMES);
-        if (column != WY_NO_COLUMN && !is_taken(columns, column)) {
+        if (column != WY_NO_COLUMN && !is_taken(columns, column, field)) {
             columns->at[field] = column;
             columns->is_guessed[field] = i > 0;
             return;
@@ -102,11 +110,11 @@ static bool check_enough(const wy_log_columns *columns, const char *const *names
 {
     bool has_size = false;
     for (wy_log_field field = WY_LOG_GPUS; is_size(field); field++)
-        has_size = has_size || wy_log_has(columns, field);
+        has_size = has_size || (wy_log_has(columns, field) && field != WY_LOG_GPUS_PER_NODE);
     bool has_start = wy_log_has(columns, WY_LOG_START) || wy_log_has(columns, WY_LOG_WAIT);
     bool has_end = wy_log_has(columns, WY_LOG_END) || wy_log_has(columns, WY_LOG_TURNAROUND);
-    if (!wy_log_has(columns, WY_LOG_SUBMIT))
-        return fail_missing(names, WY_LOG_SUBMIT, "", error);
+    if (!wy_log_has(columns, wy_log_first_moment(columns)))
+        return fail_missing(names, WY_LOG_SUBMIT, ", nor a start", error);
     if (!has_size)
         return fail_missing(names, WY_LOG_NODES, ", nor one of GPUs or cores", error);
     if (!wy_log_has(columns, WY_LOG_RUNTIME) && !(has_start && has_end))
@@ -136,7 +144,7 @@ static double unit_of(const wy_log_columns *columns, const char *const *names, w
     double unit_s = wy_time_unit_s(wy_heading_split(name).unit);
     if (!isnan(unit_s))
         return unit_s;
-    if (field == WY_LOG_START || field == WY_LOG_END)
+    if (field != WY_LOG_SUBMIT && field <= WY_LOG_END)
         return columns->unit_s[WY_LOG_SUBMIT];
     return g_ascii_strcasecmp(name, "TimelimitRaw") ? 0 : 60;
 }

@@ -22,3 +22,11 @@ static inline bool wy_log_has(const wy_log_columns *columns, wy_log_field field)
 {
     return columns->at[field] != WY_NO_COLUMN;
 }
+
+/* The field that places a job in time: its submit time, or in a log without, its start or else its end. */
+static inline wy_log_field wy_log_first_moment(const wy_log_columns *columns)
+{
+    return wy_log_has(columns, WY_LOG_SUBMIT)  ? WY_LOG_SUBMIT
+           : wy_log_has(columns, WY_LOG_START) ? WY_LOG_START
+                                               : WY_LOG_END;
+}

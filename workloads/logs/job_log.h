@@ -1,5 +1,5 @@
-/* A site's log of jobs: Standard Workload Format, sacct's output, or a table. docs/job-logs.md gives every rule.
- * The log is read without regard to a period; playback.h lays it on one. */
+/* A site's log of jobs: Standard Workload Format, sacct's output, another scheduler's accounting, or a table.
+ * docs/job-logs.md gives every rule. The log is read without regard to a period; playback.h lays it on one. */
 #pragma once
 
 #include <math.h>
@@ -9,13 +9,14 @@
 enum { WY_MOST_LOG_JOBS = 100000000, WY_MOST_LOG_KINDS = 10000, WY_MOST_JOB_GPUS = 1000000000 };
 enum { WY_MOST_JOB_NODES = 100000000 };
 
-typedef enum { WY_JOB_LOG_FORMAT_UNSTATED = -1, WY_SWF, WY_SACCT, WY_TABLE } wy_job_log_format;
-/* "swf", "sacct", "table", NULL */
+typedef enum { WY_JOB_LOG_FORMAT_UNSTATED = -1, WY_SWF, WY_SACCT, WY_TABLE, WY_PBS, WY_LSF, WY_SGE } wy_job_log_format;
+/* "swf", "sacct", "table", "pbs", "lsf", "sge", NULL */
 extern const char *const wy_job_log_format_names[];
 
 /* What a column may hold. */
 typedef enum {
     WY_LOG_SUBMIT,
+    WY_LOG_ELIGIBLE,
     WY_LOG_START,
     WY_LOG_END,
     WY_LOG_WAIT,
@@ -23,6 +24,9 @@ typedef enum {
     WY_LOG_TURNAROUND,
     WY_LOG_LIMIT, /* the last of the times */
     WY_LOG_GPUS,
+    WY_LOG_GPUS_PER_NODE,
+    WY_LOG_GRES,
+    WY_LOG_ASKED_GRES,
     WY_LOG_NODES,
     WY_LOG_CORES,
     WY_LOG_ASKED_CORES,
@@ -113,13 +117,18 @@ typedef struct __attribute__((packed)) {
     bool size_in_gpus : 1;
     bool gives_only_cores : 1; /* so its nodes are those over `cores_per_node` */
     bool is_still_running : 1;
+    bool was_suspended : 1; /* so it held its nodes for less than the time from its start to its end */
+    bool shares_gpu : 1;    /* by shards or MPS */
+    bool has_slices : 1;    /* its GPUs are MIG's slices */
+    bool is_loose_part : 1; /* of a heterogeneous job, and unlike the part before it */
 } wy_log_record;
 
 /* Once read it does not change, so threads may share it. */
 typedef struct {
     char *sha256;
     wy_job_log_format format;
-    char *columns;       /* which were read, in words */
+    char *columns; /* which were read, in words */
+    bool has_column[WY_LOG_FIELDS];
     GPtrArray *warnings; /* of char; each names the key that resolves it */
 
     int64_t rows; /* `count` and all that were skipped */
@@ -144,6 +153,19 @@ typedef struct {
 wy_job_log *wy_job_log_read(const wy_job_log_file *spec, GError **error);
 void wy_job_log_free(wy_job_log *log);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(wy_job_log, wy_job_log_free)
+
+/* The record's start, from the log's time zero; its submit time if the log does not say. */
+static inline wy_tick wy_log_start(const wy_log_record *record)
+{
+    wy_tick submit = record->submit, wait = record->wait;
+    return submit + MAX(wait, 0);
+}
+
+/* Its id, in a log that has `ids`. */
+static inline const char *wy_job_log_id(const wy_job_log *log, const wy_log_record *record)
+{
+    return log->ids + (record->id - 1);
+}
 
 /* What was measured of one of the log's records. */
 static inline wy_log_reading wy_job_log_reading(const wy_job_log *log, const wy_log_record *record)

@@ -5,7 +5,7 @@
 
 typedef struct {
     wy_job_log_format format;
-    bool has_pipes;          /* between sacct's fields, which --delimiter or a spreadsheet may have changed */
+    char delimiter[32]; /* between sacct's fields; empty if that is a table's usual separator, as from a spreadsheet */
     bool opens_with_a_digit; /* so it may lack a header */
 
     /* NAN or empty where an SWF header does not say. */

@@ -8,6 +8,8 @@
 
 enum { RADIX_BITS = 10, RADIX = 1 << RADIX_BITS, INDEX_BITS = 27 };
 G_STATIC_ASSERT(WY_MOST_LOG_JOBS <= 1 << INDEX_BITS);
+/* How far the starts and run times of a heterogeneous job's parts may differ. */
+enum { MOST_PART_SKEW_S = 60 };
 
 static bool fail_memory(GError **error)
 {
@@ -59,8 +61,34 @@ bool wy_log_builder_add(wy_log_builder *builder, const wy_log_entry *entry, GErr
         .size_in_gpus = entry->size_in_gpus,
         .gives_only_cores = entry->gives_only_cores,
         .is_still_running = entry->is_still_running,
+        .was_suspended = entry->was_suspended,
+        .shares_gpu = entry->shares_gpu,
+        .has_slices = entry->has_slices,
+        .is_loose_part = entry->is_loose_part,
     };
     return !entry->id || keep_id(builder, entry->id, error);
+}
+
+bool wy_log_builder_join_part(wy_log_builder *builder, wy_log_entry *entry)
+{
+    const wy_job_log *log = builder->log;
+    const char *plus = entry->id ? strchr(entry->id, '+') : NULL;
+    if (!plus || g_str_equal(plus, "+0") || !log->count)
+        return false;
+    wy_log_record *last = &log->records[log->count - 1];
+    if (strncmp(wy_job_log_id(log, last), entry->id, (size_t)(plus - entry->id) + 1) != 0)
+        return false;
+    double start_s = entry->submit_s + fmax(entry->wait_s, 0);
+    entry->is_loose_part = builder->keeps_readings || last->kind != entry->kind ||
+                           last->size_in_gpus != entry->size_in_gpus ||
+                           fabs(wy_seconds(wy_log_start(last)) - start_s) > MOST_PART_SKEW_S ||
+                           fabs(wy_seconds(last->runtime) - entry->runtime_s) > MOST_PART_SKEW_S ||
+                           last->size + entry->size > WY_MOST_JOB_NODES;
+    if (entry->is_loose_part)
+        return false;
+    last->size += entry->size;
+    last->nodes = (uint32_t)MIN(last->nodes + ceil(entry->size_in_gpus ? entry->nodes : entry->cores), UINT32_MAX);
+    return true;
 }
 
 /* One pass of a radix sort, on the digit at `shift`. */
@@ -97,10 +125,15 @@ static bool order_by_submit(wy_job_log *log, GError **error)
     return true;
 }
 
-static wy_tick start_of(const wy_log_record *record)
+/* A job whose end the scheduler's database missed stays RUNNING for ever. Returns the node-ticks that it loses. */
+static double end_if_runaway(wy_log_record *record)
 {
-    wy_tick submit = record->submit, wait = record->wait;
-    return submit + MAX(wait, 0);
+    wy_tick runtime = record->runtime, limit = record->limit;
+    if (!record->is_still_running || !limit || runtime <= limit + MAX(limit, WY_HOUR))
+        return 0;
+    record->runtime = limit;
+    record->is_still_running = false;
+    return (record->size_in_gpus ? MAX(record->nodes, 1) : record->size) * (double)(runtime - limit);
 }
 
 static void find_span(wy_job_log *log)
@@ -109,14 +142,25 @@ static void find_span(wy_job_log *log)
     log->first_submit = WY_NEVER;
     for (const wy_log_record *record = log->records; record < log->records + log->count; record++) {
         log->first_submit = MIN(log->first_submit, (wy_tick)record->submit);
-        latest = MAX(latest, start_of(record) + record->runtime);
+        latest = MAX(latest, wy_log_start(record) + record->runtime);
     }
-    log->last_end = latest;
-    for (wy_log_record *record = log->records; record < log->records + log->count; record++)
-        if (!record->runtime) {
-            record->runtime = CLAMP(latest - start_of(record), 1, WY_LONGEST);
-            log->last_end = MAX(log->last_end, start_of(record) + record->runtime);
-        }
+    log->last_end = -WY_NEVER;
+    int64_t runaways = 0;
+    double node_ticks = 0;
+    for (wy_log_record *record = log->records; record < log->records + log->count; record++) {
+        if (!record->runtime)
+            record->runtime = CLAMP(latest - wy_log_start(record), 1, WY_LONGEST);
+        double lost = end_if_runaway(record);
+        runaways += lost > 0;
+        node_ticks += lost;
+        log->last_end = MAX(log->last_end, wy_log_start(record) + record->runtime);
+    }
+    if (runaways)
+        g_ptr_array_add(
+            log->warnings,
+            g_strdup_printf("%" PRId64 " runaway jobs have no end and are far past their limit, so "
+                            "they end at it, which takes off %.0f node-hours; see `sacctmgr show runawayjobs`",
+                            runaways, node_ticks / WY_HOUR));
 }
 
 bool wy_log_finish(wy_job_log *log, GError **error)
@@ -133,46 +177,4 @@ bool wy_log_finish(wy_job_log *log, GError **error)
         log->order[i] = (uint32_t)i;
     }
     return true;
-}
-
-static const char *id_of(const wy_job_log *log, const wy_log_record *record)
-{
-    return log->ids + (record->id - 1);
-}
-
-/* The place in `seen` of a record with the same id and wait, or NULL with `key` set to a free one. */
-static uint32_t *find_duplicate(const wy_job_log *log, GHashTable *seen, const wy_log_record *record, guint *key)
-{
-    for (*key = g_str_hash(id_of(log, record)) + (guint)record->wait * 2654435761U;; ++*key) {
-        uint32_t *place = g_hash_table_lookup(seen, GUINT_TO_POINTER(*key));
-        const wy_log_record *other = place ? &log->records[*place] : NULL;
-        if (!other || (other->wait == record->wait && g_str_equal(id_of(log, other), id_of(log, record))))
-            return place;
-    }
-}
-
-void wy_log_drop_duplicates(wy_job_log *log)
-{
-    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL); /* the places of one submit time */
-    size_t kept = 0;
-    for (size_t place = 0; place < log->count; place++) {
-        __builtin_prefetch(wy_job_log_at(log, MIN(place + 16, log->count - 1)));
-        const wy_log_record *record = wy_job_log_at(log, place);
-        bool follows = kept && wy_job_log_at(log, kept - 1)->submit == record->submit;
-        bool leads = place + 1 < log->count && wy_job_log_at(log, place + 1)->submit == record->submit;
-        if (leads && !follows)
-            g_hash_table_remove_all(seen);
-        guint key = 0;
-        uint32_t *duplicate = leads || follows ? find_duplicate(log, seen, record, &key) : NULL;
-        if (duplicate) {
-            if (record->runtime > log->records[*duplicate].runtime)
-                *duplicate = log->order[place];
-            continue;
-        }
-        if (leads)
-            g_hash_table_insert(seen, GUINT_TO_POINTER(key), &log->order[kept]);
-        log->order[kept++] = log->order[place];
-    }
-    log->skipped[WY_SKIP_DUPLICATE] = (int64_t)(log->count - kept);
-    log->count = kept;
 }

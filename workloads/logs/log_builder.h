@@ -12,7 +12,7 @@ typedef struct {
     double runtime_s;          /* NAN if it runs until the latest time in the log */
     double limit_s;            /* 0 if there is none */
     double size, nodes, cores; /* as in a record */
-    bool size_in_gpus, gives_only_cores, is_still_running;
+    bool size_in_gpus, gives_only_cores, is_still_running, was_suspended, shares_gpu, has_slices, is_loose_part;
     wy_log_reading reading;
 } wy_log_entry;
 
@@ -26,8 +26,12 @@ typedef struct {
 /* Appends the entry to the log as the job of row `log->rows`. The message names no place. */
 bool wy_log_builder_add(wy_log_builder *builder, const wy_log_entry *entry, GError **error);
 
-/* After the last entry: sets the log's order and span. The message names no place. */
+/* If the entry is a further part of a heterogeneous job (12+1) and like the last record, adds its size to that and
+ * returns true. Otherwise it sets `is_loose_part` of such a part. */
+bool wy_log_builder_join_part(wy_log_builder *builder, wy_log_entry *entry);
+
+/* After the last entry: sets the log's order and span, and ends the jobs that ran away. The message names no place. */
 bool wy_log_finish(wy_job_log *log, GError **error);
 
-/* After wy_log_finish: where records share an id, a submit time and a start, keeps only the one that ran longest. */
-void wy_log_drop_duplicates(wy_job_log *log);
+/* After wy_log_finish: makes one of records that share an id and a submit time, and whose runs overlap or touch. */
+void wy_log_join_duplicates(wy_job_log *log);

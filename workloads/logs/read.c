@@ -3,9 +3,10 @@
 
 #include <string.h>
 
+#include "workloads/logs/formats/formats.h"
 #include "workloads/logs/row.h"
 
-const char *const wy_job_log_format_names[] = {"swf", "sacct", "table", NULL};
+const char *const wy_job_log_format_names[] = {"swf", "sacct", "table", "pbs", "lsf", "sge", NULL};
 const char *const wy_skip_reason_names[] = {"step",           "other_partition", "no_submit",    "never_started",
                                             "no_gpus",        "no_size",         "zero_runtime", "duplicate",
                                             "outside_repeat", "outside_period",  "thinned",      NULL};
@@ -31,10 +32,16 @@ void wy_job_log_free(wy_job_log *log)
 
 static bool is_piped_sacct(const wy_log_layout *layout)
 {
-    return layout->format == WY_SACCT && layout->has_pipes;
+    return layout->format == WY_SACCT && *layout->delimiter;
 }
 
-static wy_table *open_table(wy_log_row *row, GError **error)
+static bool is_accounting(const wy_log_layout *layout)
+{
+    return layout->format >= WY_PBS;
+}
+
+/* `reader` is that of the log's format, if it has one. */
+static wy_table *open_table(wy_log_row *row, void *reader, GError **error)
 {
     const wy_job_log_file *spec = row->spec;
     wy_table_spec table_spec = {wy_file_input(&spec->source), .check_header = wy_log_find_columns,
@@ -45,7 +52,16 @@ static wy_table *open_table(wy_log_row *row, GError **error)
         table_spec.comment = ';';
     } else if (is_piped_sacct(&row->layout)) {
         table_spec.separator = '|';
+        table_spec.read_record = wy_sacct_read_record;
+    } else if (is_accounting(&row->layout)) {
+        if (spec->header)
+            return wy_fail(error, "%s is read as %s, whose fields are fixed; remove jobs.log.header", spec->source.file,
+                           wy_job_log_format_names[row->layout.format]);
+        table_spec.header = wy_accounting_columns;
+        table_spec.separator = '|';
+        table_spec.read_record = wy_accounting_read_record;
     }
+    table_spec.reader = reader;
     table_spec.is_ragged = table_spec.has_no_quoting = table_spec.separator != 0;
 
     g_autoptr(GError) failure = NULL;
@@ -58,29 +74,12 @@ static wy_table *open_table(wy_log_row *row, GError **error)
     return NULL;
 }
 
-/* Sets where the fields are in this row. The table has checked the width of all but the ragged formats. */
-static bool find_cells(wy_log_row *row, GError **error)
-{
-    memcpy(row->at, row->columns.at, sizeof row->at);
-    g_string_truncate(row->name, 0);
-    bool is_swf = row->layout.format == WY_SWF;
-    if (!is_swf && !is_piped_sacct(&row->layout))
-        return true;
-    int width = wy_table_width(row->table);
-    /* --parsable ends each row with a pipe, which a stated header does not show. */
-    if (!is_swf && row->spec->header && row->log->rows == 1 && width > row->width &&
-        !*wy_table_text(row->table, width - 1))
-        row->width++;
-    if (width < row->width)
-        return wy_fail_row(error, row->table, "the row has %d fields instead of %d; complete it or remove it%s", width,
-                           row->width, row->spec->header ? ", or check jobs.log.header" : "");
-    return is_swf || width == row->width || wy_log_realign(row, error);
-}
-
 static bool is_step(const wy_log_row *row)
 {
     if (row->layout.format != WY_SWF)
-        return row->layout.format == WY_SACCT && strchr(wy_log_text(row, WY_LOG_ID), '.');
+        return row->layout.format == WY_SACCT
+                   ? strchr(wy_log_text(row, WY_LOG_ID), '.') != NULL
+                   : is_accounting(&row->layout) && g_str_equal(wy_log_text(row, WY_LOG_STATE), WY_PART_STATE);
     /* States 2 to 4 are the parts of a preempted job, which has a line of its own unless the header says "Yes". */
     const char *state = wy_log_text(row, WY_LOG_STATE);
     return *state >= '2' && *state <= '4' && !state[1] && g_ascii_strcasecmp(row->layout.preemption, "Yes");
@@ -93,9 +92,12 @@ static bool classify(const wy_log_row *row, int *kind, GError **error)
     bool by_queue = wy_log_has(&row->columns, WY_LOG_QUEUE) && wy_log_is_missing(row, WY_LOG_PARTITION);
     const char *trace = wy_log_text(row, WY_LOG_TRACE);
     trace += *trace == '\''; /* with which jobs.csv keeps a name such as -a from being a formula */
+    const char *name = wy_log_text(row, WY_LOG_NAME);
+    g_autofree char *piped = row->spec->needs_name && strchr(name, WY_INNER_PIPE)
+                                 ? g_strdelimit(g_strdup(name), (char[]){WY_INNER_PIPE, 0}, '|')
+                                 : NULL;
     wy_log_job_names names = {wy_table_line(row->table), wy_log_text(row, by_queue ? WY_LOG_QUEUE : WY_LOG_PARTITION),
-                              row->name->len ? row->name->str : wy_log_text(row, WY_LOG_NAME), trace,
-                              wy_log_text(row, WY_LOG_POOL)};
+                              piped ? piped : name, trace, wy_log_text(row, WY_LOG_POOL)};
     return row->spec->classify(row->spec->data, &names, kind, error) || wy_fail_in_row(error, row->table);
 }
 
@@ -108,6 +110,7 @@ static wy_skip_reason skip_reason_of(wy_log_row *row, const wy_log_entry *entry)
         return WY_SKIP_NO_GPUS;
     if (entry->size == 0)
         return WY_SKIP_NO_SIZE;
+    row->stats.below_a_second += has_run && entry->runtime_s < 1;
     row->stats.array_ranges += has_run && row->layout.format == WY_SACCT && entry->id && strchr(entry->id, '[');
     return has_run ? KEPT : WY_SKIP_ZERO_RUNTIME;
 }
@@ -115,8 +118,10 @@ static wy_skip_reason skip_reason_of(wy_log_row *row, const wy_log_entry *entry)
 /* Fills in the entry as far as it takes to tell whether to keep it. */
 static bool read_entry(wy_log_row *row, wy_log_entry *entry, wy_skip_reason *reason, GError **error)
 {
-    if (!find_cells(row, error))
-        return false;
+    if (row->layout.format == WY_SWF && wy_table_width(row->table) < row->width)
+        return wy_fail_row(error, row->table, "the row has %d fields instead of %d; complete it or remove it%s",
+                           wy_table_width(row->table), row->width,
+                           row->spec->header ? ", or check jobs.log.header" : "");
     *entry = (wy_log_entry){.id = wy_log_has(&row->columns, WY_LOG_ID) ? wy_log_text(row, WY_LOG_ID) : NULL};
     *reason = is_step(row) ? WY_SKIP_STEP : KEPT;
     if (*reason == KEPT && !classify(row, &entry->kind, error))
@@ -145,6 +150,8 @@ static bool read_rows(wy_log_row *row, GError **error)
         wy_skip_reason reason;
         if (!read_entry(row, &entry, &reason, error))
             return false;
+        if (reason == KEPT && log->format == WY_SACCT && wy_log_builder_join_part(&builder, &entry))
+            reason = WY_SKIP_STEP;
         if (reason != KEPT)
             log->skipped[reason]++;
         else if (!wy_log_builder_add(&builder, &entry, error))
@@ -158,11 +165,14 @@ wy_job_log *wy_job_log_read(const wy_job_log_file *spec, GError **error)
 {
     g_autoptr(wy_job_log) log = g_new0(wy_job_log, 1);
     log->warnings = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GString) name = g_string_new(NULL);
-    wy_log_row row = {spec, .columns = {spec}, .log = log, .name = name};
+    wy_log_row row = {spec, .columns = {spec}, .log = log};
     if (!wy_log_find_layout(spec, &row.layout, error))
         return NULL;
-    g_autoptr(wy_table) table = row.table = open_table(&row, error);
+    g_autoptr(wy_sacct_reader) sacct =
+        is_piped_sacct(&row.layout) ? wy_sacct_reader_new(spec, row.layout.delimiter) : NULL;
+    g_autoptr(wy_accounting_reader) accounting =
+        is_accounting(&row.layout) ? wy_accounting_reader_new(row.layout.format, spec->cores_per_node > 0) : NULL;
+    g_autoptr(wy_table) table = row.table = open_table(&row, sacct ? (void *)sacct : accounting, error);
     if (!table)
         return NULL;
     g_autoptr(wy_times) times = row.times = wy_times_new(table, &spec->source);
@@ -171,15 +181,18 @@ wy_job_log *wy_job_log_read(const wy_job_log_file *spec, GError **error)
     if (is_piped_sacct(&row.layout) && row.columns.unit_s[WY_LOG_LIMIT] == 0)
         row.columns.unit_s[WY_LOG_LIMIT] = 60;
     log->format = row.layout.format;
-    log->records_gpus = wy_log_has(&row.columns, WY_LOG_GPUS);
-    log->lists_resources = wy_log_has(&row.columns, WY_LOG_TRES);
+    for (wy_log_field field = 0; field < WY_LOG_FIELDS; field++)
+        log->has_column[field] = wy_log_has(&row.columns, field);
+    log->records_gpus = !accounting && (log->has_column[WY_LOG_GPUS] || log->has_column[WY_LOG_GPUS_PER_NODE]);
+    log->lists_resources = accounting || log->has_column[WY_LOG_TRES] || log->has_column[WY_LOG_GRES] ||
+                           log->has_column[WY_LOG_ASKED_GRES];
     if (!read_rows(&row, error) || !wy_log_check_whole(&row, error))
         return NULL;
     if (!wy_log_finish(log, error))
         return wy_fail_within(error, "%s: ", spec->source.file);
     /* sacct lists a job in every span of time that it touches, so dumps that are joined overlap. */
-    if (log->format == WY_SACCT && log->ids)
-        wy_log_drop_duplicates(log);
+    if ((log->format == WY_SACCT || accounting) && log->ids)
+        wy_log_join_duplicates(log);
 
     if (wy_times_warning(times))
         g_ptr_array_add(log->warnings, g_strdup(wy_times_warning(times)));

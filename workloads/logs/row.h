@@ -15,7 +15,8 @@ typedef struct {
     int64_t waited, waited_past_runtime, runtimes_with_wait;
     int64_t gpus_unlike_nodes, several_gpus_like_nodes;
     int64_t sized_by_cores, array_ranges;
-    int64_t over_full_use;
+    int64_t over_full_use, words_for_gpus;
+    int64_t without_submit, chained, below_a_second;
 } wy_log_stats;
 
 typedef struct {
@@ -27,8 +28,6 @@ typedef struct {
     wy_job_log *log;
     wy_log_stats stats;
 
-    int at[WY_LOG_FIELDS]; /* the cell of each field in this row, which a pipe in a job's name moves */
-    GString *name;         /* such a name, put together again; otherwise empty */
     /* For each reading: the size of its unit; and a column that nobody named but that seems to hold it, or
      * WY_NO_COLUMN. */
     struct {
@@ -41,7 +40,7 @@ typedef struct {
 
 static inline const char *wy_log_text(const wy_log_row *row, wy_log_field field)
 {
-    return wy_table_text(row->table, row->at[field]);
+    return wy_table_text(row->table, row->columns.at[field]);
 }
 
 /* Adds a warning to the log, from a printf format and its arguments. */
@@ -50,7 +49,12 @@ static inline const char *wy_log_text(const wy_log_row *row, wy_log_field field)
 /* Whether the field has no column, or its cell stands for no value. */
 bool wy_log_is_missing(const wy_log_row *row, wy_log_field field);
 
-/* Sets the entry's times and `is_still_running`, and `reason` if they show why to skip it. */
+/* These read a field's cell as seconds: from the log's time zero, or as a length. */
+bool wy_log_read_moment(const wy_log_row *row, wy_log_field field, double *seconds, GError **error);
+bool wy_log_read_duration(const wy_log_row *row, wy_log_field field, double *seconds, GError **error);
+
+/* Sets the entry's times and `is_still_running`, and `reason` if they show why to skip it. It comes as WY_SKIP_REASONS.
+ */
 bool wy_log_read_times(wy_log_row *row, wy_log_entry *entry, wy_skip_reason *reason, GError **error);
 
 /* Sets the entry's size, which is 0 if the row gives none. */
@@ -65,11 +69,13 @@ bool wy_log_read_reading(wy_log_row *row, wy_log_entry *entry, GError **error);
 /* After the last row: warns of readings that were left unused or were corrected. */
 void wy_log_check_readings(const wy_log_row *row);
 
-/* sacct does not quote a pipe in free text. For a row with too many cells, this sets `at` and `name`. */
-bool wy_log_realign(wy_log_row *row, GError **error);
+/* In SWF: the end, in seconds, of the last record that was kept of the job with this number. NAN if there is none. */
+double wy_log_swf_end(const wy_log_row *row, const char *id);
 
 /* After the last row: sets the log's time zero, and from `stats` corrects the log, adds warnings to it or fails. */
 bool wy_log_check_whole(const wy_log_row *row, GError **error);
 
+/* The start of 2199, in seconds from 1970. */
+#define WY_MOST_LOG_TIME_S 7226582400.0
 /* Submit times from here on count from 1970: it is 1980, or else ten years into a log. */
 #define WY_LEAST_EPOCH_S 315532800.0

@@ -81,7 +81,7 @@ bool wy_log_find_readings(wy_log_row *row)
 /* Leaves `value` alone if the row has none. */
 static bool read_value(wy_log_row *row, wy_log_field field, double *value, GError **error)
 {
-    int column = row->at[field], unnamed = row->readings[field].unnamed;
+    int column = row->columns.at[field], unnamed = row->readings[field].unnamed;
     if (unnamed != WY_NO_COLUMN && strpbrk(wy_table_text(row->table, unnamed), "123456789"))
         row->readings[field].unnamed_has_values = true;
     if (column == WY_NO_COLUMN || wy_log_is_missing(row, field))
@@ -102,11 +102,11 @@ bool wy_log_read_reading(wy_log_row *row, wy_log_entry *entry, GError **error)
         !read_value(row, WY_LOG_UTILIZATION, &utilization, error))
         return false;
     if (node_w > MOST_NODE_W)
-        return wy_fail_cell(error, row->table, row->at[WY_LOG_NODE_W],
+        return wy_fail_cell(error, row->table, row->columns.at[WY_LOG_NODE_W],
                             "is more than any node draws; fix the cell, or set jobs.log.units.node_w");
     if (utilization > MOST_UTILIZATION)
         return wy_fail_cell(
-            error, row->table, row->at[WY_LOG_UTILIZATION],
+            error, row->table, row->columns.at[WY_LOG_UTILIZATION],
             "is no utilization from 0 to 1; fix the cell, or set jobs.log.units.utilization to percent");
     row->stats.over_full_use += utilization > 1;
     bool has_energy = energy_j < FAILED_COUNTER && entry->runtime_s > 0;

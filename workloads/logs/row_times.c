@@ -4,84 +4,33 @@
 
 #include "workloads/logs/row.h"
 
-/* The start of 2199, in seconds from 1970. */
-#define MOST_TIME_S 7226582400.0
+/* Less than this between a job's run time and its span is rounding. */
+#define LEAST_SUSPENSION_S 60
 
-bool wy_log_is_missing(const wy_log_row *row, wy_log_field field)
-{
-    static const char *const words[] = {"Unknown", "UNLIMITED", "Partition_Limit", "INVALID", "NaT"};
-    if (row->at[field] == WY_NO_COLUMN)
-        return true;
-    const char *text = wy_log_text(row, field);
-    if (g_ascii_isdigit(*text))
-        return false;
-    if (*text == '-' && row->layout.format == WY_SWF)
-        return true;
-    for (size_t i = 0; i < G_N_ELEMENTS(words); i++)
-        if (!g_ascii_strcasecmp(text, words[i]))
-            return true;
-    return wy_table_is_missing(row->table, row->at[field]);
-}
-
-static bool read_moment(const wy_log_row *row, wy_log_field field, double *seconds, GError **error)
-{
-    int column = row->at[field];
-    if (row->log->has_timestamps) {
-        wy_moment moment;
-        if (!wy_times_date(row->times, column, &moment, error))
-            return false;
-        *seconds = (double)moment.utc_us / 1e6;
-        return true;
-    }
-    if (!wy_table_number(row->table, column, seconds, error))
-        return false;
-    *seconds *= row->columns.unit_s[field] > 0 ? row->columns.unit_s[field] : 1;
-    if (*seconds < -wy_seconds(row->spec->warmup))
-        return wy_fail_cell(error, row->table, column,
-                            "is negative; count seconds from the period's start, or set period.warmup to reach back "
-                            "that far");
-    if (*seconds > MOST_TIME_S)
-        return wy_fail_cell(error, row->table, column,
-                            "is too large for a time; if it counts milliseconds, set jobs.log.units.submit to ms");
-    return true;
-}
-
-static bool read_duration(const wy_log_row *row, wy_log_field field, double *seconds, GError **error)
-{
-    const char *text = wy_log_text(row, field);
-    /* To Slurm, 12:30 is minutes and seconds. */
-    if (row->layout.format == WY_SACCT && strlen(text) == 5 && text[2] == ':' && strspn(text, G_CSET_DIGITS) == 2 &&
-        strspn(text + 3, G_CSET_DIGITS) == 2) {
-        *seconds = 60 * g_ascii_strtod(text, NULL) + g_ascii_strtod(text + 3, NULL);
-        return true;
-    }
-    double unit_s = row->columns.unit_s[field];
-    if (unit_s > 0 && !strchr(text, ':') && wy_table_number(row->table, row->at[field], seconds, NULL)) {
-        *seconds *= unit_s;
-        return (*seconds >= 0 && *seconds <= wy_seconds(WY_LONGEST)) ||
-               wy_fail_cell(error, row->table, row->at[field], "is not from 0 to 100 years; check it and its unit");
-    }
-    return wy_table_duration(row->table, row->at[field], seconds, error);
-}
-
-/* Fills `times` with seconds, and NAN for those that the row lacks. */
-static bool read_cells(wy_log_row *row, double *times, GError **error)
+/* Fills `times` with seconds, and NAN for those that the row lacks. `first` is a moment that it has. */
+static bool read_cells(wy_log_row *row, wy_log_field first, double *times, GError **error)
 {
     wy_log_stats *stats = &row->stats;
     if (!stats->epoch_submits && !stats->relative_submits)
-        row->log->has_timestamps = wy_times_is_date(row->times, row->at[WY_LOG_SUBMIT]);
-    for (int field = 0; field < WY_LOG_TIMES; field++) {
+        row->log->has_timestamps = wy_times_is_date(row->times, row->columns.at[first]);
+    for (wy_log_field field = 0; (int)field < WY_LOG_TIMES; field++) {
         times[field] = NAN;
-        if ((field == WY_LOG_SUBMIT || !wy_log_is_missing(row, field)) &&
-            !(field <= WY_LOG_END ? read_moment : read_duration)(row, field, &times[field], error))
+        if (field != first && (!wy_log_has(&row->columns, field) || wy_log_is_missing(row, field)))
+            continue;
+        /* PBS's exports have a duration by the name of eligible_time. */
+        bool may_be_other = field == WY_LOG_ELIGIBLE && row->columns.is_guessed[field];
+        if (may_be_other && !wy_log_read_moment(row, field, &times[field], NULL))
+            times[field] = NAN;
+        if (!may_be_other &&
+            !(field <= WY_LOG_END ? wy_log_read_moment : wy_log_read_duration)(row, field, &times[field], error))
             return false;
     }
 
-    double submit_s = times[WY_LOG_SUBMIT];
+    double submit_s = times[first];
     if (submit_s >= WY_LEAST_EPOCH_S) {
         stats->epoch_submits++;
         /* Schedulers' databases hold 0 for what has not happened. */
-        for (int field = WY_LOG_START; field <= WY_LOG_END; field++)
+        for (int field = WY_LOG_ELIGIBLE; field <= WY_LOG_END; field++)
             times[field] = times[field] == 0 ? NAN : times[field];
         return true;
     }
@@ -98,7 +47,7 @@ static bool read_cells(wy_log_row *row, double *times, GError **error)
 /* The moment at which the zone's clocks show the same time again, as they do after being set back; or `seconds`. */
 static double second_reading(const wy_log_row *row, double seconds)
 {
-    const wy_zone *zone = wy_times_zone(row->times, row->columns.at[WY_LOG_SUBMIT]);
+    const wy_zone *zone = wy_times_zone(row->times, row->columns.at[wy_log_first_moment(&row->columns)]);
     return seconds + wy_seconds(wy_clock_repeat(zone, llround(seconds * WY_SECOND)));
 }
 
@@ -129,6 +78,63 @@ static void check_for_wait(wy_log_row *row, double *times, double wait_s, double
     }
 }
 
+/* Sets the submit time of a job that lacks one, from its start. Returns false if it has not started. */
+static bool make_up_submit(wy_log_row *row, double *times)
+{
+    if (isnan(times[WY_LOG_START]))
+        times[WY_LOG_START] = times[WY_LOG_END] - times[WY_LOG_RUNTIME];
+    double submit = times[WY_LOG_START] - times[WY_LOG_WAIT];
+    submit = isnan(submit) ? fmin(times[WY_LOG_END] - times[WY_LOG_TURNAROUND], times[WY_LOG_ELIGIBLE]) : submit;
+    row->stats.without_submit += isnan(submit) && !isnan(times[WY_LOG_START]);
+    times[WY_LOG_SUBMIT] = fmin(submit, times[WY_LOG_START]);
+    return !isnan(times[WY_LOG_START]);
+}
+
+/* Fills `times` as far as the row gives them, and sets `reason` if it has no submit time and none can be told. */
+static bool find_times(wy_log_row *row, double *times, wy_skip_reason *reason, GError **error)
+{
+    wy_log_field first = WY_LOG_SUBMIT;
+    if (wy_log_is_missing(row, first))
+        first = wy_log_is_missing(row, WY_LOG_START) ? WY_LOG_END : WY_LOG_START;
+    if (first == WY_LOG_SUBMIT || !wy_log_is_missing(row, first)) {
+        if (!read_cells(row, first, times, error))
+            return false;
+        if (row->log->has_timestamps)
+            settle_repeated_hour(row, times);
+        if (first != WY_LOG_SUBMIT && !make_up_submit(row, times))
+            *reason = WY_SKIP_NEVER_STARTED;
+        return true;
+    }
+    if (row->layout.format == WY_TABLE && wy_log_first_moment(&row->columns) == WY_LOG_SUBMIT &&
+        !wy_log_has(&row->columns, WY_LOG_START))
+        return read_cells(row, WY_LOG_SUBMIT, times, error); /* which says what is wrong with the cell */
+
+    /* A later part of a job that was preempted waits from the end of the part before. */
+    double resumed = row->layout.format == WY_SWF ? wy_log_swf_end(row, wy_log_text(row, WY_LOG_ID)) : NAN;
+    if (isnan(resumed)) {
+        *reason = wy_log_has(&row->columns, WY_LOG_SUBMIT) ? WY_SKIP_NO_SUBMIT : WY_SKIP_NEVER_STARTED;
+        return true;
+    }
+    for (wy_log_field field = 0; (int)field < WY_LOG_TIMES; field++) {
+        times[field] = field == WY_LOG_SUBMIT ? resumed : NAN;
+        if (field > WY_LOG_END && !wy_log_is_missing(row, field) &&
+            !wy_log_read_duration(row, field, &times[field], error))
+            return false;
+    }
+    return true;
+}
+
+/* When a job that had to wait for another could first start. In SWF that is the other's end and a pause; or NAN. */
+static double find_eligible(wy_log_row *row, const double *times)
+{
+    enum { PRECEDING_JOB = 16, THINK_TIME };
+    if (row->layout.format != WY_SWF || row->spec->header || *wy_table_text(row->table, PRECEDING_JOB) <= '0')
+        return times[WY_LOG_ELIGIBLE];
+    row->stats.chained++;
+    double pause = g_ascii_strtod(wy_table_text(row->table, THINK_TIME), NULL);
+    return wy_log_swf_end(row, wy_table_text(row->table, PRECEDING_JOB)) + fmax(pause, 0);
+}
+
 static bool has_state(const wy_log_row *row, const char *state)
 {
     const char *text = wy_log_text(row, WY_LOG_STATE);
@@ -147,15 +153,11 @@ static bool has_never_started(const wy_log_row *row, double wait_s, double runti
 
 bool wy_log_read_times(wy_log_row *row, wy_log_entry *entry, wy_skip_reason *reason, GError **error)
 {
-    if (row->layout.format != WY_TABLE && wy_log_is_missing(row, WY_LOG_SUBMIT)) {
-        *reason = WY_SKIP_NO_SUBMIT;
-        return true;
-    }
     double times[WY_LOG_TIMES];
-    if (!read_cells(row, times, error))
+    if (!find_times(row, times, reason, error))
         return false;
-    if (row->log->has_timestamps)
-        settle_repeated_hour(row, times);
+    if (*reason != WY_SKIP_REASONS)
+        return true;
 
     double submit = times[WY_LOG_SUBMIT];
     /* A wait may count from when the job became eligible, so a start outranks it unless the user has named the wait. */
@@ -173,14 +175,20 @@ bool wy_log_read_times(wy_log_row *row, wy_log_entry *entry, wy_skip_reason *rea
         return true;
     }
     if (isnan(runtime) && isnan(wait))
-        return wy_fail_cell(error, row->table, row->at[WY_LOG_RUNTIME],
+        return wy_fail_cell(error, row->table, row->columns.at[WY_LOG_RUNTIME],
                             "is not a duration; fix the cell or remove the row");
 
     if (isnan(wait))
         wait = end - runtime - submit;
     row->stats.early_starts += wait < -1;
-    entry->submit_s = submit;
-    entry->wait_s = wait < 0 ? 0 : wait;
+    /* A job arrives once it may start, as dependencies and holds are not the scheduler's doing. */
+    double eligible = find_eligible(row, times), held = 0;
+    if (eligible > submit && eligible < WY_MOST_LOG_TIME_S)
+        held = wait < 0 ? 0 : fmin(eligible - submit, wait);
+    entry->submit_s = submit + held;
+    entry->wait_s = wait < 0 ? 0 : wait - held;
+    double idle = end - submit - wait - runtime;
+    entry->was_suspended = idle > LEAST_SUSPENSION_S && (idle != 3600 || !row->log->has_timestamps);
     entry->runtime_s = runtime;
     entry->limit_s = isnan(times[WY_LOG_LIMIT]) ? 0 : times[WY_LOG_LIMIT];
     entry->is_still_running = isnan(runtime) || (!isnan(wait) && isnan(end) && wy_log_has(&row->columns, WY_LOG_END)) ||

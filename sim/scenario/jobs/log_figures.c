@@ -1,12 +1,12 @@
 #include "sim/scenario/jobs/log_figures.h"
 
 const wy_term wy_log_terms[] = {
-    {"jobs.log.format", "", "Format of the log", "swf, sacct or table."},
+    {"jobs.log.format", "", "Format of the log", "swf, sacct, table, pbs, lsf or sge."},
     {"jobs.log.columns", "", "Columns read", "What was read from the log, with the log's own names in brackets."},
     {"jobs.log.replay", "", "Replay", "reschedule, or as-run if the recorded starts were kept."},
     {"jobs.log.records", "records", "Records in the log", "jobs.log.used + jobs.skipped."},
     {"jobs.log.used", "records", "Records used",
-     "Records that became jobs. It is jobs.submitted, but for a warm-up, repeats and copies."},
+     "Records that became jobs. It is jobs.submitted, but for jobs from before the period, repeats and copies."},
     {"jobs.log.first_submit", "", "First submit in the log", "Of its usable records, in UTC."},
     {"jobs.log.last_end", "", "Last end in the log", "Of its usable records, in UTC."},
     {"jobs.log.without_gpus", "records", "Jobs without GPUs",

@@ -30,6 +30,8 @@ static const wy_section column_section = {
     sizeof(column_keys),
     (const wy_key[]){
         COLUMN("submit", SUBMIT, "When the job was submitted."),
+        COLUMN("eligible", ELIGIBLE,
+               "When dependencies and holds let it start. It arrives then, if that is after its submission."),
         COLUMN("start", START, "When it started."),
         COLUMN("end", END, "When it ended."),
         COLUMN("wait", WAIT, "The time from its submission to its start."),
@@ -37,6 +39,9 @@ static const wy_section column_section = {
         COLUMN("turnaround", TURNAROUND, "The time from its submission to its end, which includes the wait."),
         COLUMN("limit", LIMIT, "The time that its user asked for."),
         COLUMN("gpus", GPUS, "Its GPUs, on all nodes together."),
+        COLUMN("gpus_per_node", GPUS_PER_NODE, "Its GPUs on each node."),
+        COLUMN("alloc_gres", GRES, "Its GPUs on all nodes as older Slurm lists them: gpu:v100:8."),
+        COLUMN("req_gres", ASKED_GRES, "The same for each node, as they were asked for."),
         COLUMN("nodes", NODES, "Its nodes."),
         COLUMN("cores", CORES, "Its processors."),
         COLUMN("tres", TRES, "Its resources as Slurm lists them: cpu=8,gres/gpu=2,node=1."),
@@ -56,7 +61,7 @@ static const wy_section column_section = {
 static const wy_section unit_section = {
     sizeof(unit_keys),
     (const wy_key[]){
-        UNIT("submit", SUBMIT, "Of submit, start and end."),
+        UNIT("submit", SUBMIT, "Of submit, eligible, start and end."),
         UNIT("wait", WAIT, "Of wait."),
         UNIT("runtime", RUNTIME, "Of runtime."),
         UNIT("turnaround", TURNAROUND, "Of turnaround."),
@@ -102,8 +107,8 @@ const wy_section wy_log_section = {
     (const wy_key[]){
         {WY_OWN_FILE_KEY(wy_log_keys, source), "The log, gzipped or not.", .required = true},
         {WY_KEY(wy_log_keys, format, CHOICE),
-         "Standard Workload Format, the output of `sacct --parsable` or `--parsable2`, or a table. By default, what "
-         "the file shows.",
+         "Standard Workload Format, the output of `sacct --parsable` or `--parsable2`, a table, or the accounting "
+         "file of PBS, LSF or Grid Engine. By default, what the file shows.",
          .choices = wy_job_log_format_names},
         {WY_KEY(wy_log_keys, header, TEXT), "The names of the columns, for a file that has none.", WY_LIST_OF},
         {WY_KEY(wy_log_keys, columns, SECTION),
@@ -180,7 +185,7 @@ wy_job_log_file wy_log_file_spec(const wy_log_keys *stated, GStrv *header)
     if (stated->columns)
         memcpy(spec.columns, stated->columns->of, sizeof spec.columns);
     for (int field = 0; stated->units && field < WY_LOG_TIMES; field++)
-        if (field != WY_LOG_START && field != WY_LOG_END && stated->units->of[field] >= 0)
+        if ((field == WY_LOG_SUBMIT || field > WY_LOG_END) && stated->units->of[field] >= 0)
             spec.unit_s[field] = wy_time_unit_s(wy_time_unit_names[stated->units->of[field]]);
     const char *const *unit_names[] = {wy_power_unit_names, wy_log_energy_units, wy_log_share_units};
     for (int field = WY_LOG_NODE_W; stated->units && field < WY_LOG_FIELDS; field++)

@@ -25,20 +25,24 @@ static uint32_t size_traits(const counter *self, const wy_log_record *record, co
            IF(SIZED_BY_CORES, !record->size_in_gpus && (by_nodes ? record->gives_only_cores : record->cores > 0)) |
            IF(CORES_AS_NODES,
               by_nodes && record->gives_only_cores && !node->cores && isnan(self->stated->cores_per_node)) |
+           IF(SHARING_GPUS, record->shares_gpu) | IF(ON_SLICES, record->has_slices) |
+           IF(SPREAD,
+              record->size_in_gpus && !node->counts_cores && (record->nodes - 1.0) * node->gpus >= record->size) |
            IF(ON_UNLIKE_NODES, !job->size_in_gpus && options->has_unlike_nodes);
 }
 
 static uint32_t time_traits(const wy_log_record *record)
 {
-    return IF(WITHOUT_START, record->wait < 0) | IF(STILL_RUNNING, record->is_still_running) |
+    return IF(SUSPENDED, record->was_suspended) | IF(LOOSE_PARTS, record->is_loose_part) |
+           IF(WITHOUT_START, record->wait < 0) | IF(STILL_RUNNING, record->is_still_running) |
            IF(OVER_LIMIT, record->limit && record->runtime > record->limit);
 }
 
 static uint32_t power_traits(wy_log_reading reading, const wy_log_options *options)
 {
     bool at_busy_w = !wy_log_is_measured(reading) && wy_log_option_at(options, 0)->play.is_level;
-    return IF(UNMEASURED, !wy_log_is_measured(reading)) | IF(AT_BUSY_W, at_busy_w) |
-           IF(WITH_UTILIZATION, at_busy_w && !isnan(reading.utilization));
+    return IF(ON_TRACES, !wy_log_option_at(options, 0)->play.is_level) | IF(UNMEASURED, !wy_log_is_measured(reading)) |
+           IF(AT_BUSY_W, at_busy_w) | IF(WITH_UTILIZATION, at_busy_w && !isnan(reading.utilization));
 }
 
 static bool count_record(void *data, const wy_log_record *record)
@@ -51,12 +55,16 @@ static bool count_record(void *data, const wy_log_record *record)
     wy_job job;
     wy_log_size_job(self->stated, record, node, &job);
     double nodes = wy_log_job_nodes(&job, node), runtime = (double)record->runtime;
+    double held = record->size_in_gpus && record->nodes ? record->nodes : nodes;
     self->tally->startup_node_ticks += nodes * wy_log_options_startup(options, runtime);
     uint32_t traits = IF(USED, true) | size_traits(self, record, &job, options) | time_traits(record) |
                       power_traits(wy_job_log_reading(self->log, record), options);
     for (; traits; traits &= traits - 1) {
-        self->tally->jobs[__builtin_ctz(traits)]++;
-        self->tally->node_ticks[__builtin_ctz(traits)] += nodes * runtime;
+        int trait = __builtin_ctz(traits);
+        self->tally->jobs[trait]++;
+        self->tally->node_ticks[trait] += nodes * runtime;
+        self->tally->gpu_ticks[trait] += nodes * wy_node_gpus(node) * runtime;
+        self->tally->held_node_ticks[trait] += held * runtime;
     }
     return true;
 }

@@ -9,6 +9,12 @@ typedef enum {
     WY_JOBS_WITHOUT_START,
     WY_JOBS_STILL_RUNNING,
     WY_JOBS_OVER_LIMIT,
+    WY_JOBS_SUSPENDED,
+    WY_JOBS_LOOSE_PARTS,
+    WY_JOBS_SHARING_GPUS,
+    WY_JOBS_ON_SLICES,
+    WY_JOBS_SPREAD, /* held more nodes than its GPUs fill */
+    WY_JOBS_ON_TRACES,
     WY_JOBS_IN_CORE_POOLS,
     WY_JOBS_SHORT_OF_GPUS,  /* has GPUs, in a pool without */
     WY_JOBS_ON_UNUSED_GPUS, /* has none in a log that records them, in a pool with GPUs */
@@ -25,7 +31,8 @@ typedef enum {
 typedef struct {
     int64_t skipped[WY_SKIP_REASONS];
     int64_t jobs[WY_JOB_TRAITS];
-    double node_ticks[WY_JOB_TRAITS];
+    double node_ticks[WY_JOB_TRAITS], gpu_ticks[WY_JOB_TRAITS];
+    double held_node_ticks[WY_JOB_TRAITS]; /* by the nodes that the log gives, even where the job shared them */
     double startup_node_ticks;
 } wy_log_tally;
 

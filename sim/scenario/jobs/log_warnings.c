@@ -25,6 +25,20 @@ static void warn_of_skips(wy_result *notes, const wy_log_playback *playback, con
                        wy_time_text(playback->zero_utc + playback->log->last_end).text);
 }
 
+/* Numbers count from the period's start, so an option or a file that moves the period takes the jobs along. */
+static void warn_of_moved_log(const wy_site *site, const wy_log_keys *stated, const wy_job_log *log,
+                              const wy_log_tally *counts)
+{
+    const wy_yaml *period = wy_yaml_get(site->settings->node, "period"), *start = wy_yaml_get(period, "start");
+    bool is_moved = start && !start->line && wy_yaml_get(stated->node, "file")->line &&
+                    g_strcmp0(start->source, period->source) != 0;
+    if (log->zero_utc == WY_NEVER && !stated->time_zero && !wy_yaml_get(period, "span") &&
+        (is_moved || counts->skipped[WY_SKIP_OUTSIDE_PERIOD]))
+        wy_result_warn(site->notes,
+                       "the log's times count from the period's start, so its jobs move with the period; to keep "
+                       "them on their dates, set jobs.log.time_zero");
+}
+
 /* A dump of one year opens with the few jobs that were submitted long before it and were still there. */
 static void warn_of_thin_repeat(wy_result *notes, const wy_log_keys *stated, const wy_log_playback *playback,
                                 const wy_log_tally *counts)
@@ -80,8 +94,52 @@ static void warn_of_sizes(const wy_site *site, const wy_log_keys *stated, const 
                        on_cores ? "without" : "with");
 }
 
-static void warn_of_times(wy_result *notes, const wy_log_keys *stated, const wy_log_tally *counts)
+static void warn_of_gpus(wy_result *notes, const wy_log_tally *counts)
 {
+    const int64_t *jobs = counts->jobs;
+    double per_cent = 100 / counts->gpu_ticks[WY_JOBS_USED];
+    if (jobs[WY_JOBS_SHARING_GPUS] && isfinite(per_cent))
+        wy_result_warn(notes,
+                       "%" PRId64
+                       " jobs of the log, with %.3g %% of its GPU-hours, ran on shared GPUs (gres/shard or gres/mps); "
+                       "each counts as one whole GPU, which overstates them",
+                       jobs[WY_JOBS_SHARING_GPUS], per_cent * counts->gpu_ticks[WY_JOBS_SHARING_GPUS]);
+    if (jobs[WY_JOBS_ON_SLICES] && isfinite(per_cent))
+        wy_result_warn(
+            notes,
+            "%" PRId64
+            " jobs of the log, with %.3g %% of its GPU-hours, ran on MIG slices, and each slice counts as a whole "
+            "GPU; give their partition a pool whose gpus are the slices of a node",
+            jobs[WY_JOBS_ON_SLICES], per_cent * counts->gpu_ticks[WY_JOBS_ON_SLICES]);
+    if (jobs[WY_JOBS_SPREAD])
+        wy_result_warn(
+            notes,
+            "%" PRId64
+            " jobs of the log, with %.3g %% of its recorded node-hours, were spread over more nodes than their GPUs "
+            "fill, and hold only their GPUs here; if they had those nodes to themselves, size all jobs by nodes with "
+            "jobs.log.columns: {tres: none, gpus: none}",
+            jobs[WY_JOBS_SPREAD],
+            100 * counts->held_node_ticks[WY_JOBS_SPREAD] / counts->held_node_ticks[WY_JOBS_USED]);
+}
+
+static void warn_of_times(wy_result *notes, const wy_log_keys *stated, const wy_job_log *log,
+                          const wy_log_tally *counts)
+{
+    if (stated->replay == WY_AS_RUN) {
+        warn_of(notes, counts, WY_JOBS_SUSPENDED,
+                "were suspended, as their end is later than their run time gives; here each runs in one "
+                "piece, so suspensions are the cause if jobs overlap or overbook the fleet, and peaks may be too high");
+    } else {
+        warn_of(notes, counts, WY_JOBS_LOOSE_PARTS,
+                "are parts of heterogeneous jobs that differ from the other parts, and may start apart from them");
+        if (log->format == WY_SACCT && !log->has_column[WY_LOG_ELIGIBLE] &&
+            !wy_yaml_get(wy_yaml_get(stated->node, "columns"), "eligible"))
+            wy_result_warn(
+                notes,
+                "the log has no Eligible, so jobs that waited for a dependency, a hold or their turn in an array may "
+                "start on submission, side by side; add it to sacct's --format, or set jobs.log.columns.eligible to "
+                "none");
+    }
     if (counts->jobs[WY_JOBS_STILL_RUNNING])
         wy_result_mention(
             notes,
@@ -121,28 +179,17 @@ static void warn_of_power(const wy_site *site, const wy_log_keys *stated, const 
                            site->fleet.pools[i].name);
 }
 
-static bool refuse_if(bool does_nothing, const wy_yaml *section, const char *key, const char *why, GError **error)
-{
-    const wy_yaml *place = wy_yaml_get(section, key);
-    return !(place && does_nothing) || wy_fail_at(error, place, "%s does nothing, as %s; remove it", key, why);
-}
-
-static bool check_keys(const wy_log_keys *stated, const wy_log_tally *counts, GError **error)
-{
-    return refuse_if(counts->jobs[WY_JOBS_USED] && !counts->jobs[WY_JOBS_SIZED_BY_NODES], stated->node, "gpus_per_node",
-                     "every job of the log has its GPUs or runs in a pool without", error);
-}
-
-bool wy_warn_of_log(const wy_site *site, const wy_log_keys *stated, const wy_log_playback *playback,
-                    const wy_log_tally *counts, GError **error)
+void wy_warn_of_log(const wy_site *site, const wy_log_keys *stated, const wy_log_playback *playback,
+                    const wy_log_tally *counts)
 {
     const wy_job_log *log = playback->log;
     for (guint i = 0; i < log->warnings->len; i++)
         wy_result_warn(site->notes, "in the log, %s", (const char *)log->warnings->pdata[i]);
     warn_of_skips(site->notes, playback, counts);
+    warn_of_moved_log(site, stated, log, counts);
     warn_of_thin_repeat(site->notes, stated, playback, counts);
     warn_of_sizes(site, stated, log, counts);
     warn_of_power(site, stated, counts);
-    warn_of_times(site->notes, stated, counts);
-    return check_keys(stated, counts, error);
+    warn_of_gpus(site->notes, counts);
+    warn_of_times(site->notes, stated, log, counts);
 }

@@ -3,6 +3,6 @@
 
 #include "sim/scenario/jobs/log_tally.h"
 
-/* The warnings go to the site's notes. Fails at a key of `jobs.log` that can do nothing with this log. */
-bool wy_warn_of_log(const wy_site *site, const wy_log_keys *stated, const wy_log_playback *playback,
-                    const wy_log_tally *counts, GError **error);
+/* The warnings go to the site's notes. */
+void wy_warn_of_log(const wy_site *site, const wy_log_keys *stated, const wy_log_playback *playback,
+                    const wy_log_tally *counts);

@@ -1,6 +1,7 @@
 #include "sim/scenario/jobs/logged.h"
 
 #include "sim/scenario/jobs/log_figures.h"
+#include "sim/scenario/jobs/log_idle_keys.h"
 #include "sim/scenario/jobs/log_warnings.h"
 #include "workloads/jobs/generator.h"
 
@@ -239,8 +240,9 @@ wy_demand *wy_logged_demand(wy_site *site, const wy_job_keys *jobs, GError **err
     wy_log_tally counts;
     if (!self->choices || !wy_log_tally_count(&counts, stated, &self->playback, self->choices, error) ||
         !check_job_count(stated->node, &self->playback, counts.jobs[WY_JOBS_USED], error) ||
-        !wy_warn_of_log(site, stated, &self->playback, &counts, error))
+        !wy_log_refuse_idle_keys(site, stated, self->log, &counts, error))
         return NULL;
+    wy_warn_of_log(site, stated, &self->playback, &counts);
     wy_report_log(stated, &self->playback, &counts, site->notes);
     wy_log_kinds_warn(self->kinds, site->notes);
     wy_log_choices_finish(self->choices, &self->playback);

@@ -2,7 +2,7 @@
 
 import pytest
 
-from support.logs import POOL, cells
+from support.logs import POOL, cells, warned
 
 CPU = {"nodes": 10, "cores": 100, "rated_w": 900, "idle_w": 200, "busy_w": 600, "boundary": "wall"}
 HEADER = "id,submit,runtime,nodes"
@@ -14,10 +14,6 @@ def fleet(**pools):
 
 def busy_wh(run, workload=None):
     return run[f"busy.by_workload.{workload}.energy_mwh" if workload else "busy.energy_mwh"] * 1e6
-
-
-def warned(run, text):
-    return any(text in warning for warning in run["warnings"])
 
 
 def test_a_pool_without_gpus_counts_cores_and_has_no_gpu_figures(site):

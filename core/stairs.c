@@ -70,6 +70,15 @@ size_t wy_stairs_find(const wy_stairs *stairs, wy_tick tick)
     return low;
 }
 
+double wy_stairs_at(const wy_stairs *stairs, wy_tick tick, wy_tick *until)
+{
+    if (!stairs->count)
+        return 0;
+    const wy_stair *stair = &stairs->stairs[wy_stairs_find(stairs, tick)];
+    *until = MIN(*until, stair[1].from);
+    return (double)stair->amount;
+}
+
 double wy_stairs_mean(const wy_stairs *stairs, wy_tick from, wy_tick to)
 {
     const wy_stair *stair = &stairs->stairs[wy_stairs_find(stairs, from)];

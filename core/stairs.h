@@ -35,6 +35,9 @@ void wy_changes_add_stairs(GArray *changes, const wy_stairs *stairs, int64_t fac
 /* The index of the stair that holds at `tick`. */
 size_t wy_stairs_find(const wy_stairs *stairs, wy_tick tick);
 
+/* The amount at `tick`, or 0 of zeroed stairs. It lowers `*until` to when that next changes. */
+double wy_stairs_at(const wy_stairs *stairs, wy_tick tick, wy_tick *until);
+
 /* The mean and the maximum over [from, to), which must not be empty. */
 double wy_stairs_mean(const wy_stairs *stairs, wy_tick from, wy_tick to);
 int64_t wy_stairs_most(const wy_stairs *stairs, wy_tick from, wy_tick to);

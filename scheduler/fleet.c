@@ -24,6 +24,12 @@ wy_stairs wy_fleet_size(const wy_fleet *fleet, bool in_gpus)
     return wy_stairs_new(0, changes);
 }
 
+void wy_fleet_allow_overbooking(wy_fleet *fleet, bool is_as_run)
+{
+    for (wy_pool *pool = fleet->pools; pool < fleet->pools + fleet->pool_count; pool++)
+        pool->may_overbook |= is_as_run || pool->nodes.count > 1;
+}
+
 uint64_t wy_fleet_pools_for(const wy_fleet *fleet, int pool)
 {
     if (pool >= 0)
@@ -60,23 +66,14 @@ static double node_w(const wy_fleet *fleet, size_t pool, wy_fleet_level level)
                                      : hardware->idle_w;
 }
 
-static double amount_at(const wy_stairs *stairs, wy_tick tick, wy_tick *until)
-{
-    if (!stairs->count)
-        return 0;
-    const wy_stair *stair = &stairs->stairs[wy_stairs_find(stairs, tick)];
-    *until = MIN(*until, stair[1].from);
-    return (double)stair->amount;
-}
-
 double wy_fleet_kw_at(const wy_fleet *fleet, wy_fleet_level level, wy_tick tick, wy_tick *until)
 {
     *until = WY_NEVER;
     double watts =
-        amount_at(level == WY_RATED_POWER ? &fleet->other_rated_milliwatts : &fleet->other_milliwatts, tick, until) /
+        wy_stairs_at(level == WY_RATED_POWER ? &fleet->other_rated_milliwatts : &fleet->other_milliwatts, tick, until) /
         1000;
     for (size_t pool = 0; pool < fleet->pool_count; pool++)
-        watts += node_w(fleet, pool, level) * amount_at(&fleet->pools[pool].nodes, tick, until);
+        watts += node_w(fleet, pool, level) * wy_stairs_at(&fleet->pools[pool].nodes, tick, until);
     return watts / 1000;
 }
 

@@ -11,9 +11,10 @@ enum { WY_MOST_NODE_CORES = 100000, WY_MOST_POWER_SCALE = 1000 };
 typedef struct {
     const char *name;
     wy_hardware hardware;
-    wy_stairs nodes;  /* in service */
-    bool is_closed;   /* it takes no jobs */
-    double ceiling_w; /* the most that a job with a power of its own gives a node; 0 without such jobs */
+    wy_stairs nodes;   /* in service */
+    bool may_overbook; /* jobs may hold more of it than is in service */
+    bool is_closed;    /* it takes no jobs */
+    double ceiling_w;  /* the most that a job with a power of its own gives a node; 0 without such jobs */
 } wy_pool;
 
 typedef struct {
@@ -43,6 +44,10 @@ wy_stairs wy_fleet_size(const wy_fleet *fleet, bool in_gpus);
 
 /* What one node of the pool adds to that count of GPUs or cores. */
 int wy_fleet_units(const wy_fleet *fleet, size_t pool);
+
+/* Sets `may_overbook`: for a replay as it ran, of every pool; for jobs that outrun their limits, of those that change.
+ */
+void wy_fleet_allow_overbooking(wy_fleet *fleet, bool is_as_run);
 
 /* A bit for each pool that a job may take, given its `pool`: an index, WY_ANY_POOL or WY_ANY_CORE_POOL. */
 uint64_t wy_fleet_pools_for(const wy_fleet *fleet, int pool);

@@ -198,7 +198,8 @@ bool wy_scheduler_report(wy_scheduler *scheduler, wy_result *result, GError **er
     if (scheduler->overbooked_ticks)
         wy_result_warn(
             result,
-            "for %.3g h, jobs held up to %" PRId64 " more GPUs than were in service, and the load counts them all; %s",
+            "for %.3g h, jobs held up to %" PRId64
+            " more GPUs than were in service, and the load counts them all, so it.ceiling_kw does not hold; %s",
             wy_hours(scheduler->overbooked_ticks), scheduler->most_overbooked,
             spec->policy->ignores_capacity ? "check the fleet's size against the log" : "they outran their limits");
     if (spec->budget_milliwatts)

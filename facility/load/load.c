@@ -5,6 +5,7 @@
 
 #include "core/memory.h"
 #include "core/series.h"
+#include "facility/load/overbooked.h"
 
 /* Scheduling is serial, and integrating is not. Each thread takes the lock, runs the scheduler through one window,
  * lets go and integrates that window. So the stages overlap, no thread waits for a partner that may not exist, and
@@ -34,6 +35,7 @@ static void free_piece(void *data)
 {
     piece *each = data;
     g_free(each->window.placements.items);
+    wy_stairs_clear(&each->window.overbooked_milliwatts);
     g_free(each->usage);
     g_free(each->stats);
     g_free(each);
@@ -47,6 +49,7 @@ static void merge_done_pieces(pipeline *work)
             total->node_ticks += first->usage[i].node_ticks;
             total->node_w_ticks += first->usage[i].node_w_ticks;
             total->gpu_w_ticks += first->usage[i].gpu_w_ticks;
+            total->overbooked_node_ticks += first->usage[i].overbooked_node_ticks;
             first->usage[i] = (wy_usage){0};
         }
         if (work->load->ticks)
@@ -132,6 +135,7 @@ static void work_through_windows(pipeline *work)
         if (!mine)
             break;
 
+        wy_window_find_overbooked(&mine->window, spec->fleet, mine->usage);
         wy_minutes_integrate(&minutes, &mine->window, mine->usage);
         if (load->ticks && !adder)
             adder = wy_adder_new(spec->fleet, work->samples, wy_kernel_for(spec->vector_path));

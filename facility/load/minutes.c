@@ -150,6 +150,12 @@ WY_VECTORIZED static void add_placements(const wy_minutes *minutes, const wy_win
     }
 }
 
+static void add_stairs(double *it_kw, const wy_window *window, const wy_stairs *milliwatts)
+{
+    for (wy_tick from = window->from; milliwatts->count && from < window->to; from += WY_MINUTE)
+        *it_kw++ += wy_stairs_mean(milliwatts, from, MIN(from + WY_MINUTE, window->to)) / 1e6;
+}
+
 void wy_minutes_integrate(const wy_minutes *minutes, const wy_window *window, wy_usage *usage)
 {
     wy_tick length = window->to - window->from;
@@ -163,10 +169,8 @@ void wy_minutes_integrate(const wy_minutes *minutes, const wy_window *window, wy
            *busy_nodes = minutes->busy_nodes + window->from / WY_MINUTE;
     for (size_t i = 0; i < count; i++)
         it_kw[i] = (energy[i] / (double)wy_step_ticks(i, WY_MINUTE, length) + idle_edges[i]) / 1000;
-    const wy_stairs *other = &minutes->fleet->other_milliwatts;
-    for (wy_tick from = 0; other->count && from < length; from += WY_MINUTE)
-        it_kw[from / WY_MINUTE] +=
-            wy_stairs_mean(other, window->from + from, window->from + MIN(from + WY_MINUTE, length)) / 1e6;
+    add_stairs(it_kw, window, &minutes->fleet->other_milliwatts);
+    add_stairs(it_kw, window, &window->overbooked_milliwatts);
     for (size_t p = 0; p < minutes->fleet->pool_count; p++, edges += row_length) {
         const wy_pool *pool = &minutes->fleet->pools[p];
         int counted_gpus = wy_fleet_units(minutes->fleet, p);

@@ -8,6 +8,7 @@
 typedef struct {
     double node_ticks;
     double node_w_ticks, gpu_w_ticks; /* the energy of those nodes, and of their GPUs (NAN if unknown) */
+    double overbooked_node_ticks;     /* see overbooked.h */
 } wy_usage;
 
 typedef struct {

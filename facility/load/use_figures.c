@@ -47,6 +47,7 @@ static void add_usage(tally *total, const wy_load *load, size_t pool_trace)
     const wy_hardware *hardware = &load->fleet->pools[pool_trace % load->fleet->pool_count].hardware;
     wy_usage usage = load->usage[pool_trace];
     total->usage.node_ticks += usage.node_ticks;
+    total->usage.overbooked_node_ticks += usage.overbooked_node_ticks;
     total->usage.node_w_ticks += usage.node_w_ticks;
     total->rated_w_ticks += usage.node_ticks * hardware->rated_w;
     if (hardware->counts_cores) {
@@ -143,7 +144,8 @@ static void report_pool(const wy_load *load, size_t index, wy_result *result)
         add_usage(&own, load, wy_pool_trace_index(load->fleet, trace, index));
     double nodes = wy_stairs_mean(&pool->nodes, 0, load->period->length),
            in_service = nodes * (double)load->period->length;
-    double w_ticks = own.usage.node_w_ticks + pool->hardware.idle_w * (in_service - own.usage.node_ticks);
+    double idle_ticks = in_service + own.usage.overbooked_node_ticks - own.usage.node_ticks;
+    double w_ticks = own.usage.node_w_ticks + pool->hardware.idle_w * idle_ticks;
     double rated_w_ticks = pool->hardware.rated_w * in_service;
     const char *no_nodes = "the pool has no nodes in service";
 

@@ -12,6 +12,7 @@
 typedef struct {
     wy_tick from, to;
     wy_placements placements;
+    wy_stairs overbooked_milliwatts; /* see overbooked.h; zeroed if there are none */
 } wy_window;
 
 /* Cuts the period into windows by the placements alone, so that results cannot depend on the number of threads. */

@@ -114,7 +114,7 @@ static bool check_enough(const wy_log_columns *columns, const char *const *names
     bool has_start = wy_log_has(columns, WY_LOG_START) || wy_log_has(columns, WY_LOG_WAIT);
     bool has_end = wy_log_has(columns, WY_LOG_END) || wy_log_has(columns, WY_LOG_TURNAROUND);
     if (!wy_log_has(columns, wy_log_first_moment(columns)))
-        return fail_missing(names, WY_LOG_SUBMIT, ", nor a start", error);
+        return fail_missing(names, WY_LOG_SUBMIT, "", error);
     if (!has_size)
         return fail_missing(names, WY_LOG_NODES, ", nor one of GPUs or cores", error);
     if (!wy_log_has(columns, WY_LOG_RUNTIME) && !(has_start && has_end))

@@ -129,7 +129,8 @@ typedef struct {
     wy_job_log_format format;
     char *columns; /* which were read, in words */
     bool has_column[WY_LOG_FIELDS];
-    GPtrArray *warnings; /* of char; each names the key that resolves it */
+    bool took_unit[WY_LOG_TIMES]; /* some duration in the column was a bare number, in its column's unit */
+    GPtrArray *warnings;          /* of char; each names the key that resolves it */
 
     int64_t rows; /* `count` and all that were skipped */
     int64_t skipped[WY_SKIP_REASONS];

@@ -80,9 +80,8 @@ static bool is_step(const wy_log_row *row)
         return row->layout.format == WY_SACCT
                    ? strchr(wy_log_text(row, WY_LOG_ID), '.') != NULL
                    : is_accounting(&row->layout) && g_str_equal(wy_log_text(row, WY_LOG_STATE), WY_PART_STATE);
-    /* States 2 to 4 are the parts of a preempted job, which has a line of its own unless the header says "Yes". */
-    const char *state = wy_log_text(row, WY_LOG_STATE);
-    return *state >= '2' && *state <= '4' && !state[1] && g_ascii_strcasecmp(row->layout.preemption, "Yes");
+    /* A preempted job has a line of its own beside those of its parts, unless the header says "Yes". */
+    return wy_log_is_swf_part(row) && g_ascii_strcasecmp(row->layout.preemption, "Yes");
 }
 
 static bool classify(const wy_log_row *row, int *kind, GError **error)

@@ -69,6 +69,13 @@ bool wy_log_read_reading(wy_log_row *row, wy_log_entry *entry, GError **error);
 /* After the last row: warns of readings that were left unused or were corrected. */
 void wy_log_check_readings(const wy_log_row *row);
 
+/* In SWF: whether the row is a part of a job that was preempted, which states 2 to 4 are. */
+static inline bool wy_log_is_swf_part(const wy_log_row *row)
+{
+    const char *state = wy_log_text(row, WY_LOG_STATE);
+    return *state >= '2' && *state <= '4' && !state[1];
+}
+
 /* In SWF: the end, in seconds, of the last record that was kept of the job with this number. NAN if there is none. */
 double wy_log_swf_end(const wy_log_row *row, const char *id);
 

@@ -54,6 +54,7 @@ bool wy_log_read_duration(const wy_log_row *row, wy_log_field field, double *sec
     double unit_s = row->columns.unit_s[field];
     if (unit_s > 0 && !strchr(text, ':') && wy_table_number(row->table, row->columns.at[field], seconds, NULL)) {
         *seconds *= unit_s;
+        row->log->took_unit[field] = true;
         return (*seconds >= 0 && *seconds <= wy_seconds(WY_LONGEST)) ||
                wy_fail_cell(error, row->table, row->columns.at[field],
                             "is not from 0 to 100 years; check it and its unit");

@@ -110,7 +110,8 @@ static bool find_times(wy_log_row *row, double *times, wy_skip_reason *reason, G
         return read_cells(row, WY_LOG_SUBMIT, times, error); /* which says what is wrong with the cell */
 
     /* A later part of a job that was preempted waits from the end of the part before. */
-    double resumed = row->layout.format == WY_SWF ? wy_log_swf_end(row, wy_log_text(row, WY_LOG_ID)) : NAN;
+    bool is_part = row->layout.format == WY_SWF && wy_log_is_swf_part(row);
+    double resumed = is_part ? wy_log_swf_end(row, wy_log_text(row, WY_LOG_ID)) : NAN;
     if (isnan(resumed)) {
         *reason = wy_log_has(&row->columns, WY_LOG_SUBMIT) ? WY_SKIP_NO_SUBMIT : WY_SKIP_NEVER_STARTED;
         return true;

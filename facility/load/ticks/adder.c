@@ -27,7 +27,8 @@ struct wy_adder {
     const wy_fleet *fleet;
     const wy_samples *samples;
     wy_kernel *kernel;
-    wy_placement *sorted; /* the window's, by replay */
+    const wy_stairs *overbooked_milliwatts; /* the window's */
+    wy_placement *sorted;                   /* the window's, by replay */
     size_t capacity;
     size_t *ends; /* of each replay in `sorted` */
     void *memory;
@@ -60,6 +61,7 @@ bool wy_adder_open(wy_adder *adder, const wy_window *window)
     size_t count = window->placements.count, pool_traces = wy_pool_trace_count(adder->fleet);
     if (!wy_reserve(&adder->sorted, &adder->capacity, count))
         return false;
+    adder->overbooked_milliwatts = &window->overbooked_milliwatts;
     memset(adder->ends, 0, (pool_traces + 1) * sizeof *adder->ends);
     for (size_t i = 0; i < count; i++)
         adder->ends[wy_pool_trace_index(adder->fleet, placements[i].trace, placements[i].pool) + 1]++;
@@ -151,7 +153,8 @@ WY_VECTORIZED static void write_out(wy_adder *adder, float *restrict kw)
             }
     }
     for (wy_tick from = 0, until; from < count; from = until) {
-        float idle = (float)wy_fleet_kw_at(adder->fleet, WY_IDLE_POWER, adder->from + from, &until);
+        double idle_kw = wy_fleet_kw_at(adder->fleet, WY_IDLE_POWER, adder->from + from, &until);
+        float idle = (float)(idle_kw + wy_stairs_at(adder->overbooked_milliwatts, adder->from + from, &until) / 1e6);
         until = MIN(until - adder->from, count);
         for (wy_tick i = from; i < until; i++)
             kw[i] += idle;

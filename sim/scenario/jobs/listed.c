@@ -87,6 +87,8 @@ wy_demand *wy_listed_demand(wy_site *site, const wy_job_keys *jobs, GError **err
         wy_job job;
         if (!read_job(site, jobs, wy_item(jobs->list, const job_keys *, i), &job, error))
             return NULL;
+        if (job.limit && job.runtime > job.limit)
+            wy_fleet_allow_overbooking(&site->fleet, false);
         job.id = (int64_t)i + 1;
         g_array_append_val(list, job);
     }

@@ -16,9 +16,11 @@ static bool check_units(const wy_log_keys *stated, const wy_job_log *log, GError
                                                      [WY_LOG_ENERGY] = "energy",
                                                      [WY_LOG_UTILIZATION] = "utilization"};
     const wy_yaml *units = wy_yaml_get(stated->node, "units");
-    for (wy_log_field field = 0; field < WY_LOG_FIELDS; field++)
-        if (names[field] && !refuse_if(!log->has_column[field], units, names[field], "no such column is read", error))
+    for (wy_log_field field = 0; field < WY_LOG_FIELDS; field++) {
+        bool acts = (int)field < WY_LOG_TIMES ? log->took_unit[field] : log->has_column[field];
+        if (names[field] && !refuse_if(!acts, units, names[field], "no bare number is read from such a column", error))
             return false;
+    }
     return refuse_if(log->format >= WY_PBS, stated->node, "units", "the format fixes them", error) &&
            refuse_if(log->has_timestamps, units, "submit", "the log has dates", error);
 }

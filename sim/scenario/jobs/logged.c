@@ -242,6 +242,8 @@ wy_demand *wy_logged_demand(wy_site *site, const wy_job_keys *jobs, GError **err
         !check_job_count(stated->node, &self->playback, counts.jobs[WY_JOBS_USED], error) ||
         !wy_log_refuse_idle_keys(site, stated, self->log, &counts, error))
         return NULL;
+    if (stated->replay == WY_AS_RUN || counts.jobs[WY_JOBS_OVER_LIMIT])
+        wy_fleet_allow_overbooking(&site->fleet, stated->replay == WY_AS_RUN);
     wy_warn_of_log(site, stated, &self->playback, &counts);
     wy_report_log(stated, &self->playback, &counts, site->notes);
     wy_log_kinds_warn(self->kinds, site->notes);

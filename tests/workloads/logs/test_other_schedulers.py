@@ -29,7 +29,8 @@ def lsf(number, hosts, effective="select[type == any] ", index=0, start=T + 60):
 
 def sge(number, slots, category="", task=0, pe_task="NONE", unit=1, start=T + 60):
     times = f"{T * unit}:{start * unit}:{(T + 3660) * unit}"
-    return f"q:n1:g:u:x|y:{number}:sge:0:{times}:0:0:3600{':0' * 17}:p:d:mpi:{slots}:{task}:1.0:1.0:1.0:{category}:0.0:{pe_task}:1.0:0:0\n"
+    rest = f"p:d:mpi:{slots}:{task}:1.0:1.0:1.0:{category}:0.0:{pe_task}:1.0:0:0"
+    return f"q:n1:g:u:x|y:{number}:sge:0:{times}:0:0:3600{':0' * 17}:{rest}\n"
 
 
 @pytest.mark.parametrize(
@@ -152,7 +153,7 @@ VALUES = {
     "sheet": "Jobs",
     "header": "a,b,c",
     "columns": {"runtime": "nodes"},
-    "units": {"limit": "h"},
+    "units": {"runtime": "min"},
     "timezone": "Asia/Tokyo",
     "date_order": "dmy",
     "time_zero": "period",
@@ -164,7 +165,7 @@ VALUES = {
     "rules": [{"min_nodes": 1, "trace": "high"}],
     "start_steady": True,
     "replay": "as-run",
-    "repeat": "1d",
+    "repeat": "1h",
     "arrival_scale": 2,
 }
 
@@ -175,7 +176,8 @@ def test_every_key_of_a_log_acts_or_is_refused(site, name):
     assert set(re.findall(r"`jobs\.log\.(\w+)`", reference)) == {"file", "format", *VALUES}
     watts = [400] * 30 + [1000] * 90
     (site.folder / "low.csv").write_text("time_s,power_W\n" + "".join(f"{t},{w}\n" for t, w in enumerate(watts)))
-    top = {"period": {"start": "2025-03-03", "end": "2025-03-05"}}
+    traces = {"low": {"file": "low.csv", "nodes": 1, "loop": [30, 119]}, "high": {"file": "high.csv", "nodes": 1}}
+    top = {"period": {"start": "2025-03-03", "end": "2025-03-03T03:00"}, "traces": traces}
 
     def figures(**keys):
         done = execute(

@@ -89,7 +89,7 @@ def test_a_job_that_outruns_its_limit_into_maintenance_is_reported(schedule):
     pool = Pool("only", 2, maintenance=[(2 * HOUR, 5 * HOUR, 2)])
     run, _ = schedule(Case(6 * HOUR, [pool], jobs_of((0, 3, 1, 1))))
     assert (run["fleet.overbooked_hours"], run["fleet.overbooked_peak_gpus"]) == (1, 4)
-    assert run.series("it_kw")[150] == pytest.approx(2.4 - 0.4)
+    assert run.series("it_kw")[150] == pytest.approx(2.4)
     assert "outran their limits" in run.stderr
 
 

@@ -65,6 +65,10 @@ class PlainLoad:
             ratings = nodes * pool.rated_w * len(watts), gpus * pool.gpu_tdp_w * len(watts)
             self.used[job.trace.name, pool.name] += watts.sum(), ratings[0], gpu_watts.sum(), ratings[1]
 
+        for pool in case.pools:  # nodes beyond those in service had no idle power to replace
+            overbooked = self.busy_gpus[pool.name] / pool.gpus - self.in_service[pool.name]
+            self.pool_w[pool.name] += pool.idle_w * np.maximum(overbooked, 0)
+
         self.kw = sum(self.pool_w.values()) / 1000
         self.nodes = sum(self.in_service.values())
         self.busy_nodes = sum(self.busy_gpus[pool.name] / pool.gpus for pool in case.pools)

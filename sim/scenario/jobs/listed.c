@@ -1,5 +1,6 @@
 /* Jobs that are written out in `jobs.list`. */
 #include "sim/scenario/jobs/jobs.h"
+#include "sim/scenario/jobs/log_power.h"
 #include "sim/scenario/jobs/model_keys.h"
 #include "sim/scenario/traces/set.h"
 
@@ -14,8 +15,8 @@ typedef struct {
 const wy_section wy_listed_job_section = {
     sizeof(job_keys),
     (const wy_key[]){
-        {WY_KEY(job_keys, trace, TEXT),
-         "One of the user's traces, or a built-in profile; of a family or a size, its first run.", .required = true},
+        {WY_KEY(job_keys, trace, TEXT), "One of the user's traces, or a built-in profile; of a family or a size, its "
+                                        "first run. Without one, the job draws its pool's busy_w."},
         {WY_KEY(job_keys, nodes, NUMBER), "Its size, rounded up to whole GPUs.", .min = 0.001, .max = WY_MOST_NODES,
          .required = true},
         {WY_KEY(job_keys, submit, DURATION), "When it arrives, from the period's start.", .fallback = "0s"},
@@ -54,7 +55,8 @@ static wy_job_source *open_jobs(const wy_demand *demand, G_GNUC_UNUSED GError **
     return g_memdup2(&((const listed *)demand)->all, sizeof(cursor));
 }
 
-static bool read_job(wy_site *site, const wy_job_keys *jobs, const job_keys *stated, wy_job *job, GError **error)
+static bool read_job(wy_site *site, const wy_job_keys *jobs, const job_keys *stated, wy_log_power *power, wy_job *job,
+                     GError **error)
 {
     wy_tick left = site->period.length - stated->submit;
     if (left <= 0)
@@ -69,10 +71,12 @@ static bool read_job(wy_site *site, const wy_job_keys *jobs, const job_keys *sta
                     .size = stated->nodes,
                     .ignores_speed = stated->runtime == WY_UNSET};
     if (!(stated->pool ? wy_site_job_pool(site, wy_yaml_get(stated->node, "pool"), &job->pool, error)
-                       : wy_site_pool_of(site, jobs, stated->trace, &job->pool, error)))
+                       : wy_site_pool_of(site, jobs, stated->trace ? stated->trace : "", &job->pool, error)))
         return false;
     if (stated->model && !wy_site_time_model(site, stated->model, job, error))
         return false;
+    if (!stated->trace)
+        return wy_log_power_give_busy_w(power, job, error);
     wy_pick pick;
     if (!wy_site_pick_traces(site, stated->trace, job->pool, &pick, error))
         return wy_fail_under(error, wy_keys_place(stated->node, "trace"));
@@ -83,9 +87,10 @@ static bool read_job(wy_site *site, const wy_job_keys *jobs, const job_keys *sta
 wy_demand *wy_listed_demand(wy_site *site, const wy_job_keys *jobs, GError **error)
 {
     GArray *list = wy_site_keep(site, g_array_new(FALSE, FALSE, sizeof(wy_job)), (GDestroyNotify)g_array_unref);
+    wy_log_power *power = wy_log_power_new(site);
     for (size_t i = 0; i < jobs->list.count; i++) {
         wy_job job;
-        if (!read_job(site, jobs, wy_item(jobs->list, const job_keys *, i), &job, error))
+        if (!read_job(site, jobs, wy_item(jobs->list, const job_keys *, i), power, &job, error))
             return NULL;
         if (job.limit && job.runtime > job.limit)
             wy_fleet_allow_overbooking(&site->fleet, false);

@@ -95,8 +95,8 @@ bool wy_log_play_level(wy_log_power *power, const wy_log_rule *rule, int pool, b
     uint64_t lacking = is_measured ? 0 : lacking_busy_w(&site->fleet, rule, pool);
     if (lacking)
         return wy_fail_at(error, wy_yaml_at(site->settings->fleet.node, (size_t)__builtin_ctzll(lacking)),
-                          "jobs of the log may run in pool %s with neither a measured power nor a trace; give the pool "
-                          "busy_w, the watts of a busy node, or name a trace in jobs.log.rules",
+                          "jobs may run in pool %s with neither a measured power nor a trace; give the pool "
+                          "busy_w, the watts of a busy node, or give those jobs a trace",
                           site->fleet.pools[__builtin_ctzll(lacking)].name);
     const char *name = is_measured ? WY_MEASURED_LEVEL : WY_BUSY_LEVEL,
                *workload = rule && rule->class ? rule->class : name;
@@ -172,6 +172,19 @@ static bool survey_job(wy_fleet *fleet, const wy_job *job)
         is_above = is_above && pool->hardware.idle_w + wy_job_above_idle_w(fleet, job, i) > pool->hardware.rated_w;
     }
     return is_above;
+}
+
+bool wy_log_power_give_busy_w(wy_log_power *power, wy_job *job, GError **error)
+{
+    static const wy_job_power busy = {WY_BY_BUSY_W, NAN, NAN, NAN};
+    wy_log_play play;
+    if (!wy_log_play_level(power, NULL, job->pool, false, &play, error))
+        return false;
+    job->trace = play.trace;
+    job->power = &busy;
+    job->reading = 1;
+    survey_job(&power->site->fleet, job);
+    return true;
 }
 
 void wy_log_power_survey(wy_log_power *power, wy_job_source *jobs)

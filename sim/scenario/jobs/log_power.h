@@ -42,6 +42,9 @@ static inline bool wy_log_is_measured(wy_log_reading reading)
 void wy_log_play_apply(const wy_fleet *fleet, const wy_log_play *play, const wy_log_play *level, wy_log_reading reading,
                        wy_job *job);
 
+/* Makes a job that has its pool, and is no log's, draw that pool's busy_w. Fails if there is none. */
+bool wy_log_power_give_busy_w(wy_log_power *power, wy_job *job, GError **error);
+
 /* Goes through the jobs, raises the ceiling of each pool to what they can draw there, and warns of readings above a
  * pool's rating. */
 void wy_log_power_survey(wy_log_power *power, wy_job_source *jobs);

@@ -54,6 +54,12 @@ def test_generated_jobs_leave_a_pool_without_gpus_alone(site):
     assert beside["utilization.by_pool.cpu.mean"] == 0
 
 
+def test_a_listed_job_without_a_trace_draws_busy_w(site):
+    top = {"period": {"end": "2018-01-02"}, "fleet": {"cpu": CPU}, "jobs": {"list": [{"nodes": 2, "runtime": "1h"}]}}
+    run = site.run_as_written(top)
+    assert (busy_wh(run), run["it.ceiling_kw"]) == pytest.approx((1200, 6))
+
+
 def test_utilization_runs_from_allocated_to_busy_and_zero_is_a_reading(site):
     log = f"{HEADER},use\na,0,3600,1,0\nb,0,3600,1,0.5\nc,0,3600,1,\n"
     keys = {"trace": None, "columns": {"utilization": "use"}}

@@ -27,15 +27,15 @@ static bool check_units(const wy_log_keys *stated, const wy_job_log *log, GError
 
 static bool check_times(const wy_site *site, const wy_log_keys *stated, const wy_job_log *log, GError **error)
 {
-    const wy_yaml *period = wy_yaml_get(site->settings->node, "period");
+    /* Seconds since 1970 are right in any zone, so to state the site's is no misreading. */
     const wy_zone *zone = stated->source.timezone;
-    bool zone_acts = log->has_timestamps || !zone || g_str_equal(wy_zone_name(zone), wy_zone_name(site->zone)) ||
-                     (stated->time_zero && g_ascii_isdigit(*stated->time_zero));
-    return refuse_if(!zone_acts, stated->node, "timezone",
-                     wy_yaml_get(period, "span") ? "the log's times are numbers and the period has a zone of its own"
-                                                 : "the log's times are numbers (period.timezone is the site's zone)",
-                     error) &&
-           refuse_if(!log->has_timestamps, stated->node, "date_order", "the log's times are numbers", error);
+    if (zone && !log->has_timestamps && !g_str_equal(wy_zone_name(zone), wy_zone_name(site->zone)) &&
+        !(stated->time_zero && g_ascii_isdigit(*stated->time_zero)))
+        wy_result_warn(site->notes,
+                       "jobs.log.timezone is not used, as the log's times are numbers; days and months "
+                       "go by period.timezone, which is %s",
+                       wy_zone_name(site->zone));
+    return refuse_if(!log->has_timestamps, stated->node, "date_order", "the log's times are numbers", error);
 }
 
 static bool check_jobs(const wy_site *site, const wy_log_keys *stated, const wy_job_log *log,

@@ -3,6 +3,6 @@
 
 #include "sim/scenario/jobs/log_tally.h"
 
-/* Fails at the first such key. One that would act on other jobs of the same columns only draws a warning. */
+/* Fails at the first such key. One that shows no misreading only draws a warning. */
 bool wy_log_refuse_idle_keys(const wy_site *site, const wy_log_keys *stated, const wy_job_log *log,
                              const wy_log_tally *counts, GError **error);

@@ -192,7 +192,7 @@ def test_every_key_of_a_log_acts_or_is_refused(site, name):
             status=None,
         )
         assert done.returncode in (0, 2)
-        return done.returncode or [json.loads(done.stdout)[part] for part in ("it", "jobs")]
+        return done.returncode or [json.loads(done.stdout)[part] for part in ("it", "jobs", "warnings")]
 
     plain = figures()
     assert plain != 2

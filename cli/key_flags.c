@@ -17,7 +17,7 @@ static const char *value_name(const wy_key *key)
             return names[i][1];
     if (key->type == WY_KEY_PATH || key->type == WY_KEY_DURATION)
         return key->type == WY_KEY_PATH ? "FILE" : "DURATION";
-    return key->type == WY_KEY_INTEGER ? "N" : key->type == WY_KEY_ZONE ? "ZONE" : "WHICH";
+    return key->type <= WY_KEY_NUMBER ? "N" : key->type == WY_KEY_ZONE ? "ZONE" : "WHICH";
 }
 
 /* The help of a choice lists what there is to choose. */
@@ -91,6 +91,7 @@ bool wy_key_flags_parse(const wy_command *command, char **argv, const wy_section
         g_ptr_array_add(keys, (void *)walk.key);
     flags->memory = g_ptr_array_new_with_free_func(g_free);
     g_autofree GStrv *values = g_new0(GStrv, keys->len);
+    g_autofree gboolean *switches = g_new0(gboolean, keys->len);
     g_autoptr(GArray) options = g_array_new(TRUE, TRUE, sizeof(GOptionEntry));
     for (; more && more->long_name; more++)
         g_array_append_vals(options, more, 1);
@@ -103,6 +104,8 @@ bool wy_key_flags_parse(const wy_command *command, char **argv, const wy_section
                                &values[i],
                                keep(flags, help_of(key)),
                                value_name(key)};
+        if (key->type == WY_KEY_FLAG)
+            option = WY_OPTION(option.long_name, 0, NONE, &switches[i], option.description, NULL);
         if (key != file)
             g_array_append_val(options, option);
     }
@@ -112,6 +115,7 @@ bool wy_key_flags_parse(const wy_command *command, char **argv, const wy_section
     flags->tree = wy_yaml_parse("{}", command->name, NULL, false, NULL);
     for (size_t i = 0; i < keys->len; i++) {
         const wy_key *key = keys->pdata[i];
+        values[i] = switches[i] ? g_strdupv((char *[]){(char *)"true", NULL}) : values[i];
         if (values[i] && is_parsed)
             is_parsed = put_values(flags->tree, key, wy_setting("--", key->name).text, values[i], error);
         g_strfreev(values[i]);

@@ -2,6 +2,8 @@
  * and hands them on to its reader as they are. */
 #pragma once
 
+#include <math.h>
+
 #include "core/keys/keys.h"
 #include "core/names.h"
 #include "readers/table/bytes.h"
@@ -15,7 +17,7 @@ typedef enum { WY_FILL_NONE = -1, WY_FILL_LINEAR, WY_FILL_HOLD, WY_FILL_ZERO } w
 /* "linear", "hold", "zero", NULL */
 extern const char *const wy_fill_names[];
 
-/* wy_file_key_table describes the fields. One that is not stated is NULL, false or negative. */
+/* wy_file_key_table describes the fields. One that is not stated is NULL, false, negative or NAN. */
 typedef struct {
     const char *file, *sheet, *time;
     const wy_yaml *where;
@@ -26,7 +28,8 @@ typedef struct {
     wy_stamps stamps;
     wy_tick step;
     wy_fill fill;
-    bool other_year;
+    bool other_year, is_register;
+    double rollover, multiplier;
 
     /* These are no keys. wy_file_keys_within() sets them. */
     const char *lead;          /* of the settings that messages name, as wy_setting takes it */
@@ -51,6 +54,8 @@ enum { WY_INSTEAD_OF_TIME = 100 };
                     .stamps = WY_STAMPS_UNSTATED, \
                     .step = WY_UNSET, \
                     .fill = WY_FILL_NONE, \
+                    .rollover = NAN, \
+                    .multiplier = NAN, \
                     __VA_ARGS__})
 
 /* Returns the `stated` keys with their `lead` and `usual_zone`, which it borrows. */

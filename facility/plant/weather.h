@@ -38,7 +38,7 @@ typedef struct {
 
 wy_weather *wy_weather_of_climate(const wy_climate *climate, const wy_period *period);
 
-/* Only the file's name matters for EPW and TMY3, which state the rest. */
+/* EPW and TMY3 state all but the file's name themselves. */
 typedef struct {
     wy_file_keys source;
     double elevation_m; /* gives the pressure where there is none */

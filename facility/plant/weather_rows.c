@@ -47,6 +47,14 @@ static bool read_station(reader *r, int zone, int elevation, GError **error)
                            "the station's line needs its time zone in field %d and its elevation in field %d; mend it",
                            zone + 1, elevation + 1);
     r->about->offset = llround(hours * 60) * WY_MINUTE;
+    const wy_file_keys *keys = &r->file->source;
+    wy_tick stated = wy_zone_standard_offset(keys->timezone, wy_days_since_epoch(2020, 1, 1) * WY_DAY);
+    if (keys->timezone && stated != r->about->offset) {
+        r->about->warning =
+            g_strdup_printf("%s says that its times are UTC%+g, but they are read as UTC%+g, as %s states", keys->file,
+                            hours, wy_hours(stated), wy_setting(keys->lead, "timezone").text);
+        r->about->offset = stated;
+    }
     r->about->station = g_strdup(wy_table_text(r->table, 1));
     return true;
 }
@@ -257,7 +265,8 @@ static bool read_rows(reader *r, GArray *rows, GError **error)
     r->about->format = format_names[r->format];
     r->about->is_typical |= r->format <= TMY3;
     r->about->sha256 = g_strdup(wy_table_sha256(r->table));
-    r->about->warning = g_strdup(wy_times_warning(times));
+    if (wy_times_warning(times) && !r->about->warning)
+        r->about->warning = g_strdup(wy_times_warning(times));
     return fill_gaps(r, rows, error);
 }
 

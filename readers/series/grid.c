@@ -65,6 +65,7 @@ static void settle_repeated_times(wy_interval_row *rows, size_t count)
     bool is_reversed = rows[count - 1].utc < rows[0].utc, has_turned = false;
     wy_tick latest = -WY_NEVER;
     wy_interval_row *before = rows;
+    int repeats = 0; /* rows in the last hour that the clocks repeated */
     for (size_t i = 0; i < count; i++) {
         wy_interval_row *row = &rows[is_reversed ? count - 1 - i : i];
         if (row->repeat) {
@@ -81,7 +82,11 @@ static void settle_repeated_times(wy_interval_row *rows, size_t count)
                 row->utc += row->repeat;
             else
                 latest = row->utc;
+        } else if (!before->repeat && before != row && row->utc == before->utc && before->utc - latest == 2 * WY_HOUR &&
+                   !has_turned && repeats == 1) {
+            before->utc -= WY_HOUR; /* hours by their ends: 01:00, 02:00, and 02:00 again */
         }
+        repeats = row->repeat ? (before->repeat && before != row ? repeats + 1 : 1) : repeats;
         before = row;
     }
 }
@@ -202,12 +207,35 @@ static bool list_rows(const wy_interval_file *file, wy_interval_row *rows, size_
     return true;
 }
 
-bool wy_interval_grid(const wy_interval_file *file, wy_interval_row *rows, size_t count, size_t most,
-                      wy_intervals *intervals, GError **error)
+/* The length that all the rows state, if they lie a whole number of those apart; otherwise 0. */
+static wy_tick common_length(const wy_interval_row *rows, size_t count)
 {
+    wy_tick length = 0;
+    for (size_t i = 0; i < count && !length; i++)
+        length = rows[i].length;
+    for (size_t i = 0; i < count && length; i++)
+        if ((rows[i].length && rows[i].length != length) || (rows[i].utc - rows->utc) % length)
+            return 0;
+    return length;
+}
+
+bool wy_interval_grid(const wy_interval_file *file, wy_batch *batch, size_t most, wy_intervals *intervals,
+                      GError **error)
+{
+    wy_interval_row *rows = batch->rows;
+    size_t count = batch->count;
     settle_repeated_times(rows, count);
     sort_rows(rows, count);
     wy_tick step = MAX(file->keys.step, 0);
+    bool has_lengths =
+        batch->has_spans || (!step && file->spacing != WY_ANY_TIMES &&
+                             !wy_intervals_end_at_times(intervals, file->keys.stamps) && wy_rows_abut(rows, count));
+    if (has_lengths) {
+        grid even = {NULL, rows->utc, common_length(rows, count)};
+        return even.step && !place_rows(&even, rows, count)
+                   ? list_grid(file, &even, rows, count, most, intervals, error)
+                   : wy_interval_spans(file, batch, most, intervals, error);
+    }
     if (!step && !find_step(file, rows, count, &step, error))
         return false;
     wy_tick origin_utc = file->keys.start ? rows[0].utc : rounded(rows[0].utc, step);

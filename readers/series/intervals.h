@@ -3,6 +3,7 @@
  * what it accepts. */
 #pragma once
 
+#include "core/result.h"
 #include "readers/file_keys.h"
 #include "readers/series/quantity.h"
 
@@ -22,7 +23,7 @@ typedef struct {
     const char *id;                       /* with the file's `id_column`, the cell there of its rows, in any case */
 
     /* Filled in, and for the caller to g_free, also after a failure. */
-    char *heading;  /* NULL if the file has no header */
+    char *heading;  /* with any unit that stands elsewhere in the file; NULL if there is no header */
     double *values; /* as they were written, one for each time */
     bool *is_flagged;
 } wy_interval_column;
@@ -42,6 +43,7 @@ typedef struct {
     wy_tick from_utc, to_utc;
     wy_interval_column *columns;
     size_t column_count;
+    wy_result *notes;  /* for warnings */
     wy_tick start_utc; /* what the key `start` says; the rows then follow each other at `step` */
 } wy_interval_file;
 
@@ -50,9 +52,17 @@ typedef struct {
     wy_tick *times; /* in UTC, rising; for the caller to g_free, also after a failure */
     wy_label step;  /* 15min, 1d, month or irregular */
     bool marks_end; /* the column of times has a name such as "Interval end", or has 24:00 and no 00:00 */
+    bool has_spans; /* the layout itself says where each interval starts and ends */
 } wy_intervals;
 
-/* Fills one of `grids` or, with an `id_column`, one for each column. The caller frees `*sha256`. */
+/* Whether each value is of the interval that ends at its time, given what the key `stamps` says. */
+static inline bool wy_intervals_end_at_times(const wy_intervals *intervals, wy_stamps stamps)
+{
+    return !intervals->has_spans && (stamps == WY_STAMPS_UNSTATED ? intervals->marks_end : stamps == WY_STAMPS_END);
+}
+
+/* `grids` has a zeroed entry for each column. It fills the first, or each where the columns have times of their own.
+ * The caller frees `*sha256`. */
 bool wy_intervals_read(const wy_interval_file *file, wy_intervals *grids, char **sha256, GError **error);
 
 /* The unit of one of the column's quantities that `text` holds, or NULL. */

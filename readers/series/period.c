@@ -2,9 +2,10 @@
 
 const wy_section wy_readings_section = {
     sizeof(wy_readings_keys),
-    (const wy_key[]){{WY_INCLUDE_FILE_KEYS(wy_readings_keys, source, "file", "column", "unit", "time", "timezone",
-                                           "date_order", "stamps", "fill", "other_year")},
-                     {0}},
+    (const wy_key[]){
+        {WY_INCLUDE_FILE_KEYS(wy_readings_keys, source, "file", "column", "unit", "time", "timezone", "date_order",
+                              "stamps", "step", "register", "rollover", "multiplier", "fill", "other_year")},
+        {0}},
     "file"};
 
 static bool lay(const wy_file_keys *stated, const char *name, wy_readings *readings, const wy_period *period,

@@ -36,8 +36,9 @@ static const wy_unit factors[] = {
     {0},
 };
 
-const wy_quantity wy_power = {"power or energy", powers, &powers[0]};
-const wy_quantity wy_price = {"price", prices};
+const wy_quantity wy_power = {"power or energy", powers, &powers[0],
+                              "^(usage|consumption|import|(total.?|integrated.?)?(demand|load)|quantity)$"};
+const wy_quantity wy_price = {"price", prices, NULL, "price$|^total_lmp|^lb?mp$"};
 const wy_quantity wy_emission_factor = {"emission factor", factors};
 
 const wy_unit *wy_unit_within(const wy_quantity *quantity, const char *text)

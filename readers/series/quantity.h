@@ -16,6 +16,7 @@ typedef struct {
     const char *name;
     const wy_unit *units;   /* ended by an empty row */
     const wy_unit *assumed; /* where a file states none; NULL to refuse such a file */
+    const char *words;      /* a regular expression for the heading of its column, if that has no unit; may be NULL */
 } wy_quantity;
 
 /* In kW; in currency a kWh; in kg of CO2e a MWh. */

@@ -3,7 +3,9 @@
 #include <math.h>
 
 #include "core/series.h"
+#include "core/statistics.h"
 #include "readers/series/intervals.h"
+#include "readers/series/register.h"
 
 static bool settle_unit(const wy_interval_file *file, const wy_quantity *quantity, wy_readings *to, GError **error)
 {
@@ -16,35 +18,119 @@ static bool settle_unit(const wy_interval_file *file, const wy_quantity *quantit
                    wy_setting(file->keys.lead, "unit").text, list);
 }
 
-/* Local days and months vary in length, so each takes as many of the longest common step as it holds. */
-static bool lay_values(const wy_file_keys *keys, const wy_intervals *intervals, wy_readings *to, GError **error)
+/* The file's intervals, and what it wrote for each. */
+typedef struct {
+    size_t count;
+    const wy_tick *edges;
+    double *values;
+    bool *is_estimated;
+    bool are_rates; /* though their unit is an amount */
+} readings_as_written;
+
+static void warn_of_events(const wy_file_keys *keys, const GArray *events, wy_result *notes)
 {
-    bool is_at_end =
-        !keys->start && (keys->stamps == WY_STAMPS_UNSTATED ? intervals->marks_end : keys->stamps == WY_STAMPS_END);
-    const wy_tick *edges = intervals->times + !is_at_end; /* there is a spare time before and after the rows */
-    size_t rows = to->intervals = intervals->count - 2;
-    to->axis = (wy_axis){edges[0], edges[rows] - edges[0], edges[1] - edges[0]};
-    for (size_t i = 1; i < rows; i++)
-        to->axis.step = wy_common_divisor(edges[i + 1] - edges[i], to->axis.step);
-    to->count = (size_t)(to->axis.length / to->axis.step);
-    if (to->count > WY_MOST_READINGS || to->axis.length > WY_LONGEST)
-        return wy_fail(error, "%s runs from %s to %s, which is over 100 years or %d steps of %s; check those times",
-                       to->path, wy_time_text(intervals->times[1]).text, wy_time_text(intervals->times[rows]).text,
-                       WY_MOST_READINGS, wy_duration_text(to->axis.step).text);
-    if (to->count > rows)
-        to->spread_from = intervals->step;
-    g_autofree double *written = g_steal_pointer(&to->values);
-    double *value = to->values = wy_series_new(to->count, error);
-    if (!value)
-        return false;
-    for (size_t i = 0; i < rows; i++) {
-        double size = to->unit->size / (to->unit->is_amount ? wy_hours(edges[i + 1] - edges[i]) : 1);
-        for (wy_tick at = edges[i]; at < edges[i + 1]; at += to->axis.step)
-            *value++ = written[i + 1] * size;
-        to->missing += isnan(written[i + 1]) != 0;
+    static const char *const words[WY_EVENT_KINDS][2] = {
+        [WY_RESET_EVENT] = {"falls", "that interval is missing; if the register rolls over, set"},
+        [WY_STRAY_EVENT] = {"strays from its course", "those readings are ignored"},
+        [WY_LEAP_EVENT] = {"leaps", "that rise counts, so empty the cell if it is false"},
+    };
+    for (wy_meter_event_kind kind = WY_RESET_EVENT; kind < WY_EVENT_KINDS; kind++) {
+        size_t count = 0;
+        wy_tick first = WY_NEVER;
+        for (guint i = 0; i < events->len; i++) {
+            const wy_meter_event *event = &g_array_index(events, wy_meter_event, i);
+            count += event->kind == kind;
+            first = event->kind == kind ? MIN(first, event->from) : first;
+        }
+        if (count)
+            wy_result_warn(notes, "the register in %s %s %zu time%s, first after %s; %s%s%s", keys->file,
+                           words[kind][0], count, count == 1 ? "" : "s", wy_time_text(first).text, words[kind][1],
+                           kind == WY_RESET_EVENT ? " " : "",
+                           kind == WY_RESET_EVENT ? wy_setting(keys->lead, "rollover").text : "");
     }
-    return to->missing < rows ||
-           wy_fail(error, "%s: every value is missing; check that it is the right file and column", to->path);
+}
+
+/* The times of a register are the edges of its intervals, so it has one fewer. */
+static bool take_differences(const wy_interval_file *file, const wy_readings *about, readings_as_written *rows,
+                             GError **error)
+{
+    const wy_file_keys *keys = &file->keys;
+    if (!about->unit->is_amount)
+        return wy_fail(error, "%s reads in %s, which no register does; set %s to an amount such as kWh", keys->file,
+                       about->unit->name, wy_setting(keys->lead, "unit").text);
+    if (--rows->count == 0)
+        return wy_fail(error, "%s has one reading of a register; it takes two", keys->file);
+    g_autoptr(GArray) events = g_array_new(FALSE, FALSE, sizeof(wy_meter_event));
+    rows->are_rates = true;
+    if (!wy_register_to_rates(&(wy_register){rows->count, rows->edges, rows->values, rows->is_estimated, keys->rollover,
+                                             .events = events},
+                              error))
+        return false;
+    warn_of_events(keys, events, file->notes);
+    return true;
+}
+
+/* A heading such as "Cumulative kWh" counts, if the readings bear it out. */
+static bool is_register(const wy_interval_file *file, const wy_readings *about, const double *values, size_t count)
+{
+    const wy_file_keys *keys = &file->keys;
+    if (keys->is_register || !about->unit->is_amount || !wy_keeps_rising(values, count))
+        return keys->is_register;
+    bool is_headed = about->column && wy_fits("register|cumulative|totali[sz]er|running.?total", about->column);
+    if (is_headed)
+        wy_result_mention(file->notes, "%s is read as a register's running total, as its heading says", keys->file);
+    else
+        wy_result_warn(file->notes, "%s keeps rising; if it is a register's running total, set %s", keys->file,
+                       wy_setting(keys->lead, "register").text);
+    return is_headed;
+}
+
+/* Intervals that vary in length, as local days and months do, each take as many of the longest common step as they
+ * hold. The last may be short. */
+static bool find_axis(const readings_as_written *rows, wy_readings *to, GError **error)
+{
+    const wy_tick *edges = rows->edges;
+    to->axis = (wy_axis){edges[0], edges[rows->count] - edges[0], edges[1] - edges[0]};
+    for (size_t i = 1; i < rows->count; i++)
+        if (i + 1 < rows->count || edges[i + 1] - edges[i] > to->axis.step || to->axis.step > WY_HOUR)
+            to->axis.step = wy_common_divisor(edges[i + 1] - edges[i], to->axis.step);
+    to->count = (size_t)wy_steps(to->axis.length, to->axis.step);
+    return (to->count <= WY_MOST_READINGS && to->axis.length <= WY_LONGEST) ||
+           wy_fail(error, "%s runs from %s to %s, which is over 100 years or %d steps of %s; check those times",
+                   to->path, wy_time_text(edges[0]).text, wy_time_text(edges[rows->count]).text, WY_MOST_READINGS,
+                   wy_duration_text(to->axis.step).text);
+}
+
+static bool lay_values(const wy_interval_file *file, const wy_intervals *intervals, wy_readings *to, GError **error)
+{
+    const wy_file_keys *keys = &file->keys;
+    const wy_interval_column *column = file->columns;
+    bool has_totals = is_register(file, to, column->values, intervals->count);
+    bool is_at_end = !keys->start && !has_totals && wy_intervals_end_at_times(intervals, keys->stamps);
+    /* There is a spare time before and after the rows. */
+    readings_as_written rows = {intervals->count - 2, intervals->times + !is_at_end, column->values + 1,
+                                column->is_flagged + 1};
+    if ((has_totals && !take_differences(file, to, &rows, error)) || !find_axis(&rows, to, error))
+        return false;
+    to->intervals = rows.count;
+    if (to->count > rows.count)
+        to->spread_from = intervals->step;
+    double *value = to->values = wy_series_new(to->count, error),
+           gain = to->unit->size * (isnan(keys->multiplier) ? 1 : keys->multiplier);
+    size_t estimated = 0;
+    for (size_t i = 0; value && i < rows.count; i++) {
+        double size = gain / (to->unit->is_amount && !rows.are_rates ? wy_hours(rows.edges[i + 1] - rows.edges[i]) : 1);
+        for (wy_tick at = rows.edges[i]; at < rows.edges[i + 1]; at += to->axis.step)
+            *value++ = rows.values[i] * size;
+        to->missing += isnan(rows.values[i]) != 0;
+        estimated += rows.is_estimated[i] && !isnan(rows.values[i]);
+    }
+    if (estimated)
+        wy_result_warn(file->notes, "%zu of the %zu intervals in %s are estimates, and count as they are", estimated,
+                       rows.count, to->path);
+    return value &&
+           (to->missing < rows.count ||
+            wy_fail(error, "%s: every value is missing; check that it is the right file and column", to->path));
 }
 
 static bool read_start(wy_interval_file *file, GError **error)
@@ -60,7 +146,13 @@ static bool read_start(wy_interval_file *file, GError **error)
 wy_readings *wy_readings_read(const wy_file_keys *keys, const wy_quantity *quantity, wy_result *notes, GError **error)
 {
     wy_interval_column column = {keys->column, .quantities = (const wy_quantity *[]){quantity, NULL}};
-    wy_interval_file file = {*keys, keys->start ? WY_EVEN_TIMES : WY_CALENDAR_TIMES, -WY_NEVER, WY_NEVER, &column, 1};
+    wy_spacing spacing = keys->start ? WY_EVEN_TIMES : keys->is_register ? WY_ANY_TIMES : WY_CALENDAR_TIMES;
+    wy_interval_file file = {*keys, spacing, -WY_NEVER, WY_NEVER, &column, 1, notes};
+    if (keys->multiplier == 0 || (keys->rollover > 0 && !keys->is_register))
+        return wy_fail(error,
+                       keys->multiplier == 0 ? "%s is 0; leave it out, or give the meter's"
+                                             : "a rollover is a register's; set %s too",
+                       wy_setting(keys->lead, keys->multiplier == 0 ? "multiplier" : "register").text);
     if (keys->unit && !(column.unit = wy_unit_parse(quantity, keys->unit, error)))
         return wy_fail_within(error, "%s: ", wy_setting(keys->lead, "unit").text);
     if (keys->start && !read_start(&file, error))
@@ -68,11 +160,12 @@ wy_readings *wy_readings_read(const wy_file_keys *keys, const wy_quantity *quant
     wy_intervals intervals = {0};
     char *sha256 = NULL;
     bool is_read = wy_intervals_read(&file, &intervals, &sha256, error);
-    g_free(column.is_flagged);
     g_autoptr(wy_readings) readings = g_new(wy_readings, 1);
-    *readings = (wy_readings){
-        .values = column.values, .path = g_strdup(keys->file), .sha256 = sha256, .column = column.heading};
-    is_read = is_read && settle_unit(&file, quantity, readings, error) && lay_values(keys, &intervals, readings, error);
+    *readings = (wy_readings){.path = g_strdup(keys->file), .sha256 = sha256, .column = column.heading};
+    is_read =
+        is_read && settle_unit(&file, quantity, readings, error) && lay_values(&file, &intervals, readings, error);
+    g_free(column.values);
+    g_free(column.is_flagged);
     g_free(intervals.times);
     const wy_unit *named = is_read && column.heading ? wy_interval_unit(&column, column.heading) : NULL;
     if (named && (named->size != readings->unit->size || named->is_amount != readings->unit->is_amount))

@@ -9,7 +9,7 @@
 enum { WY_MOST_READINGS = 20000000 };
 
 typedef struct {
-    wy_axis axis;     /* from the first row to the end of the last, in whole steps */
+    wy_axis axis;     /* from the first row to the end of the last; the last step may be short */
     size_t count;     /* of those steps */
     double *values;   /* NAN where a row or its value is missing */
     wy_tick borrowed; /* how much of the period that they were laid on came from other dates */

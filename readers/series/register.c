@@ -1,9 +1,9 @@
-/* Running totals, which roll over, are reset, stall and drop out. */
+#include "readers/series/register.h"
+
 #include <math.h>
 #include <string.h>
 
 #include "core/statistics.h"
-#include "facility/audit/meters/state.h"
 
 /* A rate is plausible up to this many times those elsewhere, and a leap above that many. */
 #define PLAUSIBLE 2
@@ -13,28 +13,33 @@
 
 /* The readings that a register has, which the functions below number from 0. */
 typedef struct {
-    const wy_meter *meter;
+    const wy_register *meter;
     size_t *edges; /* where each lies among the meter's */
     size_t count;
     double usual; /* the rate that nine in ten of its rises do not exceed; NAN if it never rises */
 } course;
 
+static void add_event(const wy_register *meter, wy_meter_event_kind kind, size_t first, size_t end)
+{
+    g_array_append_vals(meter->events, &(wy_meter_event){kind, meter->edges[first], meter->edges[end], end - first}, 1);
+}
+
 static void list_readings(course *c)
 {
     c->count = 0;
-    for (size_t i = 0; i <= c->meter->readings.count; i++)
-        if (!isnan(c->meter->readings.values[i]))
+    for (size_t i = 0; i <= c->meter->count; i++)
+        if (!isnan(c->meter->values[i]))
             c->edges[c->count++] = i;
 }
 
 static double total(const course *c, size_t at)
 {
-    return c->meter->readings.values[c->edges[at]];
+    return c->meter->values[c->edges[at]];
 }
 
 static wy_tick time_of(const course *c, size_t at)
 {
-    return c->meter->readings.edges[c->edges[at]];
+    return c->meter->edges[c->edges[at]];
 }
 
 static double hours(const course *c, size_t from, size_t to)
@@ -51,7 +56,7 @@ static double rate(const course *c, size_t from, size_t to)
 /* The same if it rolled over on the way; NAN if it cannot have. */
 static double rolled_rate(const course *c, size_t from, size_t to)
 {
-    double rolled = rate(c, from, to) + c->meter->keys->rollover / hours(c, from, to);
+    double rolled = rate(c, from, to) + c->meter->rollover / hours(c, from, to);
     return rolled >= 0 ? rolled : NAN;
 }
 
@@ -78,9 +83,9 @@ static bool find_usual(course *c, GError **error)
 /* Ignores the readings from `first` to before `end`. */
 static void drop(const course *c, size_t first, size_t end)
 {
-    wy_meter_add_event(c->meter, WY_STRAY_EVENT, c->edges[first] - (first > 0), c->edges[end]);
+    add_event(c->meter, WY_STRAY_EVENT, c->edges[first] - (first > 0), c->edges[end]);
     for (size_t at = first; at < end; at++)
-        c->meter->readings.values[c->edges[at]] = NAN;
+        c->meter->values[c->edges[at]] = NAN;
 }
 
 /* The first later reading that differs, or `count`. */
@@ -140,7 +145,7 @@ static bool is_changed(const course *c, size_t from)
     wy_tick start = time_of(c, from), end = time_of(c, from + 1);
     double plain = rate(c, from, from + 1);
     bool is_odd = plain < 0 || plain > PLAUSIBLE * c->usual;
-    for (size_t i = 0; i < c->meter->keys->changes.count; i++) {
+    for (size_t i = 0; i < c->meter->change_count; i++) {
         wy_meter_change change = c->meter->changes[i];
         bool is_within = change.utc >= start && change.utc < end && (change.has_time || end - start > WY_DAY / 2);
         if (is_within || (is_odd && change.utc > start - WY_DAY && change.utc <= end + WY_DAY))
@@ -162,31 +167,30 @@ static double highest_rate(const course *c)
 /* The rate of the step from a reading, or NAN if it is unknown. */
 static double settle(const course *c, size_t at, double highest, bool *is_estimated)
 {
-    const wy_meter *meter = c->meter;
+    const wy_register *meter = c->meter;
     size_t from = c->edges[at], to = c->edges[at + 1];
     double mean = rate(c, at, at + 1), rolled = rolled_rate(c, at, at + 1);
     /* Across a gap the sum is known, but not when it was used. */
     *is_estimated = to > from + 1 || meter->is_estimated[from] || meter->is_estimated[to];
     if (is_changed(c, at) || (mean < 0 && !(rolled <= PLAUSIBLE * highest))) {
-        wy_meter_add_event(meter, WY_RESET_EVENT, from, to);
+        add_event(meter, WY_RESET_EVENT, from, to);
         return NAN;
     }
     if (mean < 0) {
-        wy_meter_add_event(meter, WY_ROLLOVER_EVENT, from, to);
+        add_event(meter, WY_ROLLOVER_EVENT, from, to);
         mean = rolled;
     } else if (leaps(c, at)) {
-        wy_meter_add_event(meter, WY_LEAP_EVENT, from, to);
+        add_event(meter, WY_LEAP_EVENT, from, to);
         *is_estimated = true;
     }
-    bool may_hide_a_turn = to > from + 1 && (c->usual - mean) * hours(c, at, at + 1) > meter->keys->rollover / 2;
+    bool may_hide_a_turn = to > from + 1 && (c->usual - mean) * hours(c, at, at + 1) > meter->rollover / 2;
     return may_hide_a_turn ? NAN : mean;
 }
 
-bool wy_register_to_rates(const wy_meter *meter, GError **error)
+bool wy_register_to_rates(const wy_register *meter, GError **error)
 {
     static void (*const sieves[])(const course *) = {drop_misreadings, drop_dropouts, drop_stalls};
-    const wy_channel *readings = &meter->readings;
-    g_autofree size_t *edges = g_new(size_t, readings->count + 1);
+    g_autofree size_t *edges = g_new(size_t, meter->count + 1);
     course c = {meter, edges, .usual = NAN};
     list_readings(&c);
     if (!find_usual(&c, error))
@@ -196,8 +200,8 @@ bool wy_register_to_rates(const wy_meter *meter, GError **error)
         list_readings(&c);
     }
 
-    g_autofree double *rates = g_new(double, readings->count);
-    for (size_t i = 0; i < readings->count; i++)
+    g_autofree double *rates = g_new(double, meter->count);
+    for (size_t i = 0; i < meter->count; i++)
         rates[i] = NAN;
     double highest = highest_rate(&c);
     for (size_t at = 0; at + 1 < c.count; at++) {
@@ -208,6 +212,6 @@ bool wy_register_to_rates(const wy_meter *meter, GError **error)
             meter->is_estimated[i] = is_estimated;
         }
     }
-    memcpy(readings->values, rates, readings->count * sizeof *rates);
+    memcpy(meter->values, rates, meter->count * sizeof *rates);
     return true;
 }

@@ -84,12 +84,12 @@ static bool read_row(const wy_table *table, columns at, int year, bool or_earlie
                         or_earlier ? " or earlier" : "");
 }
 
-bool wy_egrid_read(const char *path, const char *subregion, int year, bool or_earlier, wy_egrid_factor *factor,
+bool wy_egrid_read(wy_input input, const char *subregion, int year, bool or_earlier, wy_egrid_factor *factor,
                    GError **error)
 {
     columns at;
     g_autoptr(wy_table) table =
-        wy_table_open(&(wy_table_spec){{path}, .check_header = find_columns, .data = &at}, error);
+        wy_table_open(&(wy_table_spec){input, .check_header = find_columns, .data = &at}, error);
     if (table && at.year == WY_NO_COLUMN)
         at.value = find_year(table, year, or_earlier, &factor->year, error);
     if (!table || at.value == WY_NO_COLUMN)
@@ -113,5 +113,5 @@ bool wy_egrid_read(const char *path, const char *subregion, int year, bool or_ea
         return true;
     g_ptr_array_add(known, NULL);
     g_autofree char *hint = wy_name_hint(subregion, (const char *const *)known->pdata);
-    return wy_fail(error, "%s has no subregion \"%s\"; %s", path, subregion, hint);
+    return wy_fail(error, "%s has no subregion \"%s\"; %s", input.name, subregion, hint);
 }

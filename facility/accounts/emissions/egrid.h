@@ -2,6 +2,7 @@
 #pragma once
 
 #include "readers/series/quantity.h"
+#include "readers/table/bytes.h"
 
 typedef struct {
     double value;        /* as written */
@@ -11,5 +12,5 @@ typedef struct {
 } wy_egrid_factor;
 
 /* Reads the subregion's factor for `year`. If `or_earlier`, the latest year up to that one serves. */
-bool wy_egrid_read(const char *path, const char *subregion, int year, bool or_earlier, wy_egrid_factor *factor,
+bool wy_egrid_read(wy_input input, const char *subregion, int year, bool or_earlier, wy_egrid_factor *factor,
                    GError **error);

@@ -4,7 +4,7 @@
 static const char *const event_names[] = {"missing",  "estimated", "zero",  "negative",
                                           "rollover", "reset",     "stray", "leap"};
 
-void wy_meter_add_event(const wy_meter *meter, wy_meter_event_kind kind, size_t first, size_t end)
+static void add_event(const wy_meter *meter, wy_meter_event_kind kind, size_t first, size_t end)
 {
     wy_meter_event event = {kind, meter->readings.edges[first], meter->readings.edges[end], end - first};
     g_array_append_val(meter->events, event);
@@ -31,7 +31,7 @@ static void find_spans(const wy_meter *meter)
         for (end = first + 1; end < readings->count && state_at(meter, end) == kind;)
             end++;
         if (kind != WY_EVENT_KINDS)
-            wy_meter_add_event(meter, kind, first, end);
+            add_event(meter, kind, first, end);
     }
 }
 
@@ -45,14 +45,14 @@ static bool zeros_are_odd(const wy_meter *meter)
 static void warn_of_events(const wy_audit *audit, const wy_meter *meter, const size_t *counts,
                            const wy_meter_event *longest)
 {
-    bool is_register = meter->keys->is_register;
+    bool is_register = meter->keys->source.is_register;
     const char *const words[WY_EVENT_KINDS][2] = {
         [WY_MISSING_EVENT] = {"has no reading", "they add nothing to its total"},
         [WY_ESTIMATED_EVENT] = {"is estimated", "they count in its total alone"},
         [WY_ZERO_EVENT] = {"reads zero", is_register ? "if the meter was out, empty the readings that it repeats"
                                                      : "if the meter was out, add `missing: 0`"},
         [WY_NEGATIVE_EVENT] = {"is negative", "if that marks a fault, list the value under `missing`"},
-        [WY_RESET_EVENT] = {"is reset", meter->keys->rollover > 0 || meter->keys->changes.count
+        [WY_RESET_EVENT] = {"is reset", meter->keys->source.rollover > 0 || meter->keys->changes.count
                                             ? "the use across a reset is unknown"
                                             : "if the register rolls over, state `rollover`"},
         [WY_LEAP_EVENT] = {"leaps",
@@ -92,7 +92,7 @@ void wy_meter_report_events(const wy_audit *audit, const wy_meter *meter, wy_fra
     }
     wy_result_set_count(audit->result, (int64_t)meter->readings.count, "meters.%s.intervals.expected", meter->name);
     for (wy_meter_event_kind kind = 0; kind < WY_EVENT_KINDS; kind++)
-        if (kind >= WY_ROLLOVER_EVENT && meter->keys->is_register)
+        if (kind >= WY_ROLLOVER_EVENT && meter->keys->source.is_register)
             wy_result_set_count(audit->result, (int64_t)spans[kind], "meters.%s.register.%ss", meter->name,
                                 event_names[kind]);
         else if (kind < (meter->kind == WY_THERMOMETER ? WY_ZERO_EVENT : WY_ROLLOVER_EVENT))

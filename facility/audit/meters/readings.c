@@ -9,8 +9,11 @@
 static wy_file_keys source_of(const wy_audit *audit, const wy_meter *meter)
 {
     const wy_file_keys *own = &meter->keys->source, *top = &audit->keys->source;
+    bool shares_file = !own->file || !top->file || g_str_equal(own->file, top->file);
     wy_file_keys source = wy_file_keys_within(*own, NULL, audit->zone);
     source.file = own->file ? own->file : top->file;
+    source.sheet = own->sheet || !shares_file ? own->sheet : top->sheet;
+    source.where = own->where || !shares_file ? own->where : top->where;
     source.time = own->time ? own->time : top->time;
     source.id_column = own->id_column ? own->id_column : top->id_column;
     source.date_order = own->date_order >= 0 ? own->date_order : top->date_order;
@@ -23,7 +26,8 @@ static bool are_read_together(const wy_file_keys *a, const wy_file_keys *b)
 {
     return !g_strcmp0(a->file, b->file) && !g_strcmp0(a->time, b->time) && !g_strcmp0(a->id_column, b->id_column) &&
            !a->timezone == !b->timezone && g_str_equal(wy_zone_name(a->timezone), wy_zone_name(b->timezone)) &&
-           a->date_order == b->date_order && a->step == b->step;
+           !g_strcmp0(a->sheet, b->sheet) && a->where == b->where && a->date_order == b->date_order &&
+           a->step == b->step;
 }
 
 static bool describe_column(const wy_audit *audit, const wy_meter *meter, wy_interval_column *column, GError **error)
@@ -66,7 +70,7 @@ static bool settle_kind(wy_meter *meter, const wy_unit *unit, GError **error)
         !(natural == WY_FLOW_METER && meter->kind == WY_WATER_METER))
         return wy_fail_at(error, keys->node, "%s reads in %s, which no %s meter does; check its column, unit and role",
                           meter->name, unit->name, kind);
-    if (keys->is_register && !unit->is_amount)
+    if (keys->source.is_register && !unit->is_amount)
         return wy_fail_at(error, keys->node, "%s reads in %s, which no register does; set a unit such as kWh",
                           meter->name, unit->name);
     return true;
@@ -114,15 +118,18 @@ static bool convert(const wy_audit *audit, const wy_meter *meter, const wy_unit 
     const wy_meter_keys *keys = meter->keys;
     const wy_channel *readings = &meter->readings;
     for (size_t mark = 0; mark < keys->missing.count; mark++)
-        for (size_t i = 0; i < readings->count + keys->is_register; i++)
+        for (size_t i = 0; i < readings->count + keys->source.is_register; i++)
             if (readings->values[i] == wy_item(keys->missing, double, mark))
                 readings->values[i] = NAN;
-    if (keys->is_register && !wy_register_to_rates(meter, error))
+    wy_register totals = {readings->count,       readings->edges, readings->values,    meter->is_estimated,
+                          keys->source.rollover, meter->changes,  keys->changes.count, meter->events};
+    if (keys->source.is_register && !wy_register_to_rates(&totals, error))
         return false;
-    bool is_per_interval = unit->is_amount && !keys->is_register;
+    bool is_per_interval = unit->is_amount && !keys->source.is_register;
     if (is_per_interval)
         warn_of_a_total(audit, meter);
-    double zero = wy_unit_zero(unit), gain = unit->size * (isnan(keys->multiplier) ? 1 : keys->multiplier);
+    double zero = wy_unit_zero(unit),
+           gain = unit->size * (isnan(keys->source.multiplier) ? 1 : keys->source.multiplier);
     for (size_t i = 0; i < readings->count; i++)
         readings->values[i] =
             (readings->values[i] - zero) * gain / (is_per_interval ? wy_hours(wy_channel_ticks(readings, i)) : 1);
@@ -140,8 +147,8 @@ static bool take_column(const wy_audit *audit, wy_meter *meter, const wy_interva
     if (!settle_kind(meter, column->unit, error) || !read_changes(audit, meter, error))
         return false;
     wy_file_keys source = source_of(audit, meter);
-    bool is_register = meter->keys->is_register;
-    bool is_at_end = !is_register && (source.stamps < 0 ? intervals->marks_end : source.stamps == WY_STAMPS_END);
+    bool is_register = meter->keys->source.is_register;
+    bool is_at_end = !is_register && wy_intervals_end_at_times(intervals, source.stamps);
     /* Where no period is stated, the spare time on either side is an edge only if a row's interval reaches it. */
     size_t first = audit->start_utc == -WY_NEVER && !is_at_end;
     size_t spare = audit->end_utc == WY_NEVER && (is_at_end || is_register);
@@ -170,16 +177,16 @@ static bool read_file(wy_audit *audit, wy_meter *lead, GError **error)
 
     g_autofree wy_interval_column *columns = g_new(wy_interval_column, audit->count);
     g_autoptr(GPtrArray) meters = g_ptr_array_new();
-    wy_interval_file file = {source, WY_ANY_TIMES, audit->start_utc, audit->end_utc, columns};
+    wy_interval_file file = {source, WY_ANY_TIMES, audit->start_utc, audit->end_utc, columns, .notes = audit->result};
     for (wy_meter *meter = lead; meter < audit->meters + audit->count; meter++) {
         wy_file_keys other = source_of(audit, meter);
         if (!are_read_together(&source, &other) ||
-            (source.id_column && meter->keys->is_register != lead->keys->is_register))
+            (source.id_column && meter->keys->source.is_register != lead->keys->source.is_register))
             continue;
         if (!describe_column(audit, meter, &columns[file.column_count++], error))
             return false;
         g_ptr_array_add(meters, meter);
-        file.spacing = meter->keys->is_register ? file.spacing : WY_CALENDAR_TIMES;
+        file.spacing = meter->keys->source.is_register ? file.spacing : WY_CALENDAR_TIMES;
     }
 
     g_autofree wy_intervals *grids = g_new0(wy_intervals, meters->len);
@@ -190,7 +197,7 @@ static bool read_file(wy_audit *audit, wy_meter *lead, GError **error)
         g_ptr_array_add(audit->memory, columns[i].values);
         g_ptr_array_add(audit->memory, columns[i].is_flagged);
         g_ptr_array_add(audit->memory, grids[i].times);
-        is_read = is_read && take_column(audit, meters->pdata[i], &grids[source.id_column ? i : 0], &columns[i], error);
+        is_read = is_read && take_column(audit, meters->pdata[i], &grids[grids[i].times ? i : 0], &columns[i], error);
     }
     g_autofree char *name = g_strconcat("meters.", lead->name, NULL);
     if (is_read)

@@ -7,6 +7,7 @@
 #include "facility/audit/meters/audit.h"
 #include "facility/audit/meters/match.h"
 #include "readers/file_keys.h"
+#include "readers/series/register.h"
 
 /* A table of spans lists at most this many for each meter and kind. The counts are always whole. */
 enum { WY_MOST_SPANS_LISTED = 200 };
@@ -45,8 +46,7 @@ typedef struct {
     const char *column, *id, *unit, *parent, *loop, *location, *calibrated;
     int level, kind, role;
     int64_t category;
-    bool is_register;
-    double rollover, multiplier, accuracy, accuracy_k, tolerance;
+    double accuracy, accuracy_k, tolerance;
     wy_tick interpolate;
     wy_items missing; /* of double */
     wy_items changes; /* of wy_change_keys */
@@ -63,11 +63,6 @@ typedef struct {
     wy_items meters; /* of wy_meter_keys */
 } wy_tree_keys;
 
-typedef struct {
-    wy_tick utc;
-    bool has_time; /* other than the midnight of a date */
-} wy_meter_change;
-
 typedef struct wy_meter {
     const char *name;
     const wy_meter_keys *keys;
@@ -82,24 +77,6 @@ typedef struct wy_meter {
     wy_meter_change *changes; /* one for each of its keys' */
     GArray *events;           /* of wy_meter_event */
 } wy_meter;
-
-typedef enum {
-    WY_MISSING_EVENT,
-    WY_ESTIMATED_EVENT,
-    WY_ZERO_EVENT,
-    WY_NEGATIVE_EVENT,
-    WY_ROLLOVER_EVENT,
-    WY_RESET_EVENT,
-    WY_STRAY_EVENT,
-    WY_LEAP_EVENT,
-    WY_EVENT_KINDS,
-} wy_meter_event_kind;
-
-typedef struct {
-    wy_meter_event_kind kind;
-    wy_tick from, to;
-    size_t intervals;
-} wy_meter_event;
 
 typedef struct {
     const wy_tree_keys *keys;
@@ -121,10 +98,6 @@ guint wy_audit_add_role(const wy_audit *audit, wy_meter_role role, GPtrArray *ch
 /* Notes a reason for which the check fails. */
 void wy_audit_fault(const wy_audit *audit, const char *meter, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
-/* Notes what befell the intervals from `first` to before `end`. */
-void wy_meter_add_event(const wy_meter *meter, wy_meter_event_kind kind, size_t first, size_t end);
-/* Turns a register's readings, of which there is one at each edge, into its mean rise an hour in each interval. */
-bool wy_register_to_rates(const wy_meter *meter, GError **error);
 /* Finds the other events, counts and lists them all, and warns. */
 void wy_meter_report_events(const wy_audit *audit, const wy_meter *meter, wy_frame *frame);
 

@@ -42,10 +42,7 @@ static const wy_section meter_section = {
         {WY_KEY(wy_meter_keys, column, TEXT), "The name of its column, or its number from 1."},
         {WY_KEY(wy_meter_keys, id, TEXT), "What id_column calls it, if not its name."},
         {WY_KEY(wy_meter_keys, unit, TEXT), "The unit of its readings."},
-        {"register", offsetof(wy_meter_keys, is_register), WY_KEY_FLAG, "Whether its readings are a running total."},
-        {WY_KEY(wy_meter_keys, rollover, NUMBER), "The reading at which a register shows 0 again.", .min = 1,
-         .max = 1e20},
-        {WY_KEY(wy_meter_keys, multiplier, NUMBER), "What its readings are multiplied by.", .min = -1e9, .max = 1e9},
+        {WY_INCLUDE(wy_meter_keys, source, wy_file_key_table, "register", "rollover", "multiplier")},
         {WY_KEY(wy_meter_keys, missing, NUMBER), "Readings that mean no reading, such as -9999.", WY_LIST_OF},
         {WY_KEY(wy_meter_keys, estimated, SECTION), "What marks a reading as estimated.", .section = &flag_section},
         {WY_KEY(wy_meter_keys, interpolate, DURATION), "The longest gap to fill with a straight line."},
@@ -156,9 +153,9 @@ static bool check_keys(const wy_meter *meter, GError **error)
     const wy_meter_keys *keys = meter->keys;
     if (keys->loss && keys->loss->min > keys->loss->max)
         return wy_fail_at(error, keys->loss->node, "the loss of %s has its min above its max; swap them", meter->name);
-    if (keys->rollover > 0 && !keys->is_register)
+    if (keys->source.rollover > 0 && !keys->source.is_register)
         return wy_fail_at(error, keys->node, "%s has a rollover but is no register; add register: true", meter->name);
-    if (keys->multiplier == 0)
+    if (keys->source.multiplier == 0)
         return wy_fail_at(error, keys->node, "%s has a multiplier of 0; remove it, or give the meter's", meter->name);
     if (keys->category != WY_UNSET && meter->role != WY_IT_ROLE)
         return wy_fail_at(error, keys->node, "%s has a category but is no IT meter; add role: it", meter->name);

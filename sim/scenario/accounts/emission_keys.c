@@ -11,7 +11,8 @@ enum { LEAST_USUAL_KG_PER_MWH = 2, MOST_KG_PER_MWH = 3000, MOST_CONTRACTS = 1000
 
 typedef struct {
     const wy_yaml *node;
-    const char *file, *subregion, *unit;
+    wy_file_keys source;
+    const char *subregion, *unit;
 } egrid_keys;
 
 typedef struct {
@@ -35,8 +36,10 @@ typedef struct wy_emission_keys {
 static const wy_section egrid_section = {
     sizeof(egrid_keys),
     (const wy_key[]){
-        {WY_KEY(egrid_keys, file, PATH),
-         "A table with a column `subregion` and one for each year, or the EPA's sheet SRL as CSV.", .required = true},
+        {WY_OWN_FILE_KEY(egrid_keys, source),
+         "A table with a column `subregion` and one for each year, or the EPA's workbook with its sheet SRL.",
+         .required = true},
+        {WY_INCLUDE_FILE_KEYS(egrid_keys, source, "where")},
         {WY_KEY(egrid_keys, subregion, TEXT), "Its acronym, such as RFCE.", .required = true},
         {WY_KEY(egrid_keys, unit, TEXT), "Of the table's factors, unless its header states it.", .fallback = "lb/MWh"},
         {0},
@@ -110,13 +113,14 @@ static char *read_egrid(const wy_emission_keys *stated, const wy_period *period,
     const egrid_keys *table = stated->egrid;
     bool has_year = stated->year != WY_UNSET;
     int year = has_year ? (int)stated->year : wy_civil_at(period->zone, period->start_utc).year;
+    wy_file_keys source = wy_file_keys_within(table->source, "emissions.egrid.", NULL);
     wy_egrid_factor factor;
-    if (!wy_egrid_read(table->file, table->subregion, year, !has_year, &factor, error) ||
+    if (!wy_egrid_read(wy_file_input(&source), table->subregion, year, !has_year, &factor, error) ||
         (!factor.unit && !convert(table->node, table->node, factor.value, &grid->kg_per_mwh, error)))
         return NULL;
     if (factor.unit)
         grid->kg_per_mwh = factor.value * factor.unit->size;
-    wy_result_add_source(notes, (wy_source){"emissions.egrid", table->file, factor.sha256, "user"});
+    wy_result_add_source(notes, (wy_source){"emissions.egrid", source.file, factor.sha256, "user"});
     if (factor.year != year)
         wy_result_mention(notes, "emissions.egrid: the table has no factor for %d, so that of %d is used", year,
                           factor.year);

@@ -4,6 +4,7 @@
 
 #include "core/builtin.h"
 #include "core/names.h"
+#include "readers/file_keys.h"
 #include "sim/scenario/serving/parts.h"
 #include "sim/scenario/traces/set.h"
 #include "workloads/requests/instance.h"
@@ -17,7 +18,7 @@ typedef struct {
 
 typedef struct wy_curve_keys {
     const wy_yaml *node;
-    const char *file;
+    wy_file_keys source;
     wy_items points;
     int64_t gpus;
     double gpu_tdp_w, cpu_w;
@@ -48,8 +49,9 @@ static const wy_section point_section = {
 const wy_section wy_curve_section = {
     sizeof(curve_keys),
     (const wy_key[]){
-        {WY_KEY(curve_keys, file, PATH), "A built-in curve, or a table whose columns are the keys of a point.",
+        {WY_OWN_FILE_KEY(curve_keys, source), "A built-in curve, or a table whose columns are the keys of a point.",
          .choices = builtin_curves, .drops = (const char *const[]){"points", NULL}},
+        {WY_INCLUDE_FILE_KEYS(curve_keys, source, "where")},
         {WY_KEY(curve_keys, points, SECTION),
          "The curve written out. Beside a file, each quantity here replaces its own.", WY_LIST_OF,
          .section = &point_section, .drops = (const char *const[]){"file", NULL}},
@@ -84,8 +86,10 @@ static bool add_points(wy_curve *curve, wy_items points, GError **error)
 
 static bool add_file(const wy_site *site, wy_stream *stream, const curve_keys *stated, GError **error)
 {
-    const char *file = stated->file;
-    wy_input input = {file, wy_builtin_text("curves", file, ".csv")};
+    const char *file = stated->source.file;
+    g_autofree char *lead = g_strdup_printf("serving.streams.%s.curve.", stream->name);
+    wy_input input = {file, wy_builtin_text("curves", file, ".csv"),
+                      .select = {stated->source.sheet, stated->source.where, lead}};
     g_autofree char *name = g_path_get_basename(file);
     if (!input.text && wy_name_is_valid(name) && !g_file_test(file, G_FILE_TEST_EXISTS)) {
         g_autofree char *known = g_strjoinv(", ", (char **)builtin_curves);
@@ -109,7 +113,7 @@ static bool has_builtin_power(const curve_keys *stated)
         if (point->trace || !isnan(point->values[WY_MEAN_W]))
             return false;
     }
-    return stated->file && wy_builtin_text("curves", stated->file, ".csv");
+    return stated->source.file && wy_builtin_text("curves", stated->source.file, ".csv");
 }
 
 /* The built-in curves are of the published runs, which a trace library may hold. */
@@ -154,15 +158,16 @@ bool wy_site_read_curve(wy_site *site, size_t index, GError **error)
     const curve_keys *stated = wy_stream_keys_at(site, index)->curve;
     wy_stream *stream = &site->serving->streams[index];
     stream->curve = wy_curve_new();
-    if (!add_points(stream->curve, stated->points, error) || (stated->file && !add_file(site, stream, stated, error)))
+    if (!add_points(stream->curve, stated->points, error) ||
+        (stated->source.file && !add_file(site, stream, stated, error)))
         return false;
     const wy_line *power = &stream->curve->lines[WY_MEAN_W];
     if (!power->count)
         return wy_fail_at(error, stated->node,
                           "the curve of stream %s has no power; give some rate a mean_w or a trace", stream->name);
 
-    if (site->settings->trace_library && stated->file && has_builtin_power(stated))
-        take_measured_runs(site, stated->file, stream->curve);
+    if (site->settings->trace_library && stated->source.file && has_builtin_power(stated))
+        take_measured_runs(site, stated->source.file, stream->curve);
     stream->instance_gpus = stated->gpus;
     for (size_t i = 0; i < power->count; i++)
         if (stream->curve->traces[i] && !read_recording(site, stated, stream, i, error))
@@ -182,8 +187,8 @@ static wy_trace *point_trace(wy_site *site, const curve_keys *stated, const wy_s
         return wy_instance_recorded(name, wy_site_find_trace(site, stream->curve->traces[point], NULL), error);
 
     double peak_w = peaks->count ? wy_line_at(peaks, rate) : mean_w;
-    wy_trace *trace =
-        wy_instance_modeled(name, stated->file ? stated->file : name, mean_w, CLAMP(peak_w, mean_w, 2 * mean_w), error);
+    wy_trace *trace = wy_instance_modeled(name, stated->source.file ? stated->source.file : name, mean_w,
+                                          CLAMP(peak_w, mean_w, 2 * mean_w), error);
     if (!trace)
         return NULL;
     trace->boundary = stated->boundary;

@@ -2,7 +2,6 @@
 
 #include "core/result_parts.h"
 #include "core/series.h"
-#include "core/statistics.h"
 #include "facility/accounts/tariff/figures.h"
 #include "output/store.h"
 #include "sim/scenario/period.h"
@@ -16,7 +15,7 @@ const wy_section wy_meter_flag_section = {
         {"load_timezone", offsetof(wy_load_options, source.timezone), WY_KEY_ZONE,
          "The zone of the file's times, if not the tariff's."},
         {WY_INCLUDE_FILE_KEYS(wy_load_options, source, "column", "unit", "time", "date_order", "stamps", "start",
-                              "step", "fill")},
+                              "step", "register", "rollover", "multiplier", "fill")},
         {0},
     }};
 
@@ -77,9 +76,6 @@ static bool read_meter(wy_bill_input *load, const char *path, const wy_load_opti
     wy_axis axis = readings->axis;
     if (readings->is_unit_assumed && (axis.step != WY_HOUR || *readings->spread_from.text || readings->column))
         wy_result_warn(result, "%s states no unit, so its values are read as kW; --unit kWh reads them as energy",
-                       path);
-    if (readings->unit->is_amount && wy_keeps_rising(readings->values, readings->count))
-        wy_result_warn(result, "%s keeps rising; if it is a register's running total, give the differences instead",
                        path);
     g_autofree char *absolute = g_canonicalize_filename(path, NULL);
     wy_result_add_source(result, (wy_source){"load", absolute, readings->sha256, "user"});

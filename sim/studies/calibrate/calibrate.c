@@ -34,7 +34,8 @@ const wy_section wy_calibrate_section = {
         {METER_KEY("load_timezone", timezone, ZONE), "The zone of the file's times, if not the period's."},
         {METER_KEY("meter_step", step, DURATION),
          "The length of the file's intervals. With --start, it is --step by default.", .min = 1, .max = WY_LONGEST},
-        {WY_INCLUDE_FILE_KEYS(wy_calibrate_keys, source, "column", "unit", "time", "date_order", "stamps", "start")},
+        {WY_INCLUDE_FILE_KEYS(wy_calibrate_keys, source, "column", "unit", "time", "date_order", "stamps", "start",
+                              "register", "rollover", "multiplier")},
         {0},
     }};
 

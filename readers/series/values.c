@@ -1,0 +1,76 @@
+/* The cell of a reading, with a unit that may stand in it or in a column of its own. */
+#include <math.h>
+#include <string.h>
+
+#include "readers/series/parts.h"
+
+/* Sums of larger readings could overflow. */
+#define MOST_READING 1e20
+
+const wy_unit *wy_interval_unit(const wy_interval_column *column, const char *text)
+{
+    /* A name that was split at its capitals, as "Power K W", must not lose the prefix. */
+    g_autoptr(GString) joined = g_string_new(text);
+    for (char *at = joined->str; (at = strcasestr(at, " w")); at++)
+        if (at > joined->str && strchr("kKmM", at[-1]) && (at - 1 == joined->str || !g_ascii_isalnum(at[-2])))
+            g_string_erase(joined, at - joined->str, 1);
+    const wy_unit *unit = NULL;
+    for (const wy_quantity *const *quantity = column->quantities; !unit && *quantity; quantity++)
+        unit = wy_unit_within(*quantity, joined->str);
+    return unit;
+}
+
+/* A column headed "unit" may also name a machine, so it is passed over where the unit is known and it has none. */
+static bool take_unit_column(wy_interval_reader *r, size_t number, GError **error)
+{
+    wy_interval_column *column = &r->file->columns[number];
+    wy_interval_cells *cells = &r->columns[number];
+    const char *text = wy_table_text(r->table, r->layout.unit);
+    if (!*text || !strncmp(text, cells->unit.text, sizeof cells->unit.text - 1))
+        return true;
+    const wy_unit *unit = wy_interval_unit(column, text);
+    const wy_unit *headed = column->heading ? wy_interval_unit(column, column->heading) : NULL;
+    if (*cells->unit.text && unit != cells->cells_unit)
+        return wy_fail_several_series(&r->file->keys, wy_table_names(r->table)[r->layout.unit],
+                                      WY_NAMES(cells->unit.text, text), false, error);
+    if (!unit && !column->unit)
+        return wy_fail_cell(error, r->table, r->layout.unit,
+                            "is no unit of %s; keep other rows with %s, or state the unit with %s",
+                            (*column->quantities)->name, wy_setting(r->file->keys.lead, "where").text,
+                            wy_setting(r->file->keys.lead, "unit").text);
+    if (unit && headed && unit != headed && column->unit == headed)
+        return wy_fail_cell(error, r->table, r->layout.unit, "is not the unit in the heading, %s; mend one of them",
+                            headed->name);
+    if (unit && !headed) {
+        g_autofree char *heading = column->heading;
+        column->heading = g_strdup_printf("%s (%s)", heading ? heading : "", text);
+    }
+    column->unit = column->unit ? column->unit : unit;
+    cells->cells_unit = unit;
+    g_strlcpy(cells->unit.text, text, sizeof cells->unit.text);
+    return true;
+}
+
+bool wy_interval_read_value(wy_interval_reader *r, size_t number, int index, double *value, GError **error)
+{
+    wy_interval_column *column = &r->file->columns[number];
+    wy_label *known = &r->columns[number].unit;
+    const char *written;
+    *value = NAN;
+    if (wy_table_is_missing(r->table, index) || g_str_equal(wy_table_text(r->table, index), "n/e")) /* ENTSO-E's */
+        return true;
+    if (!wy_table_quantity(r->table, index, value, &written, error))
+        return false;
+    if (fabs(*value) > MOST_READING)
+        return wy_fail_cell(error, r->table, index, "is too large for a reading; empty the cell");
+    if (!*written)
+        return take_unit_column(r, number, error);
+    if (g_str_equal(written, known->text))
+        return true;
+    const wy_unit *unit = strpbrk(written, " .,") ? NULL : wy_interval_unit(column, written);
+    if (!unit || (column->unit && unit != column->unit))
+        return wy_fail_cell(error, r->table, index, "is not a number in the column's unit; fix the cell or empty it");
+    column->unit = r->columns[number].cells_unit = unit;
+    g_strlcpy(known->text, written, sizeof known->text);
+    return true;
+}

@@ -154,7 +154,7 @@ static char *probe_text(const wy_uncertain_input *input, size_t point)
     if (input->choices)
         return g_strdup(input->choices->pdata[own]);
     double centre = isnan(input->likely) ? (input->low + input->high) / 2 : input->likely;
-    return value_text(input, (double[]){centre, input->low, input->high}[own]);
+    return value_text(input, !own ? centre : own == 1 ? input->low : input->high);
 }
 
 /* Each key is shuffled by a stream of its own, so that adding another leaves its draws as they were. */

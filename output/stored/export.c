@@ -234,12 +234,16 @@ static bool put_rows(exporter *work, wy_tick start, wy_tick stop, GError **error
     return true;
 }
 
-/* Only the IT load is summed tick by tick. Other stored maxima are of minutes. */
+/* At 0.1 s the load is followed tick by tick to the meter. In results of 0.1.0, only the IT load was. */
 static wy_tick maximum_window(const wy_result *run, const exported_series *column)
 {
     if (column->most == column->mean)
         return run->axis.step;
-    return g_str_equal(column->mean->term.name, "it_kw") && wy_result_figure(run, "peaks_kw.100ms") ? 1 : WY_MINUTE;
+    const char *name = column->mean->term.name;
+    g_autofree char *fine = g_str_equal(name, "it_kw")
+                                ? g_strdup("peaks_kw.100ms")
+                                : g_strdup_printf("%.*s.peaks_kw.100ms", (int)strcspn(name, "_"), name);
+    return isnan(wy_result_number(run, fine)) ? WY_MINUTE : 1;
 }
 
 static void describe(const exporter *work)

@@ -68,7 +68,8 @@ bool wy_figure_is_number(const wy_result *run, const char *option, const char *n
 const char *wy_figure_limit_boundary(const wy_figure_limit *limit, const wy_result *run)
 {
     const char *name = limit->figure, *unit = wy_result_figure(run, name)->term.unit;
-    if (g_regex_match_simple("^(facility|cost|emissions)\\.", name, 0, 0) && wy_result_text(run, "facility.origin"))
+    if (g_regex_match_simple("^(facility|grid|storage|cost|emissions)\\.", name, 0, 0) &&
+        wy_result_text(run, "facility.origin"))
         return "facility";
     if (!g_regex_match_simple("^[kM]?(W|J)", unit, 0, 0) &&
         !g_regex_match_simple("^(it|cost|emissions)\\.", name, 0, 0))

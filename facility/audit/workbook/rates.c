@@ -1,4 +1,5 @@
 /* The bill under tariff.csv, made of one for each effective date. */
+#include "core/series.h"
 #include "facility/accounts/tariff/figures.h"
 #include "facility/audit/workbook/figures.h"
 
@@ -16,8 +17,7 @@ static GArray *rates_in_force(const wy_workbook *book)
     for (guint first = 0, count; first < book->blocks->len; first += count) {
         count = wy_blocks_of_date(book, first);
         wy_tick next = first + count < book->blocks->len ? blocks[first + count]->effective : WY_NEVER;
-        rates own = {blocks + first, count, MAX(blocks[first]->effective, 0) / WY_MINUTE * WY_MINUTE,
-                     MIN(next / WY_MINUTE * WY_MINUTE, book->period.length)};
+        rates own = {blocks + first, count, MAX(blocks[first]->effective, 0), MIN(next, book->period.length)};
         if (own.from < own.to)
             g_array_append_val(list, own);
     }
@@ -158,6 +158,18 @@ static void report_blanks(const GArray *list, const demand *terms, wy_result *re
                            "cost.omits");
 }
 
+/* The draw's minutes, counted from the start of `own`, which may fall within one of them. The caller frees them. */
+static double *minutes_from(const wy_billed_load *draw, const rates *own)
+{
+    double *kw = g_new(double, (size_t)wy_steps(own->to - own->from, WY_MINUTE));
+    for (wy_tick from = own->from, i = 0; from < own->to; from += WY_MINUTE, i++) {
+        wy_tick to = MIN(from + WY_MINUTE, own->to);
+        kw[i] = from % WY_MINUTE ? wy_series_integral(draw->kw, WY_MINUTE, from, to) / (double)(to - from)
+                                 : draw->kw[from / WY_MINUTE];
+    }
+    return kw;
+}
+
 void wy_report_rates(const wy_workbook *book, wy_case scenario, const wy_billed_load *draw, bool has_base_load,
                      wy_result *result)
 {
@@ -175,7 +187,8 @@ void wy_report_rates(const wy_workbook *book, wy_case scenario, const wy_billed_
         wy_billed_load slice = *draw;
         slice.period.start_utc += own->from;
         slice.period.length = own->to - own->from;
-        slice.kw += own->from / WY_MINUTE;
+        g_autofree double *kw = minutes_from(draw, own);
+        slice.kw = kw;
         g_autoptr(wy_tariff) tariff = tariff_of(own, wy_workbook_assumption(book, scenario, WY_INPUT_ENERGY_RATE));
         g_autoptr(wy_bill) part = wy_bill_new(tariff, &slice);
         join_bill(whole, part, own, &terms);

@@ -81,9 +81,14 @@ static void put_rates(const wy_export *out, month_range own)
     wy_export_time(out, own.from);
     wy_csv_text(out->csv, taxed == 1 ? "mean of the run" : "mean of the run with tax");
     wy_export_texts(out, "00:00,24:00");
-    wy_csv_number(out->csv, taxed * billed(out, "energy", own) / billed(out, "billed_mwh", own) / 1000);
+    /* A workbook has no storage, so the rate is for each kWh before it. */
+    const char *used = wy_result_frame(out->result, "facility_monthly") ? "facility_monthly" : "monthly";
+    double coincident = billed(out, "coincident", own);
+    wy_csv_number(out->csv, taxed * billed(out, "energy", own) / sum(out, used, "energy_mwh", own) / 1000);
     put_charge(out, demand == 0 ? 0 : taxed * demand / demand_kw / months);
-    put_charge(out, taxed * (billed(out, "fixed", own) + billed(out, "minimum", own)) / months);
+    put_charge(
+        out, taxed * (billed(out, "fixed", own) + billed(out, "minimum", own) + (isnan(coincident) ? 0 : coincident)) /
+                 months);
     wy_csv_number(out->csv, demand > 0 ? demand_kw : NAN);
     wy_export_end_row(out);
 }

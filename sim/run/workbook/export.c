@@ -64,7 +64,8 @@ static void write_scenario(const wy_export *out)
     put_input(out, "it_boundary", wy_result_text(result, "it.boundary"), NAN, "");
     put_input(out, "currency", wy_result_text(result, "cost.currency"), NAN, "");
     put_input(out, "peak_facility_kw", NULL, wy_result_number(result, "facility.peak_kw"), "kW");
-    put_input(out, "contract_kw", NULL, wy_result_number(result, "facility.limits.contract.capacity_kw"), "kW");
+    if (!wy_result_series(result, "grid_kw")) /* a contract holds after storage, which a workbook lacks */
+        put_input(out, "contract_kw", NULL, wy_result_number(result, "facility.limits.contract.capacity_kw"), "kW");
     put_input(out, "emission_factor", NULL, 1000 * per_mwh(out, "emissions.location_t"), "kg/MWh");
     put_input(out, "market_emission_factor", NULL, 1000 * per_mwh(out, "emissions.market_t"), "kg/MWh");
     for (guint i = 0; i < result->warnings->len; i++)

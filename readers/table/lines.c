@@ -15,6 +15,7 @@ struct wy_lines {
     bool follows_cr; /* so an LF that comes next ends no line */
     bool is_drained; /* the buffer holds all that is left */
     bool has_ended, owns_bytes;
+    guchar bits; /* of all bytes so far, ORed: most files are ASCII, whose lines need no check */
     int64_t unended;
 };
 
@@ -59,6 +60,12 @@ static bool read_more(wy_lines *lines, GError **error)
     memmove(lines->buffer, lines->buffer + lines->start, lines->end);
     lines->start = 0;
     gssize count = wy_bytes_read(lines->bytes, lines->buffer + lines->end, READ_BYTES, error);
+    guchar bits = lines->bits;
+    const char *fresh = lines->buffer + lines->end;
+#pragma omp simd reduction(| : bits)
+    for (gssize i = 0; i < count; i++)
+        bits |= (guchar)fresh[i];
+    lines->bits = bits;
     lines->end += MAX(count, 0);
     lines->buffer[lines->end] = '\0';
     lines->is_drained = count == 0;
@@ -103,7 +110,7 @@ const char *wy_lines_next(wy_lines *lines, GError **error)
     lines->follows_cr = line[length] == '\r';
     lines->start += length + has_line_end;
     line[length] = '\0';
-    if (!g_utf8_validate_len(line, length, NULL)) {
+    if (lines->bits > 127 && !g_utf8_validate_len(line, length, NULL)) {
         g_free(lines->mended);
         line = lines->mended = g_utf8_make_valid(line, (gssize)length);
         if (strlen(line) > WY_LONGEST_LINE)

@@ -79,7 +79,7 @@ static bool list_members(wy_zip *zip, GError **error)
     return true;
 }
 
-wy_zip *wy_zip_new(const char *name, char *bytes, size_t size, int64_t packed, GError **error)
+wy_zip *wy_zip_new(const char *name, void *bytes, size_t size, int64_t packed, GError **error)
 {
     g_autoptr(wy_zip) zip = g_new(wy_zip, 1);
     *zip = (wy_zip){g_strdup(name), bytes, size, packed, .members = g_ptr_array_new_with_free_func(g_free)};

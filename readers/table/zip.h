@@ -12,7 +12,7 @@ bool wy_check_unpacked(const char *name, int64_t packed, int64_t unpacked, GErro
 bool wy_check_zip_size(const char *name, int64_t size, GError **error);
 
 /* It takes over `bytes`, which came from `packed` stored ones. Messages call it `name`. */
-wy_zip *wy_zip_new(const char *name, char *bytes, size_t size, int64_t packed, GError **error);
+wy_zip *wy_zip_new(const char *name, void *bytes, size_t size, int64_t packed, GError **error);
 void wy_zip_free(wy_zip *zip);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(wy_zip, wy_zip_free)
 

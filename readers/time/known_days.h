@@ -1,5 +1,5 @@
-/* A short cut for the timestamps of programs' logs, such as 2018-01-31T14:30:00. Millions of them fall on a few hundred
- * days, so the calendar and the zone are asked once for each day. */
+/* A short cut for the timestamps of programs' logs, such as 2018-01-31T14:30:00 and 2018/01/31 14:30:00.905. Millions
+ * of them fall on a few hundred days, so the calendar and the zone are asked once for each day. */
 #pragma once
 
 #include "readers/time/timestamp.h"

@@ -116,6 +116,17 @@ def policies(bench: Bench) -> list[Target]:
     return targets
 
 
+def sheets(bench: Bench) -> list[Target]:
+    workbook, table = inputs.workbook_and_table(bench.folder)
+    unpacking, reading = (
+        bench.add(
+            Case(f"reading {inputs.SHEET_ROWS:,} rows of {path.suffix}", [bench.program, "trace", "info", str(path)])
+        )
+        for path in (workbook, table)
+    )
+    return [Target("a sheet: times the same rows as CSV", ratio(unpacking, reading), at_most=15)]
+
+
 def readers(bench: Bench) -> list[Target]:
     power = inputs.power_log(bench.folder)
     megabytes = power.stat().st_size / 1e6
@@ -193,5 +204,5 @@ def uncertainty(bench: Bench) -> list[Target]:
 
 GROUPS = {
     group.__name__: group
-    for group in (minutes, ticks, scale, policies, readers, job_power, measured, additions, sweeps, uncertainty)
+    for group in (minutes, ticks, scale, policies, readers, sheets, job_power, measured, additions, sweeps, uncertainty)
 }

@@ -1,11 +1,13 @@
 """Large input files, made up for the cases that time a reader."""
 
+import zipfile
 from datetime import datetime, timedelta
 from pathlib import Path
 
 LOG_ROWS = 10_000_000
 MEASURED_ROWS = 1_000_000
 POWER_ROWS = 1_500_000
+SHEET_ROWS = 500_000
 
 
 def job_log(folder: Path) -> Path:
@@ -42,3 +44,19 @@ def power_log(folder: Path) -> Path:
             time = (start + timedelta(milliseconds=100 * row)).isoformat("_", "microseconds")
             file.write(f"  {time} 45560 {f'{500_000 + row * 7919 % 190_000} ' * 4}61 62 60 63\n")
     return path
+
+
+def workbook_and_table(folder: Path) -> tuple[Path, Path]:
+    """A reading every second, as an .xlsx file and as CSV."""
+    workbook, table = folder / "power.xlsx", folder / "power.csv"
+    rows = [(row, 500 + row * 7919 % 19000 / 100) for row in range(SHEET_ROWS)]
+    table.write_text("time_s,power_W\n" + "".join(f"{time},{power}\n" for time, power in rows))
+    cells = '<row><c t="str"><v>time_s</v></c><c t="str"><v>power_W</v></c></row>' + "".join(
+        f'<row r="{time + 2}"><c r="A{time + 2}"><v>{time}</v></c><c r="B{time + 2}"><v>{power}</v></c></row>'
+        for time, power in rows
+    )
+    with zipfile.ZipFile(workbook, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("xl/workbook.xml", '<workbook><sheet name="Power" r:id="a"/></workbook>')
+        archive.writestr("xl/_rels/workbook.xml.rels", '<Relationship Id="a" Type="/worksheet" Target="power.xml"/>')
+        archive.writestr("xl/power.xml", f"<worksheet><sheetData>{cells}</sheetData></worksheet>")
+    return workbook, table

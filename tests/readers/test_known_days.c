@@ -31,6 +31,14 @@ TEST(the_short_cut_agrees_with_the_full_reader_and_leaves_it_only_the_days_when_
     }
 }
 
+TEST(the_short_cut_takes_the_stamps_of_power_loggers)
+{
+    g_autofree wy_known_days *known = g_new0(wy_known_days, 1);
+    assert_true(read_alike(known, "2024/01/02 14:30:00.905", NULL));
+    assert_true(read_alike(known, "2024-01-02_14:30:00.000017", NULL));
+    assert_false(read_alike(known, "2024-01-02 14:30:00.5Z", NULL));
+}
+
 TEST(the_short_cut_leaves_other_spellings_and_bad_times_alone)
 {
     static const char *const texts[] = {"2024-01-31T14:30:00Z", "2024-01-31T14:30",    "2024-01-31T24:00:01",
@@ -45,6 +53,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_short_cut_agrees_with_the_full_reader_and_leaves_it_only_the_days_when_clocks_change),
+        cmocka_unit_test(the_short_cut_takes_the_stamps_of_power_loggers),
         cmocka_unit_test(the_short_cut_leaves_other_spellings_and_bad_times_alone),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -6,7 +6,7 @@
 
 #include "readers/time/timestamp.h"
 
-enum { MINUTE_MS = 60000, DAY_MS = 86400000, DAYS_TO_1904 = 1462 };
+enum { MINUTE_MS = 60000, DAY_MS = 86400000, DAYS_TO_1904 = 1462, LONGEST_FORMAT = 1024 };
 /* Under a format without a year, a number of days below ten years is a time of day or a duration. */
 enum { LONGEST_DURATION_DAYS = 3653, LAST_SERIAL_DATE = 2958465 };
 
@@ -25,28 +25,48 @@ static guint8 builtin_shows(guint64 id)
     return is_date ? WY_SHOWS_DAY | (id < 16 ? WY_SHOWS_YEAR : 0) : 0;
 }
 
+static guint8 letter_shows(char letter)
+{
+    switch (letter) {
+    case '%':
+        return WY_SHOWS_PERCENT;
+    case 'd':
+        return WY_SHOWS_DAY;
+    case 'y':
+        return WY_SHOWS_DAY | WY_SHOWS_YEAR;
+    case 'h':
+    case 's':
+        return WY_SHOWS_CLOCK;
+    default:
+        return 0;
+    }
+}
+
+/* The last character of the sign at `at`: a text in quotes, a colour or locale in brackets, or an escaped letter. */
+static const char *end_of_sign(const char *at)
+{
+    const char *end = *at == '"' || *at == '[' ? strchr(at + 1, *at == '"' ? '"' : ']') : NULL;
+    return end ? end : at + (strchr("\\_*", *at) && at[1]);
+}
+
 guint8 wy_xlsx_format_shows(const char *code, guint64 id)
 {
     if (!code)
         return builtin_shows(id);
+    if (strlen(code) > LONGEST_FORMAT)
+        return 0;
     guint8 shows = 0;
-    bool has_m = false;
-    for (const char *at = code; *at && *at != ';'; at++) {
+    bool has_m = false, has_digits = false;
+    for (const char *at = code; *at && *at != ';'; at = end_of_sign(at) + 1) {
         char letter = g_ascii_tolower(*at);
         if (letter == '[' && at[1] && at[1 + strspn(at + 1, "hHmMsS")] == ']')
             shows |= WY_SHOWS_ELAPSED;
-        if (letter == '"' || letter == '[')
-            at = strchr(at + 1, letter == '"' ? '"' : ']');
-        else if (strchr("\\_*", letter))
-            at += at[1] != '\0';
-        else if (letter == '0' && !shows && !has_m && !strchr(at, '%'))
-            return 0; /* what follows the digits is a unit, even without quotes */
-        if (!at)
-            break;
+        has_digits |= letter == '0' && !shows && !has_m; /* what follows them is a unit, even without quotes */
         has_m |= letter == 'm';
-        shows |= letter == '%' ? WY_SHOWS_PERCENT : letter == 'd' ? WY_SHOWS_DAY : 0;
-        shows |= letter == 'y' ? WY_SHOWS_DAY | WY_SHOWS_YEAR : letter == 'h' || letter == 's' ? WY_SHOWS_CLOCK : 0;
+        shows |= letter_shows(letter);
     }
+    if (has_digits)
+        return shows & WY_SHOWS_PERCENT;
     return shows || !has_m ? shows : WY_SHOWS_DAY;
 }
 
@@ -83,7 +103,7 @@ static void append_date(GString *text, double days, guint8 shows, wy_xlsx_dates 
 
 void wy_xlsx_spell(GString *text, const char *number, guint8 shows, wy_xlsx_dates *dates)
 {
-    char *end = NULL, digits[G_ASCII_DTOSTR_BUF_SIZE];
+    char *end = "", digits[G_ASCII_DTOSTR_BUF_SIZE];
     size_t length = strlen(number);
     /* Some programs write 1.1000000000000001 for 1.1, or 7.0 for 7, which as a label is another. */
     bool is_respelled = shows || length > 16 || (length > 2 && g_str_equal(number + length - 2, ".0"));

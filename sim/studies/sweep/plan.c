@@ -47,7 +47,7 @@ static char *point_id(const wy_result *result)
     return g_strdup(g_checksum_get_string(sum));
 }
 
-/* An input in a role that both have, with bytes that `earlier` never saw. */
+/* A file in a role that both have, with bytes that `earlier` never saw. */
 static const wy_source *changed_input(const wy_result *earlier, const wy_result *now)
 {
     for (guint i = 0; i < now->sources->len; i++) {
@@ -58,7 +58,7 @@ static const wy_source *changed_input(const wy_result *earlier, const wy_result 
             has_role = has_role || g_str_equal(former->name, input->name);
             has_bytes = has_bytes || g_str_equal(former->sha256, input->sha256);
         }
-        if (has_role && !has_bytes)
+        if (has_role && !has_bytes && g_path_is_absolute(input->source))
             return input;
     }
     return NULL;

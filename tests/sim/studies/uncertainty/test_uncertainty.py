@@ -119,6 +119,17 @@ def test_a_row_has_the_bits_of_a_run_and_its_files_are_beside_the_scenario(watty
         assert float(row["it.energy_mwh"]) == run["it.energy_mwh"]
 
 
+def test_a_drawn_plant_is_not_taken_for_a_file_that_changed(study):
+    found = study(
+        ["{key: facility.plant.cooling.chillers.cop, low: 4, high: 7}"],
+        "--runs",
+        2,
+        "--set",
+        "facility.plant=reference",
+    )
+    assert (found["sweep.failed"], found["uncertainty.monthly_peak"]) == (0, "Facility peak")
+
+
 def test_runs_that_fail_miss_the_limits_and_are_named(study):
     """Each range can be run with the other at its centre, but idle power above the rating cannot."""
     items = ["{key: fleet.a.idle_w, low: 2600, high: 4000}", "{key: fleet.a.rated_w, low: 3300, high: 4700}"]

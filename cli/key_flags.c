@@ -10,7 +10,7 @@ static const char *value_name(const wy_key *key)
         {"unit", "UNIT"},         {"time_unit", "UNIT"},    {"gpu_tdp_w", "W"},
         {"loop", "FROM_S,TO_S"},  {"column", "COLUMN"},     {"date_order", "ORDER"},
         {"start", "TIME"},        {"sheet", "NAME"},        {"where", "COLUMN=VALUE"},
-        {"pretraining", "YAML"},  {"fit_until", "TIME"},
+        {"pretraining", "YAML"},  {"fit_until", "TIME"},    {"contract", "KW"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
         if (g_str_equal(key->name, names[i][0]))

@@ -7,12 +7,10 @@ static bool bill(char **argv, GError **error)
 {
     g_auto(wy_key_flags) flags = {0};
     g_auto(GStrv) paths = NULL;
-    g_autofree char *contract = NULL;
     gboolean wants_lines = FALSE;
     const GOptionEntry options[] = {
         {"tariff", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &paths, "A URDB record, or a .yaml file; repeat it to compare",
          "FILE"},
-        {"contract", 0, 0, G_OPTION_ARG_STRING, &contract, "The contract, or its phases as in grid.contract", "KW"},
         {"lines", 0, 0, G_OPTION_ARG_NONE, &wants_lines, "Print every line of each month's statement", NULL},
         WY_ALSO_OUT_OPTION(flags.arguments),
         WY_FORCE_OPTION(flags.arguments),
@@ -24,10 +22,8 @@ static bool bill(char **argv, GError **error)
     if (!wy_cli_open_out(&flags.arguments, &folder, error))
         return false;
 
-    wy_load_options reading = *(const wy_load_options *)flags.keys;
-    reading.contract = contract;
     g_autofree char *words = wy_cli_command_line(argv);
-    g_autoptr(wy_result) result = wy_bill_load(flags.arguments.operands[0], &reading, paths, words, error);
+    g_autoptr(wy_result) result = wy_bill_load(flags.arguments.operands[0], flags.keys, paths, words, error);
     return result && wy_cli_finish(result, folder, &flags.arguments,
                                    wants_lines ? wy_terminal_statement : wy_terminal_bill, error);
 }

@@ -1,23 +1,39 @@
 #include "facility/load/stretch.h"
 
+#include <string.h>
+
 #include "core/simd.h"
 
 enum { LANES = 16, LONGEST_WINDOW = 600 };
 
-WY_VECTORIZED static wy_extent extent_of(const double *values, size_t count)
+WY_INLINED wy_extent extent_of_few(const double *lows, const double *highs, size_t count)
 {
-    double least = values[0], most = values[0];
-#pragma omp simd reduction(min : least) reduction(max : most)
-    for (size_t i = 0; i < count; i++) {
-        least = MIN(least, values[i]);
-        most = MAX(most, values[i]);
+    double least = lows[0], most = highs[0];
+    for (size_t i = 1; i < count; i++) {
+        least = MIN(least, lows[i]);
+        most = MAX(most, highs[i]);
     }
     return (wy_extent){least, most};
 }
 
+/* Of LANES values or more. The last row may overlap the one before. */
+WY_VECTORIZED static wy_extent extent_of_rows(const double *values, size_t count)
+{
+    double least[LANES], most[LANES];
+    memcpy(least, values + count - LANES, sizeof least);
+    memcpy(most, least, sizeof most);
+    for (const double *row = values; row + LANES < values + count; row += LANES)
+#pragma omp simd
+        for (size_t i = 0; i < LANES; i++) {
+            least[i] = MIN(least[i], row[i]);
+            most[i] = MAX(most[i], row[i]);
+        }
+    return extent_of_few(least, most, LANES);
+}
+
 wy_extent wy_extent_of(const double *values, size_t count)
 {
-    return count == 1 ? (wy_extent){*values, *values} : extent_of(values, count);
+    return count < LANES ? extent_of_few(values, values, count) : extent_of_rows(values, count);
 }
 
 WY_VECTORIZED static double sum_of_rows(const double *values, size_t rows)

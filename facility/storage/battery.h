@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "core/clock.h"
+#include "core/simd.h"
 
 enum { WY_MOST_STORES = 8 };
 
@@ -50,7 +51,7 @@ typedef struct {
 } wy_battery_minute;
 
 /* Moves the load of sample `i` to `wanted_kw` (>= 0), or as near as the ratings allow. Returns whether they did. */
-static inline bool wy_battery_move(wy_battery *battery, const wy_battery_minute *minute, size_t i, double wanted_kw)
+WY_INLINED bool wy_battery_move(wy_battery *battery, const wy_battery_minute *minute, size_t i, double wanted_kw)
 {
     double flow_kw = wanted_kw - minute->kw[i];
     /* As the cost is at least the gain, the lesser product is that of the flow's direction. */

@@ -2,6 +2,8 @@
  * the load pass, plus a steering flow that brings its charge back to where it began. */
 #include "facility/storage/smooth.h"
 
+#include "core/simd.h"
+
 /* Steering would close the gap in the charge within so many windows. A slower one needs a larger store. */
 enum { STEERING_WINDOWS = 6 };
 /* It takes the load no further than this share of the limit beyond the highest and the lowest that it has been. */
@@ -55,7 +57,8 @@ static void open_round(wy_smoother *smoother, double kwh)
 }
 
 /* Runs the samples [from, to), which lie in one round. Copies keep the state in registers. */
-static void run_samples(wy_smoother *smoother, wy_battery *shared, wy_battery_minute minute, size_t from, size_t to)
+WY_VECTORIZED static void run_samples(wy_smoother *smoother, wy_battery *shared, wy_battery_minute minute, size_t from,
+                                      size_t to)
 {
     wy_smoother own = *smoother;
     wy_battery battery = *shared;

@@ -66,10 +66,10 @@ wy_result *wy_bill_load(const char *path, const wy_load_options *options, char *
     g_autoptr(wy_result) result = wy_result_new();
     wy_set_provenance(result, name, command);
     g_auto(wy_bill_input) load = {0};
-    g_autoptr(wy_yaml) stated =
-        options->contract ? wy_yaml_parse(options->contract, "--contract", NULL, false, error) : NULL;
-    if ((options->contract && !stated) || !wy_bill_input_read(&load, path, options, result, error))
+    if (!wy_bill_input_read(&load, path, options, result, error))
         return NULL;
-    const wy_yaml *contract = stated || !load.run ? stated : wy_contract_within(load.run->scenario);
+    const wy_yaml *contract = options->contract.node;
+    if (!contract && load.run)
+        contract = wy_contract_within(load.run->scenario);
     return add_bills(&load, tariff_paths, contract, result, error) ? g_steal_pointer(&result) : NULL;
 }

@@ -4,6 +4,7 @@
 #include "core/series.h"
 #include "facility/accounts/tariff/figures.h"
 #include "output/store.h"
+#include "sim/scenario/accounts/contract_keys.h"
 #include "sim/scenario/period.h"
 
 enum { MOST_LISTED_GAPS = 1000 };
@@ -12,6 +13,8 @@ const wy_section wy_meter_flag_section = {
     sizeof(wy_load_options),
     (const wy_key[]){
         {WY_KEY(wy_load_options, timezone, ZONE), "The tariff's zone; by default, the run's, or UTC."},
+        {WY_KEY(wy_load_options, contract, SECTION), "The contract in kW, or its phases as in grid.contract.",
+         WY_LIST_OF, .section = &wy_phase_section},
         {"load_timezone", offsetof(wy_load_options, source.timezone), WY_KEY_ZONE,
          "The zone of the file's times, if not the tariff's."},
         {WY_INCLUDE_FILE_KEYS(wy_load_options, source, "column", "unit", "time", "date_order", "stamps", "start",
@@ -94,7 +97,7 @@ static bool read_meter(wy_bill_input *load, const char *path, const wy_load_opti
 static bool read_run(wy_bill_input *load, const char *path, const wy_load_options *options, wy_result *result,
                      GError **error)
 {
-    if (wy_yaml_count(options->node) > (options->timezone != NULL))
+    if (wy_yaml_count(options->node) > (size_t)(options->timezone != NULL) + (options->contract.node != NULL))
         return wy_fail(error, "%s is a stored run, and the options for a meter file do not apply; leave them out",
                        path);
     const wy_result *run = load->run = wy_result_load(path, error);

@@ -9,7 +9,7 @@ typedef struct {
     const wy_yaml *node;
     wy_file_keys source;
     const wy_zone *timezone; /* the tariff's */
-    const char *contract;    /* no key of the section: NULL, or the value of `grid.contract` as YAML */
+    wy_items contract;
 } wy_load_options;
 
 /* The flags that say how to read a meter file, for wy_key_flags_parse(). */

@@ -1,39 +1,34 @@
 #include "facility/load/stretch.h"
 
-#include <string.h>
-
 #include "core/simd.h"
 
 enum { LANES = 16, LONGEST_WINDOW = 600 };
 
-WY_INLINED wy_extent extent_of_few(const double *lows, const double *highs, size_t count)
+/* Of 4 x LANES values or more, in four parts side by side that may overlap. Each is whole vectors. */
+WY_VECTORIZED static wy_extent extent_of_many(const double *values, size_t count)
 {
-    double least = lows[0], most = highs[0];
-    for (size_t i = 1; i < count; i++) {
-        least = MIN(least, lows[i]);
-        most = MAX(most, highs[i]);
+    size_t part = (count + 4 * LANES - 1) / (4 * LANES) * LANES;
+    const double *a = values, *b = a + part, *d = values + count - part, *c = d - part;
+    double least = values[0], most = values[0];
+#pragma omp simd reduction(min : least) reduction(max : most)
+    for (size_t i = 0; i < part; i++) {
+        double low = MIN(a[i], b[i]), other_low = MIN(c[i], d[i]), high = MAX(a[i], b[i]), other_high = MAX(c[i], d[i]);
+        low = MIN(low, other_low);
+        high = MAX(high, other_high);
+        least = MIN(least, low);
+        most = MAX(most, high);
     }
     return (wy_extent){least, most};
 }
 
-/* Of LANES values or more. The last row may overlap the one before. */
-WY_VECTORIZED static wy_extent extent_of_rows(const double *values, size_t count)
-{
-    double least[LANES], most[LANES];
-    memcpy(least, values + count - LANES, sizeof least);
-    memcpy(most, least, sizeof most);
-    for (const double *row = values; row + LANES < values + count; row += LANES)
-#pragma omp simd
-        for (size_t i = 0; i < LANES; i++) {
-            least[i] = MIN(least[i], row[i]);
-            most[i] = MAX(most[i], row[i]);
-        }
-    return extent_of_few(least, most, LANES);
-}
-
 wy_extent wy_extent_of(const double *values, size_t count)
 {
-    return count < LANES ? extent_of_few(values, values, count) : extent_of_rows(values, count);
+    if (count >= 4 * LANES)
+        return extent_of_many(values, count);
+    wy_extent extent = {*values, *values};
+    for (size_t i = 1; i < count; i++)
+        extent = (wy_extent){MIN(extent.least, values[i]), MAX(extent.most, values[i])};
+    return extent;
 }
 
 WY_VECTORIZED static double sum_of_rows(const double *values, size_t rows)

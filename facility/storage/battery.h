@@ -71,9 +71,3 @@ WY_INLINED bool wy_battery_move(wy_battery *battery, const wy_battery_minute *mi
     minute->kwh[i] = battery->kwh = kwh;
     return is_able;
 }
-
-/* What a store is told for a minute: to draw `flow_kw`, but less where the load would pass `cap_kw`, and never less
- * than `least_flow_kw`. */
-typedef struct {
-    double flow_kw, cap_kw, least_flow_kw;
-} wy_order;

@@ -1,5 +1,5 @@
 /* It plans as foresight does, but on a forecast: the caps for a month that repeats the last four weeks, and each hour
- * the next day and a half. Between plans it holds the caps against the load as it comes. */
+ * the next day and a half. Between plans it holds each demand window under its cap, from the last minute's load. */
 #include "facility/storage/bill_rule.h"
 
 #include "facility/storage/caps.h"
@@ -17,6 +17,8 @@ typedef struct {
     wy_store_plan *plan;
     double *past_kw, *usual_prices; /* for each slot so far; the market's for each slot of a day */
     size_t slot;                    /* the present one */
+    double cap_kw;                  /* on it */
+    double jump_kw;                 /* the largest rise from one minute to the next so far */
     size_t replan_at, next_caps_at;
     double most_gain_kw; /* how fast it may have to recharge as the period ends */
 } bill_rule;
@@ -82,11 +84,15 @@ static void close_slot(bill_rule *self)
     double *usual = &self->usual_prices[self->slot % self->all->a_day];
     *usual += (slot->market - *usual) * (self->slot < self->all->a_day ? 1 : LATEST_DAY);
     double kw = wy_slot_mean(self->all, self->slot, self->store->after_kw, INFINITY);
+    /* A jump in the last minute lifts a window above its cap. If the cap followed such peaks, it would creep upwards.
+     */
+    for (size_t i = MAX(slot->first, 1); i < slot->end; i++)
+        self->jump_kw = MAX(self->jump_kw, self->store->before_kw[i] - self->store->before_kw[i - 1]);
     wy_planned_month *month = &self->plan->months[slot->month];
     for (size_t cap = 0; slot->caps >> cap; cap++)
         if (slot->caps >> cap & 1) {
             month->reached_kw[cap] = MAX(month->reached_kw[cap], kw);
-            month->caps_kw[cap] = MAX(month->caps_kw[cap], kw);
+            month->caps_kw[cap] = MAX(month->caps_kw[cap], kw - self->jump_kw / (double)(slot->end - slot->first));
         }
 }
 
@@ -105,9 +111,22 @@ static void open_slot(bill_rule *self)
     }
     if (now >= self->replan_at)
         plan_ahead(self);
+    self->cap_kw = wy_store_plan_cap(self->plan, now);
 }
 
-static wy_order next_order(wy_orders *orders, size_t minute, double kwh)
+/* The flow that would end the slot with its mean at the cap, if the load stayed as in the last minute. */
+static double room_kw(const bill_rule *self, size_t minute)
+{
+    const wy_slot *slot = &self->all->slots[self->slot];
+    double cap_kw = self->cap_kw, spare_kw = 0;
+    if (isinf(cap_kw))
+        return cap_kw;
+    for (size_t i = slot->first; i < minute; i++)
+        spare_kw += cap_kw - self->store->after_kw[i];
+    return cap_kw + spare_kw / (double)(slot->end - minute) - self->store->before_kw[minute - 1];
+}
+
+static double next_order(wy_orders *orders, size_t minute, double kwh)
 {
     bill_rule *self = (bill_rule *)orders;
     if (minute == self->all->slots[self->slot].end) {
@@ -118,11 +137,9 @@ static wy_order next_order(wy_orders *orders, size_t minute, double kwh)
     const wy_planned_slot *slot = &self->plan->slots[self->slot];
     wy_tick left = self->all->length - (wy_tick)minute * WY_MINUTE, ticks = MIN(left, WY_MINUTE);
     double hours = wy_hours(ticks), to_aim_kw = (slot->aim_kwh - kwh) / (hours * storage->efficiency);
-    wy_order order = {slot->sells ? slot->flow_kw : CLAMP(to_aim_kw, 0, storage->power_kw),
-                      wy_store_plan_cap(self->plan, self->slot)};
+    double flow_kw = fmin(slot->sells ? slot->flow_kw : CLAMP(to_aim_kw, 0, storage->power_kw), room_kw(self, minute));
     double lacking_kwh = storage->start_kwh - self->most_gain_kw * wy_hours(left - ticks) - kwh;
-    order.least_flow_kw = lacking_kwh / hours * (lacking_kwh > 0 ? 1 / storage->efficiency : storage->efficiency);
-    return order;
+    return fmax(flow_kw, lacking_kwh / hours * (lacking_kwh > 0 ? 1 / storage->efficiency : storage->efficiency));
 }
 
 static void free_rule(wy_orders *orders)
@@ -150,6 +167,7 @@ wy_orders *wy_bill_rule_new(const wy_store *store, const wy_slots *slots, GError
                         plan,
                         g_new(double, slots->count),
                         g_new0(double, slots->a_day),
+                        .cap_kw = INFINITY,
                         .next_caps_at = 1,
                         .most_gain_kw = most_gain_kw};
     return &self->orders;

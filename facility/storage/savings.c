@@ -68,9 +68,9 @@ typedef struct {
     const double *flows_kw;
 } flow_orders;
 
-static wy_order next_flow(wy_orders *orders, size_t minute, double kwh G_GNUC_UNUSED)
+static double next_flow(wy_orders *orders, size_t minute, double kwh G_GNUC_UNUSED)
 {
-    return (wy_order){((flow_orders *)orders)->flows_kw[minute], INFINITY, -INFINITY};
+    return ((flow_orders *)orders)->flows_kw[minute];
 }
 
 static void free_flows(wy_orders *orders)

@@ -8,14 +8,18 @@
 enum { STEERING_WINDOWS = 6 };
 /* It takes the load no further than this share of the limit beyond the highest and the lowest that it has been. */
 #define OVERSHOOT 0.25
+/* A load that swings to and fro presses on both edges of the band, which then cannot move. So one edge is drawn in, by
+ * this share of what the recent flow lacks of the steering, and by at most OVERSHOOT of the limit. */
+#define NUDGE 0.25
 
 /* The samples come in rounds of `window`. The band is set by this round so far, and by the rest of the round before. */
 struct wy_smoother {
     const wy_storage *storage;
     size_t window, at;
     double steering_hours, steering_kw;
-    double least_kw, most_kw;     /* after the store, in this round */
-    double lowest_kw, highest_kw; /* before the store, ever */
+    double last_kwh, recent_flow_kw, nudge_kw; /* as this round began */
+    double least_kw, most_kw;                  /* after the store, in this round */
+    double lowest_kw, highest_kw;              /* before the store, ever */
     bool has_begun;
     double *round_kw, *rest_least_kw, *rest_most_kw;
 };
@@ -29,6 +33,7 @@ wy_smoother *wy_smoother_new(const wy_storage *storage, wy_tick step)
                               window,
                               window,
                               STEERING_WINDOWS * wy_hours(storage->within),
+                              .last_kwh = storage->start_kwh,
                               .round_kw = kw,
                               .rest_least_kw = kw + window,
                               .rest_most_kw = kw + 2 * window};
@@ -54,6 +59,13 @@ static void open_round(wy_smoother *smoother, double kwh)
     smoother->least_kw = INFINITY;
     smoother->most_kw = -INFINITY;
     smoother->steering_kw = (smoother->storage->start_kwh - kwh) / smoother->steering_hours;
+    double flow_kw = (kwh - smoother->last_kwh) * STEERING_WINDOWS / smoother->steering_hours;
+    smoother->last_kwh = kwh;
+    smoother->recent_flow_kw += (flow_kw - smoother->recent_flow_kw) / 2;
+    if (fabs(smoother->recent_flow_kw) < 1e-30) /* denormal numbers are slow */
+        smoother->recent_flow_kw = 0;
+    double nudge_kw = NUDGE * (smoother->steering_kw - smoother->recent_flow_kw);
+    smoother->nudge_kw = copysign(fmin(fabs(nudge_kw), OVERSHOOT * smoother->storage->swing_kw), nudge_kw);
 }
 
 /* Runs the samples [from, to), which lie in one round. Copies keep the state in registers. */
@@ -64,6 +76,7 @@ WY_VECTORIZED static void run_samples(wy_smoother *smoother, wy_battery *shared,
     wy_battery battery = *shared;
     /* A hair below the limit, so that rounding cannot pass it. */
     double limit_kw = own.storage->swing_kw * (1 - 1e-9), overshoot_kw = OVERSHOOT * limit_kw;
+    double fall_kw = limit_kw - MAX(own.nudge_kw, 0), rise_kw = limit_kw + MIN(own.nudge_kw, 0);
     for (size_t i = from; i < to; i++, own.at++) {
         double load_kw = minute.kw[i];
         own.lowest_kw = MIN(own.lowest_kw, load_kw);
@@ -71,15 +84,15 @@ WY_VECTORIZED static void run_samples(wy_smoother *smoother, wy_battery *shared,
         double aim_kw = MIN(load_kw + own.steering_kw, own.highest_kw + overshoot_kw);
         aim_kw = MAX(aim_kw, MAX(own.lowest_kw, overshoot_kw) - overshoot_kw);
 
-        double rest_low_kw = own.rest_most_kw[own.at] - limit_kw, rest_high_kw = own.rest_least_kw[own.at] + limit_kw;
-        double low_kw = own.most_kw - limit_kw, high_kw = own.least_kw + limit_kw;
+        double rest_low_kw = own.rest_most_kw[own.at] - fall_kw, rest_high_kw = own.rest_least_kw[own.at] + rise_kw;
+        double low_kw = own.most_kw - fall_kw, high_kw = own.least_kw + rise_kw;
         aim_kw = MAX(aim_kw, rest_low_kw);
         aim_kw = MAX(aim_kw, low_kw);
         high_kw = MIN(high_kw, rest_high_kw);
         double kw = MIN(aim_kw, high_kw);
         if (G_UNLIKELY(!wy_battery_move(&battery, &minute, i, kw))) {
             kw = minute.kw[i];
-            if (MAX(kw - high_kw, MAX(low_kw, rest_low_kw) - kw) > 1e-6 * limit_kw)
+            if (MAX(kw - high_kw + rise_kw, MAX(low_kw, rest_low_kw) + fall_kw - kw) > (1 + 1e-6) * limit_kw)
                 shared->shortfalls[battery.bound]++;
         }
         own.round_kw[own.at] = kw;

@@ -28,28 +28,20 @@ void wy_store_free(wy_store *store)
     g_free(store);
 }
 
-static wy_order order_for(const wy_store *store, size_t minute)
+/* Draws `flow_kw`, but less where the load would pass `cap_kw`. Returns false, and does nothing, if that leaves the
+ * store idle all minute. */
+static bool follow(double flow_kw, double cap_kw, double mean_kw, wy_battery *shared, wy_battery_minute minute)
 {
-    if (store->storage->task == WY_SHAVE)
-        return (wy_order){store->storage->power_kw, store->storage->shave_to_kw, -INFINITY};
-    return store->orders ? store->orders->next(store->orders, minute, store->kwh) : (wy_order){0, INFINITY, 0};
-}
-
-/* Returns false, and does nothing, if the order leaves the store idle all minute. */
-static bool follow(wy_order order, double mean_kw, wy_battery *shared, wy_battery_minute minute)
-{
-    bool is_still = order.flow_kw == 0 || (order.flow_kw > 0 && shared->kwh == shared->energy_kwh);
-    if (is_still && order.least_flow_kw <= 0 && mean_kw <= order.cap_kw &&
-        wy_extent_of(minute.kw, minute.count).most <= order.cap_kw)
+    bool is_still = flow_kw == 0 || (flow_kw > 0 && shared->kwh == shared->energy_kwh);
+    if (is_still && mean_kw <= cap_kw && (isinf(cap_kw) || wy_extent_of(minute.kw, minute.count).most <= cap_kw))
         return false;
     /* Ticks are rounded and the minute's mean is not. The cap holds for both. */
     double rounding_kw = mean_kw - wy_sum_of(minute.kw, minute.count) / (double)minute.count;
-    double cap_kw = order.cap_kw - MAX(rounding_kw, 0);
+    cap_kw -= MAX(rounding_kw, 0);
     wy_battery battery = *shared;
     for (size_t i = 0; i < minute.count; i++) {
-        double load_kw = minute.kw[i], least_kw = MAX(load_kw + order.least_flow_kw, 0);
-        double wanted_kw = MIN(load_kw + order.flow_kw, cap_kw);
-        if (!wy_battery_move(&battery, &minute, i, MAX(wanted_kw, least_kw)) && minute.kw[i] > cap_kw * (1 + 1e-6))
+        double wanted_kw = MIN(minute.kw[i] + flow_kw, cap_kw);
+        if (!wy_battery_move(&battery, &minute, i, MAX(wanted_kw, 0)) && minute.kw[i] > cap_kw * (1 + 1e-6))
             shared->shortfalls[battery.bound]++;
     }
     shared->kwh = battery.kwh;
@@ -101,19 +93,23 @@ static void take_minute(wy_store *store, wy_stretch own)
     wy_battery_minute minute = {wy_stretch_count(own), own.kw, flow_kw, kwh};
     wy_battery battery = {storage->power_kw, storage->energy_kwh, hours * storage->efficiency,
                           hours / storage->efficiency, store->kwh};
-    wy_order order = order_for(store, index);
+    bool shaves = storage->task == WY_SHAVE;
+    double cap_kw = shaves ? storage->shave_to_kw : INFINITY;
+    double order_kw = store->orders ? store->orders->next(store->orders, index, store->kwh)
+                      : shaves      ? storage->power_kw
+                                    : 0;
     if (store->smoother)
         wy_smoother_run(store->smoother, &battery, &minute);
-    if (store->smoother || follow(order, mean_kw, &battery, minute))
+    if (store->smoother || follow(order_kw, cap_kw, mean_kw, &battery, minute))
         mean_kw += count_flows(store, &minute, hours);
     else
         fill(kwh, minute.count, store->kwh);
 
-    bool is_at_cap = mean_kw > order.cap_kw && mean_kw < order.cap_kw * (1 + 1e-12);
-    store->after_kw[index] = own.step == WY_MINUTE ? *own.kw : is_at_cap ? order.cap_kw : MAX(mean_kw, 0);
+    bool is_at_cap = mean_kw > cap_kw && mean_kw < cap_kw * (1 + 1e-12);
+    store->after_kw[index] = own.step == WY_MINUTE ? *own.kw : is_at_cap ? cap_kw : MAX(mean_kw, 0);
     store->kwh = battery.kwh;
     wy_step_series_take(&store->charge, (wy_stretch){kwh, own.from, own.to, own.step});
-    for (int i = 0; i < WY_SHORTFALLS && !store->orders; i++) {
+    for (int i = 0; i < WY_SHORTFALLS; i++) {
         store->first_short[i] = store->short_ticks[i] ? store->first_short[i] : own.from;
         store->short_ticks[i] += battery.shortfalls[i] * sample;
     }

@@ -4,10 +4,11 @@
 #include "facility/load/step_series.h"
 #include "facility/storage/smooth.h"
 
-/* Gives a store its order for each minute, in turn. `kwh` is its charge as that minute starts. */
+/* Tells a store what to draw in each minute, in turn: kW, below zero to discharge. `kwh` is its charge as that minute
+ * starts. */
 typedef struct wy_orders wy_orders;
 struct wy_orders {
-    wy_order (*next)(wy_orders *orders, size_t minute, double kwh);
+    double (*next)(wy_orders *orders, size_t minute, double kwh);
     void (*free)(wy_orders *orders);
 };
 

@@ -12,13 +12,15 @@ static const char *const window_columns[][2] = {
 };
 /* The same for a rule. */
 static const char *const rule_columns[][2] = {
-    {"Limits", "{grid.rules.*.measure}"}, {"Worst", "{grid.rules.*.worst}"},         {"Limit", "{grid.rules.*.limit}"},
-    {"Events", "{#grid.rules.*.events}"}, {"Above", "{grid.rules.*.seconds_above}"},
+    {"Worst", "{grid.rules.*.worst}"},
+    {"Limit", "{grid.rules.*.limit}"},
+    {"Events", "{#grid.rules.*.events}"},
+    {"Above", "{grid.rules.*.seconds_above}"},
 };
 
 /* Lines under the name of a rule, and of a store. */
 static wy_phrases rule_lines[] = {
-    {"worst on {@grid.rules.*.worst_time}", "from {grid.rules.*.cause}"},
+    {"{grid.rules.*.measure}", "worst on {@grid.rules.*.worst_time}", "from {grid.rules.*.cause}"},
     {"{grid.rules.*.operator}", "{grid.rules.*.status}", "as of {grid.rules.*.as_of}",
      "second-hand from {grid.rules.*.source}"},
     {"not checked: {grid.rules.*.not_checked}"},

@@ -206,7 +206,8 @@ def test_peaks_never_rise_with_a_longer_window_or_pass_the_ceiling(trial):
 
 def test_swings_are_the_widest_range_within_any_span(trial):
     swings = {name: widest_swing(trial.plain.kw, WINDOWS[name]) for name in ("1s", "10s", "1min")}
-    assert trial.run("0.1s", "1min")["swings_kw"] == pytest.approx(swings, **trial.close)
+    found = trial.run("0.1s", "1min")["swings_kw"]
+    assert {span: found[span] for span in swings} == pytest.approx(swings, **trial.close)
 
 
 def assert_excerpt_surrounds_the_peak(trial):
@@ -306,7 +307,7 @@ def test_a_lone_swing_is_found_across_the_seams_of_blocks_and_windows(tmp_path, 
     trial = Trial(Case(max(peak + MINUTE + 1, 2 * HOUR), [Pool("only", 2)], jobs), tmp_path)
     run = trial.run("0.1s", "1min")
     assert tick_of(run["peak_times.100ms"]) == peak
-    assert run["swings_kw"] == pytest.approx({"1s": 4, "10s": 4, "1min": 4}, **trial.close)
+    assert [run["swings_kw"][span] for span in ("1s", "10s", "1min")] == pytest.approx([4, 4, 4], **trial.close)
     assert run["ramps_kw.100ms"] == pytest.approx({"rise": 3.6 if peak else 0.4, "fall": 3.6}, **trial.close)
     for name in "1s", "10s":
         changes = np.diff(means(trial.plain.kw, WINDOWS[name]))

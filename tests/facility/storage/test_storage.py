@@ -75,3 +75,10 @@ def test_a_large_store_keeps_the_limit_from_the_past_alone_and_never_exports(tmp
 def test_a_load_that_keeps_the_limit_is_left_alone(tmp_path, simulate):
     run = simulate(ticking(tmp_path, restless(6, 6000), storage={"racks": RACKS}))
     assert (run.series("grid_kw") == run.series("it_kw")).all()
+
+
+def test_a_load_that_swings_faster_than_the_span_leaves_the_charge_near_its_start(tmp_path, simulate):
+    """Each second of the 2 s wave moves (60 - 10) / 2 MW, or 7 kWh, through the store."""
+    racks = RACKS | {"start_share": 0.5}
+    run = simulate(ticking(tmp_path, [80_000] * 10 + [20_000] * 10, seconds=900, storage={"racks": racks}))
+    assert abs(run.series("storage.racks.charge_kwh")[-600:] - 250).max() < 15

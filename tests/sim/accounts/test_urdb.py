@@ -100,3 +100,34 @@ def test_ratchets_bind_flat_demand_or_else_time_of_use_demand(bill, record, fiel
 )
 def test_a_faulty_record_is_refused_with_its_field(bill, record, fields, cause):
     assert cause in bill([1], record(fields), status=2)
+
+
+@pytest.mark.parametrize("stated", [80, 0.8])
+def test_a_ratchets_percentage_may_be_a_fraction(bill, record, stated):
+    found = bill([100] * 744 + [10] * 672, record(FLAT | {"demandratchetpercentage": [stated] * 12}))
+    assert column(found, "demand") == pytest.approx([200, 160])
+    assert "up to 80 %" in found.stderr
+
+
+@pytest.mark.parametrize("field", ["coincidentschedule", "coincidentrateschedule"])
+def test_the_coincident_schedule_has_two_names(bill, record, field):
+    fields = {"coincidentratestructure": [[{"rate": 0}], [{"rate": 3}]], field: [[0] * 16 + [1] * 8] * 12}
+    assert bill(JANUARY, record(fields))["cost.demand"] == pytest.approx(300)
+
+
+@pytest.mark.parametrize(
+    ("fields", "words"),
+    [
+        ({"peakkwhusagemax": 50_000}, "at most 50000 kWh a month"),
+        ({"peakkwhusagemin": 80_000}, "at least 80000 kWh a month"),
+        ({"startdate": 1893456000}, "starts on 2030-01-01"),
+    ],
+)
+def test_a_record_that_is_not_offered_to_the_load_draws_a_warning(bill, record, fields, words):
+    assert words in bill(JANUARY, record(fields)).stderr
+    assert "offered" not in bill(JANUARY, record({"peakkwhusagemin": 70_000, "peakkwhusagemax": 80_000})).stderr
+
+
+def test_an_error_of_the_api_is_shown_in_its_own_words(bill, record):
+    answer = record({}, lambda _: {"error": {"code": "API_KEY_INVALID", "message": "get a key"}})
+    assert 'API_KEY_INVALID: "get a key"' in bill(JANUARY, answer, status=2)

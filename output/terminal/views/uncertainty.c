@@ -4,6 +4,9 @@
 #include "output/terminal/phrases.h"
 #include "output/terminal/terminal.h"
 
+/* Longer values, such as paths, are left to the report. */
+enum { LONGEST_RANGE = 20 };
+
 static const wy_figure *beside(const wy_result *result, const char *prefix, const char *figure)
 {
     g_autofree char *name = g_strjoin(".", prefix, figure, NULL);
@@ -54,7 +57,7 @@ static void show_drivers(wy_screen *screen, const wy_result *result, const char 
             g_strdup_printf("%s to %s", wy_frame_text(drivers, "low", row), wy_frame_text(drivers, "high", row));
         wy_screen_row(screen);
         wy_screen_left(screen, WY_PLAIN, wy_frame_text(drivers, "key", row));
-        wy_screen_left(screen, WY_DIM, range);
+        wy_screen_left(screen, WY_DIM, strlen(range) <= LONGEST_RANGE ? range : "");
         wy_screen_right(screen, WY_PLAIN,
                         wy_format_value(wy_frame_number(drivers, "at_low", row), &central->term).text);
         wy_screen_right(screen, WY_PLAIN,

@@ -4,6 +4,9 @@
 
 #include "sim/studies/provenance.h"
 
+/* Of a bar in the report. A longer one goes without the input's values. */
+enum { LONGEST_LABEL = 52 };
+
 void wy_report_ranges(const wy_uncertain *uncertain, const wy_sweep_grid *grid, wy_result *result)
 {
     wy_frame *table = wy_result_add_frame(result, "ranges", false);
@@ -50,13 +53,6 @@ static int widest_first(const void *a, const void *b)
     return one->swing != other->swing ? (one->swing < other->swing ? 1 : -1) : (int)one->input - (int)other->input;
 }
 
-/* For a chart, a file goes without its folder. */
-static const char *short_name(const char *value)
-{
-    return strchr(value, '/') && !strpbrk(value, "\"[{") && strchr(strrchr(value, '/'), '.') ? strrchr(value, '/') + 1
-                                                                                             : value;
-}
-
 static wy_frame *add_tornado(const wy_term *term, wy_result *result)
 {
     g_autofree char *name = g_strconcat("tornado.", term->name, NULL);
@@ -88,8 +84,8 @@ void wy_report_drivers(const wy_uncertain *uncertain, const wy_sweep_grid *grid,
         wy_frame_put_text(drivers, "high", high);
         if (own->swing <= 0)
             continue;
-        g_autofree char *name = g_strdup_printf("%s: %s to %s", key, short_name(low), short_name(high));
-        wy_frame_put_text(tornado, "input", name);
+        g_autofree char *name = g_strdup_printf("%s: %s to %s", key, low, high);
+        wy_frame_put_text(tornado, "input", strlen(name) <= LONGEST_LABEL ? name : key);
         wy_frame_put(tornado, "low", figures[own->low] - figures[0]);
         wy_frame_put(tornado, "high", figures[own->high] - figures[0]);
     }

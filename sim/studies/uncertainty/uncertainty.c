@@ -103,6 +103,21 @@ static void report_quantiles(const report *self, const wy_listed_figure *figure)
     g_free(sample.sorted);
 }
 
+/* Without storage, for one, the meter's figures are the facility's. */
+static bool repeats_earlier(const report *self, const GPtrArray *chosen, guint index)
+{
+    const double *own = wy_figure_by_point(self->all, chosen->pdata[index]);
+    for (guint i = 0; i < index; i++) {
+        const double *other = wy_figure_by_point(self->all, chosen->pdata[i]);
+        size_t point = 0;
+        while (point < self->all->points && fabs(own[point] - other[point]) <= 1e-9 * fabs(own[point]))
+            point++;
+        if (point == self->all->points)
+            return true;
+    }
+    return false;
+}
+
 static void report_figures(const report *self)
 {
     g_autoptr(GPtrArray) chosen = choose(self);
@@ -110,7 +125,8 @@ static void report_figures(const report *self)
     wy_frame *drivers = wy_result_add_frame(self->result, "drivers", false);
     for (guint i = 0; i < chosen->len; i++) {
         const wy_listed_figure *figure = chosen->pdata[i];
-        g_string_append_printf(names, "%s%s", i ? " " : "", figure->term.name);
+        if (self->question->shown || !repeats_earlier(self, chosen, i))
+            g_string_append_printf(names, "%s%s", i ? " " : "", figure->term.name);
         if (!i)
             wy_result_set_text(self->result, figure->term.name, "uncertainty.lead");
         report_quantiles(self, figure);

@@ -197,10 +197,8 @@ static wy_meter_channel *channel_of(wy_channels *channels, const block *own, rea
     point = point ? point + strlen("UsagePoint/") : "1";
     bool is_drawn = isnan(type.flow) || type.flow <= DELIVERED, is_power = type.uom == WATT_HOURS || type.uom == WATTS;
     g_autofree char *meter = g_strndup(point, strcspn(point, "/"));
-    g_autofree char *unit = is_power || isnan(type.uom) ? g_strdup(!is_power           ? ""
-                                                                   : type.uom == WATTS ? "W"
-                                                                                       : "Wh")
-                                                        : g_strdup_printf("uom-%g", type.uom);
+    g_autofree char *unit =
+        is_power ? g_strdup(type.uom == WATTS ? "W" : "Wh") : g_strdup_printf("uom-%g", isnan(type.uom) ? 0 : type.uom);
     wy_label length = type.length_s >= 1 ? wy_duration_text(llround(type.length_s) * WY_SECOND) : (wy_label){""};
     g_autofree char *name = g_strjoin(" ",
                                       is_drawn                ? "delivered"

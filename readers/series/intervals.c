@@ -76,7 +76,7 @@ static bool read_channels(wy_interval_reader *r, wy_channel_parser *parse, GErro
         const wy_meter_channel *channel = wy_channels_choose(channels, wanted, r->file->notes, error);
         if (!channel)
             return false;
-        if (*channel->unit && !wy_interval_unit(column, channel->unit))
+        if (!column->unit && !wy_interval_unit(column, channel->unit))
             return wy_fail(error, "%s: channel \"%s\" is in %s, which is no unit of %s; choose another with %s",
                            r->file->keys.file, wy_excerpt_of(channel->name).text, wy_excerpt_of(channel->unit).text,
                            (*column->quantities)->name, wy_setting(r->file->keys.lead, "column").text);

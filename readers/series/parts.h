@@ -52,7 +52,8 @@ typedef struct {
     bool *is_flagged;
     size_t value_capacity, flag_capacity;
     wy_label unit;             /* as the last cell that had one wrote it */
-    const wy_unit *cells_unit; /* the one in a column of units */
+    const wy_unit *cells_unit; /* what that stands for */
+    bool has_plain;            /* some cell is a number alone */
 } wy_interval_cells;
 
 typedef struct {

@@ -20,41 +20,53 @@ const wy_unit *wy_interval_unit(const wy_interval_column *column, const char *te
     return unit;
 }
 
-/* A column headed "unit" may also name a machine, so it is passed over where the unit is known and it has none. */
-static bool take_unit_column(wy_interval_reader *r, size_t number, GError **error)
+/* Notes the unit that a cell gives as `text`. It joins a heading that has none, so that a key which differs is seen to.
+ */
+static void take_unit(wy_interval_column *column, wy_interval_cells *cells, const wy_unit *unit, const char *text)
 {
-    wy_interval_column *column = &r->file->columns[number];
-    wy_interval_cells *cells = &r->columns[number];
-    const char *text = wy_table_text(r->table, r->layout.unit);
-    if (!*text || !strncmp(text, cells->unit.text, sizeof cells->unit.text - 1))
-        return true;
-    const wy_unit *unit = wy_interval_unit(column, text);
-    const wy_unit *headed = column->heading ? wy_interval_unit(column, column->heading) : NULL;
-    if (*cells->unit.text && unit != cells->cells_unit)
-        return wy_fail_several_series(&r->file->keys, wy_table_names(r->table)[r->layout.unit],
-                                      WY_NAMES(cells->unit.text, text), false, error);
-    if (!unit && !column->unit)
-        return wy_fail_cell(error, r->table, r->layout.unit,
-                            "is no unit of %s; keep other rows with %s, or state the unit with %s",
-                            (*column->quantities)->name, wy_setting(r->file->keys.lead, "where").text,
-                            wy_setting(r->file->keys.lead, "unit").text);
-    if (unit && headed && unit != headed && column->unit == headed)
-        return wy_fail_cell(error, r->table, r->layout.unit, "is not the unit in the heading, %s; mend one of them",
-                            headed->name);
-    if (unit && !headed) {
+    if (unit && !(column->heading && wy_interval_unit(column, column->heading))) {
         g_autofree char *heading = column->heading;
         column->heading = g_strdup_printf("%s (%s)", heading ? heading : "", text);
     }
     column->unit = column->unit ? column->unit : unit;
     cells->cells_unit = unit;
     g_strlcpy(cells->unit.text, text, sizeof cells->unit.text);
+}
+
+/* Whether the heading, or an earlier cell, has another unit than this one. */
+static bool is_contradicted(const wy_interval_column *column, const wy_unit *unit)
+{
+    const wy_unit *headed = column->heading ? wy_interval_unit(column, column->heading) : NULL;
+    return headed && unit != headed && unit != column->unit;
+}
+
+/* A column headed "unit" may also name a machine, so it is passed over where the unit is known and it has none. */
+static bool take_unit_column(wy_interval_reader *r, size_t number, GError **error)
+{
+    const wy_file_keys *keys = &r->file->keys;
+    wy_interval_column *column = &r->file->columns[number];
+    wy_interval_cells *cells = &r->columns[number];
+    const char *text = wy_table_text(r->table, r->layout.unit);
+    if (!*text || !strncmp(text, cells->unit.text, sizeof cells->unit.text - 1))
+        return true;
+    const wy_unit *unit = wy_interval_unit(column, text);
+    if (*cells->unit.text && unit != cells->cells_unit)
+        return wy_fail_several_series(keys, wy_table_names(r->table)[r->layout.unit], WY_NAMES(cells->unit.text, text),
+                                      false, error);
+    if (!unit && !column->unit)
+        return wy_fail_cell(
+            error, r->table, r->layout.unit, "is no unit of %s; keep other rows with %s, or state the unit with %s",
+            (*column->quantities)->name, wy_setting(keys->lead, "where").text, wy_setting(keys->lead, "unit").text);
+    if (unit && is_contradicted(column, unit))
+        return wy_fail_cell(error, r->table, r->layout.unit, "is not the unit in the heading; mend one of them");
+    take_unit(column, cells, unit, text);
     return true;
 }
 
 bool wy_interval_read_value(wy_interval_reader *r, size_t number, int index, double *value, GError **error)
 {
     wy_interval_column *column = &r->file->columns[number];
-    wy_label *known = &r->columns[number].unit;
+    wy_interval_cells *cells = &r->columns[number];
     const char *written;
     *value = NAN;
     if (wy_table_is_missing(r->table, index) || g_str_equal(wy_table_text(r->table, index), "n/e")) /* ENTSO-E's */
@@ -63,14 +75,15 @@ bool wy_interval_read_value(wy_interval_reader *r, size_t number, int index, dou
         return false;
     if (fabs(*value) > MOST_READING)
         return wy_fail_cell(error, r->table, index, "is too large for a reading; empty the cell");
+    cells->has_plain |= !*written;
     if (!*written)
         return take_unit_column(r, number, error);
-    if (g_str_equal(written, known->text))
+    if (g_str_equal(written, cells->unit.text))
         return true;
     const wy_unit *unit = strpbrk(written, " .,") ? NULL : wy_interval_unit(column, written);
-    if (!unit || (column->unit && unit != column->unit))
+    if (!unit || is_contradicted(column, unit) || (*cells->unit.text && unit != cells->cells_unit) ||
+        (cells->has_plain && column->unit && unit != column->unit))
         return wy_fail_cell(error, r->table, index, "is not a number in the column's unit; fix the cell or empty it");
-    column->unit = r->columns[number].cells_unit = unit;
-    g_strlcpy(known->text, written, sizeof known->text);
+    take_unit(column, cells, unit, written);
     return true;
 }

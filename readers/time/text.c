@@ -73,8 +73,9 @@ static wy_tick length_to(const wy_times *times, const char *text, const wy_zone 
 /* "00:00-01:00" could also be a time with its offset, so it is a range only in a column of times of day. */
 static char *space_out(const wy_times *times, const wy_time_column *column, int date, const char *text)
 {
-    const char *cell = wy_table_text(times->table, column->index), *dash = strchr(cell, '-');
-    if (date == column->index || !dash || dash[1] == ' ' || dash - cell > 5 || !strchr(dash, ':'))
+    const char *cell = date == column->index ? "" : wy_table_text(times->table, column->index),
+               *dash = strchr(cell, '-');
+    if (!dash || dash[1] == ' ' || dash - cell > 5 || !strchr(dash, ':'))
         return NULL;
     return g_strdup_printf("%.*s - %s", (int)(strlen(text) - strlen(dash)), text, dash + 1);
 }
@@ -84,8 +85,9 @@ bool wy_times_read_text(wy_times *times, wy_time_column *column, int date, const
 {
     const char *end = NULL;
     g_autofree char *spaced = space_out(times, column, date, text);
-    g_autofree char *start = split_range(spaced ? spaced : text, &end);
-    if (!read_timestamp(times, column, date, start ? start : text, zone, moment, error))
+    bool is_plain = !spaced && wy_timestamp_read(text, zone, &times->keys.date_order, NULL, moment, NULL);
+    g_autofree char *start = is_plain ? NULL : split_range(spaced ? spaced : text, &end);
+    if (!is_plain && !read_timestamp(times, column, date, start ? start : text, zone, moment, error))
         return false;
     moment->repeat = wy_clock_repeat(moment->clock, wy_moment_utc(moment));
     column->has_range |= start != NULL;

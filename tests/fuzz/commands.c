@@ -64,10 +64,12 @@ bool fuzz_meters(const fuzz_case *input, GError **error)
         return run_command(
             input, WY_NAMES("calibrate", "--meter=load.csv", "--set=period={end: 2018-01-02}", "--force"),
             WY_NAMES("site.yaml", "--out=_stored"), WY_NAMES("fit-until", "step", "meter-at", "stamps"), error);
-    return run_command(input, WY_NAMES("bill", "--tariff=tariff.yaml", "--lines"), STORING(input, "load.csv"),
-                       WY_NAMES("timezone", "start", "step", "column", "unit", "time", "load-timezone", "date-order",
-                                "stamps", "fill"),
-                       error);
+    return run_command(
+        input, WY_NAMES("bill", "--tariff=tariff.yaml", "--lines", fuzz_word(input, "register") ? "--register" : NULL),
+        STORING(input, "load.csv"),
+        WY_NAMES("timezone", "start", "step", "column", "unit", "time", "load-timezone", "date-order", "stamps", "fill",
+                 "where", "rollover", "multiplier"),
+        error);
 }
 
 /* Without files, the first word is a question for `estimate`. */

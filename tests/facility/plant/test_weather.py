@@ -189,3 +189,45 @@ def test_a_climate_is_warmest_when_it_says(small):
 def test_weather_that_cannot_be_trusted_is_refused_with_the_cause(tmp_path, refusal, text, words):
     (tmp_path / "weather").write_text(text)
     assert words in refusal("facility.weather=weather")
+
+
+NSRDB_HEAD = (
+    "Source,Location ID,Time Zone,Elevation,Local Time Zone,Temperature Units\nNSRDB,1,{zone},1500,-7,c\n"
+    "Year,Month,Day,Hour,Minute,Dew Point,Temperature,Pressure,,\n"
+)
+
+
+def nsrdb(starts, zone=0, minute=30):
+    return NSRDB_HEAD.format(zone=zone) + "".join(f"{t:%Y,%-m,%-d,%-H},{minute},-5,{mark(t)},850,,\n" for t in starts)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        nsrdb(hours("2017-12-31", 72), zone=-7),
+        nsrdb(hours("2017-12-31", 72), zone=-7, minute=0),
+        nsrdb(hours("2004-01-01", 24) + hours("2011-12-31", 24), zone=-7),
+        "latitude,elevation,utc_offset_seconds,timezone\n40,1500,-25200,America/Phoenix\n\n"
+        + table(hours("2017-12-31", 72)),
+        table(hours("2017-12-31", 72), header="Time (MST),dry_bulb_c,dew_point_c"),
+        "Date,Hour Ending (UTC-7),temp_c,dew_point_c\n"
+        + "".join(f"{t:%F},{t.hour + 1},{mark(t)},-5\n" for t in hours("2017-12-31", 72)),
+    ],
+    ids=["nsrdb", "nsrdb-on-the-hour", "nsrdb-typical", "open-meteo", "heading", "hour-ending"],
+)
+def test_weather_keeps_the_clock_that_its_file_names(outdoors, text):
+    assert outdoors(text)["weather.mean_dry_bulb_c"] == pytest.approx(
+        np.mean([mark(t) for t in hours("2017-12-31T17", 24)]), abs=1e-6
+    )
+
+
+def test_a_stated_zone_wins_over_the_stations_with_a_warning(outdoors):
+    run = outdoors(epw(DAY, zone=-7), "facility.weather.timezone=UTC")
+    assert run["weather.mean_dry_bulb_c"] == pytest.approx(np.mean([mark(t) for t in DAY]))
+    assert "are UTC-7, but they are read as UTC+0" in run.stderr
+
+
+def test_a_dew_point_above_the_dry_bulb_is_capped_and_one_above_boiling_is_refused(outdoors):
+    assert outdoors(epw(DAY, air=lambda _: "20,30,50,85000"))["weather.max_wet_bulb_c"] == pytest.approx(20)
+    with pytest.raises(AssertionError, match=r"(?s)exited with 2.*weather:4: at 30742 Pa, water boils"):
+        outdoors(epw(DAY, air=lambda _: "20,69.9,50,999999").replace(",1500", ",9000"))

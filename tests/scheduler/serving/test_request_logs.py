@@ -126,3 +126,66 @@ def test_servegen_rates_come_back_at_their_own_step(serve, reference):
     path = reference("requests/servegen-rate-10min.csv")
     run = serve("period.end=2018-01-15", "step=10min", log={"file": str(path), "rate": "m-mid"})
     assert run.series("incoming_per_s") == pytest.approx(np.loadtxt(path, delimiter=",", skiprows=1, usecols=2))
+
+
+@pytest.mark.parametrize(
+    ("heading", "keys", "a_minute"),
+    [
+        ("requests", {}, 60),
+        ("request_count", {}, 60),
+        ("n", {"rate": "n"}, 60),
+        ("served", {"rate": "served", "format": "counts"}, 60),
+        ("requests/min", {}, 120),
+        ("requests", {"format": "rates", "rate": "requests"}, 7200),
+    ],
+)
+def test_a_count_is_spread_over_its_interval_and_a_rate_is_not(replay, heading, keys, a_minute):
+    text = f"time_s,{heading},output_tokens\n" + "".join(f"{s},120,9000\n" for s in range(0, 600, 120))
+    assert replay(text, **keys)[0] == pytest.approx([a_minute] * 10)
+
+
+@pytest.mark.parametrize(("heading", "in_the_hole"), [("rpm", 30), ("requests", 0)])
+def test_a_hole_among_even_rows_draws_a_warning(replay, heading, in_the_hole):
+    minutes, warnings = replay(f"time_s,{heading}\n" + "".join(f"{60 * m},30\n" for m in (0, 1, 2, 3, 4, 5, 9)))
+    assert minutes == pytest.approx([30] * 6 + [in_the_hole] * 3 + [30])
+    assert "1 gap, the longest of 0.06667 h from 2018-01-01T00:05:00Z" in warnings
+
+
+def test_the_zone_in_a_logs_heading_counts(replay):
+    assert replay("Time (UTC+1),tokens\n2018-01-01 01:02,5\n")[0] == pytest.approx([0, 0, 1, 0, 0, 0, 0, 0, 0, 0])
+
+
+def test_counts_for_several_models_are_refused_with_their_names(replay):
+    text = "time_s,model,requests\n" + "".join(f"{s},{model},60\n" for s in range(0, 600, 60) for model in "ab")
+    with pytest.raises(AssertionError, match='a series for each "model": "a", "b"'):
+        replay(text)
+    assert replay(text, where={"model": "b"})[0] == pytest.approx([60] * 10)
+
+
+DAYS = ["Sunday", "Mon", "tuesday", "Wednesday", "Thursday", "Friday", "Saturday"]
+MONTHS = ["Jul", "Aug", "Sep", "Oct", "Nov", "Dec", "Jan", "Feb", "Mar", "Apr", "May", "Jun"]
+
+
+@pytest.mark.parametrize(
+    ("key", "header", "labels", "first"),
+    [
+        ("week", "day", DAYS, 1),
+        ("week", "date", [f"2024-01-{day:02}" for day in range(7, 14)], 1),
+        ("week", "day,hour", [f"{day},{hour}" for day in DAYS for hour in range(24)], 24),
+        ("week", "when", [f"{day} {hour}:00" for day in DAYS for hour in range(24)], 24),
+        ("week", "hour", [*range(6, 24), *range(6)], 18),
+        ("season", "month", MONTHS, 6),
+        ("season", "month", [*range(7, 13), *range(1, 7)], 6),
+    ],
+)
+def test_the_labels_of_a_shape_give_its_order(serve, tmp_path, key, header, labels, first):
+    weights = list(range(1, len(labels) + 1))
+    (tmp_path / "shape.csv").write_text(
+        f"{header},weight\n" + "".join(f"{a},{b}\n" for a, b in zip(labels, weights, strict=True))
+    )
+    both = [
+        serve("period.end=2018-01-03", f"serving.{key}={shape}").series("incoming_per_s")
+        for shape in ("shape.csv", weights[first:] + weights[:first])
+    ]
+    assert both[0] == pytest.approx(both[1])
+    assert np.ptp(both[0]) > 0

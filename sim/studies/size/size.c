@@ -201,6 +201,7 @@ void wy_sizing_free(wy_sizing *sizing)
 {
     if (!sizing)
         return;
+    wy_demand_scaling_clear(&sizing->demand);
     g_array_unref(sizing->search.trials);
     wy_result_free(sizing->result);
     g_free(sizing);

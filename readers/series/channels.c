@@ -72,7 +72,7 @@ bool wy_channels_add(wy_channels *channels, wy_meter_channel *channel, wy_channe
 
 static bool names_meter(const char *column)
 {
-    return wy_fits("^(meter|nmi|usage.?point)$", column);
+    return wy_column_among(WY_NAMES("meter", "nmi", "usage point"), column) != WY_NO_COLUMN;
 }
 
 /* A channel as a row that `where` tests. */
@@ -109,7 +109,8 @@ static GPtrArray *kept_by_where(const wy_channels *channels, GError **error)
     g_autoptr(wy_where) where = wy_where_new(&selection);
     const char *column;
     for (size_t i = 0; where && (column = wy_where_column(where, i)); i++)
-        if (!names_meter(column) && !wy_fits("^(channel|(nmi.?)?suffix)$", column))
+        if (!names_meter(column) &&
+            wy_column_among(WY_NAMES("channel", "suffix", "nmi suffix"), column) == WY_NO_COLUMN)
             return wy_fail(error, "%s has no \"%s\", which %s names; choose from meter, channel", keys->file,
                            wy_excerpt_of(column).text, wy_setting(keys->lead, "where").text);
     g_autoptr(GPtrArray) kept = g_ptr_array_new();

@@ -142,7 +142,8 @@ static bool find_value(wy_interval_layout *layout, const char *const *names, con
 static bool has_day_rows(wy_interval_layout *layout, const char *const *names)
 {
     const wy_interval_file *file = layout->file;
-    if (file->keys.start || shares_rows(file) || file->columns->name)
+    if (file->keys.start || shares_rows(file) || file->columns->name ||
+        (file->columns->meter && g_strv_contains(names, file->columns->meter)))
         return false;
     layout->day = wy_day_columns_among(names, layout->has_header);
     return layout->day.per_day;

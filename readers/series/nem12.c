@@ -26,8 +26,9 @@ typedef struct {
 
 bool wy_is_nem12(const char *opening)
 {
-    return g_regex_match_simple("\\A(\\xEF\\xBB\\xBF)?\\s*(\"?100\"?[,;]\"?NEM1[23]|200(,[^,\\n]*){6},[a-z]+,\\d+\\b)",
-                                opening, G_REGEX_CASELESS | G_REGEX_RAW, 0);
+    return g_regex_match_simple(
+        "\\A(\\xEF\\xBB\\xBF)?\\s*(\"?100\"?[,;\\t] ?\"?NEM1[23]|200(,[^,\\n]*){6},[a-z]+,\\d+\\b)", opening,
+        G_REGEX_CASELESS | G_REGEX_RAW, 0);
 }
 
 static const char *field(const parser *p, int index)
@@ -103,7 +104,8 @@ static bool read_quality(const parser *p, GError **error)
 
 static bool read_record(parser *p, const char *line, GError **error)
 {
-    const char *fault = wy_row_split(&p->row, line, line[strcspn(line, ",;")] == ';' ? ';' : ',', true);
+    const char *separator = strpbrk(line, ",;\t");
+    const char *fault = wy_row_split(&p->row, line, *(separator ? separator : ","), true);
     if (fault)
         return wy_fail(error, "%s", fault);
     int kind = count_in(p, 0, 900);

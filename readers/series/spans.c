@@ -50,8 +50,9 @@ static bool add_gap(edges *list, wy_tick from, wy_tick to, wy_tick length, GErro
 static wy_tick end_of(const wy_interval_row *row, const wy_interval_row *next, wy_tick usual)
 {
     wy_tick end = row->utc + (row->length ? row->length : usual);
-    bool reaches = next && (row->length ? row->length >= WY_DAY / 2 && ABS(next->utc - end) == WY_HOUR
-                                        : next->utc - row->utc <= MAX(usual, WY_HOUR));
+    bool reaches = next && next->utc > row->utc &&
+                   (row->length ? row->length >= WY_DAY / 2 && ABS(next->utc - end) == WY_HOUR
+                                : next->utc - row->utc <= MAX(usual, WY_HOUR));
     return reaches ? next->utc : end;
 }
 

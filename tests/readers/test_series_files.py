@@ -47,10 +47,10 @@ def check(read, tmp_path):
 
     def run(lines, starts, *options, step=HOUR):
         rows = "".join(f"{start.astimezone(UTC):%FT%TZ},{kw(start)}\n" for start in starts)
-        (tmp_path / "prices.csv").write_text("time,USD/kWh\n" + rows)
+        (tmp_path / "prices.csv").write_text("time,USD/MWh\n" + rows)
         bill = read(lines, *options, tariff="prices: prices.csv")
         assert bill["cost"]["total"] == pytest.approx(
-            sum(kw(start) ** 2 for start in starts) * (step / HOUR), rel=1e-12
+            sum(kw(start) ** 2 for start in starts) * (step / HOUR) / 1000, rel=1e-12
         )
         assert bill["load"]["missing"] == 0
         return bill

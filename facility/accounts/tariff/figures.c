@@ -134,8 +134,10 @@ static void warn_of_step(const wy_bill *bill, wy_result *result)
     wy_tick window = wy_tariff_window(tariff), start = draw->period.start_utc;
     wy_tick local_start = start + wy_zone_offset(draw->period.zone, start);
     wy_label step = wy_billed_load_step(draw);
-    bool is_over_hourly = *draw->spread_from.text || draw->step > WY_HOUR;
-    if (bill->uses_demand && (is_over_hourly || draw->step > window))
+    wy_tick longest = WY_NEVER; /* of the file's own intervals, unless those are months or irregular */
+    (void)wy_duration_parse(step.text, &longest, NULL);
+    bool is_over_hourly = longest > WY_HOUR;
+    if (bill->uses_demand && (is_over_hourly || longest > window))
         wy_result_warn(result,
                        "the load's step of %s is coarser than the demand window of %s, so it understates demand",
                        step.text, wy_duration_text(window).text);

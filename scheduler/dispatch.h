@@ -1,99 +1,53 @@
 /* What a policy works with: the fleet as it stands now, and the ways to start a job on it. */
 #pragma once
 
-#include "scheduler/arrivals.h"
-#include "scheduler/events.h"
-#include "scheduler/fleet.h"
-#include "scheduler/job_stats.h"
-#include "scheduler/placement.h"
-#include "scheduler/timeline.h"
+#include "scheduler/control/steps.h"
 
-/* A job that could not start even this long after the period's end can never fit. A week holds every hour that a
- * recurring budget has. */
-#define WY_REJECT_HORIZON WY_WEEK
-/* The most that one job counts against the budget (100 GW), so that sums cannot overflow. */
-#define WY_MOST_MILLIWATTS 1e14
-
-/* Whether a job counts against the power budget at its trace's peak or at its mean. */
-typedef enum { WY_BY_PEAK, WY_BY_MEAN } wy_power_rule;
-
-/* The start reserved for the head of the queue, and the resources that stay free for other jobs while it runs. */
-typedef struct {
-    wy_tick start; /* WY_NEVER if nothing is promised */
-    int pool;
-    int64_t spare_gpus, spare_milliwatts;
-} wy_reservation;
+/* As a set of pools: all that a job may use. */
+#define WY_ALL_POOLS UINT64_MAX
 
 typedef struct {
     wy_tick now;
     bool has_freed;      /* a job ended or the capacity changed since the last pass */
+    bool is_disturbed;   /* since then a node failed, a job was stopped or resumed, or the budget changed at notice */
     bool is_power_bound; /* in the last pass, a job had the GPUs to start but not the power */
-    bool is_out_of_memory;
-    wy_arrivals arrivals;
+    wy_rules rules;
+    wy_resources resources;
+    wy_runs runs; /* a pass ends the run by setting the `error` of its chain */
 
-    const wy_fleet *fleet; /* the rest belongs to the scheduler */
-    uint64_t open_pools;   /* a bit for each that takes jobs */
+    uint64_t open_pools; /* of a job that is tied to none */
     wy_tick period_length;
-    wy_timeline gpus[WY_MOST_POOLS];
-    wy_timeline power; /* the budget less the idle fleet, in mW */
-    bool has_budget;
-    wy_power_rule power_rule;
-    wy_events *events;
-    wy_job_stats *stats;
-    wy_placements *placements;
 } wy_dispatch;
 
-/* The first job that has arrived and is not yet taken, or NULL. */
-static inline const wy_job *wy_dispatch_arrival(const wy_dispatch *dispatch)
+/* A bit for each pool that the job may use. */
+static inline uint64_t wy_dispatch_pools(const wy_dispatch *dispatch, const wy_job *job)
 {
-    return dispatch->arrivals.head->submit <= dispatch->now ? dispatch->arrivals.head : NULL;
+    return job->pool == WY_ANY_POOL ? dispatch->open_pools : wy_fleet_pools_for(dispatch->rules.fleet, job->pool);
 }
+
+/* What the job needs if it starts now in that pool. */
+wy_allocation wy_dispatch_need(const wy_dispatch *dispatch, const wy_job *job, int pool);
+
+/* What a job of a tenant among the rules' `pauses_for_starts` must also find in wy_steps_room(). */
+int64_t wy_dispatch_unpaused_need(const wy_dispatch *dispatch, const wy_job *job, const wy_allocation *need);
+
+/* Whether the job can start now on `need`, and keep it until its limit. */
+bool wy_dispatch_fits(const wy_dispatch *dispatch, const wy_job *job, const wy_allocation *need);
+
+/* The first tick from `from` on at which the running jobs' limits leave the GPUs and the power for `need`, or WY_NEVER.
+ * The policy must see releases. */
+wy_tick wy_dispatch_first_fit(const wy_dispatch *dispatch, const wy_allocation *need, wy_tick from);
 
 /* Whether the job could still start if it had the fleet to itself. If not, it is recorded as rejected. */
 bool wy_dispatch_admit(wy_dispatch *dispatch, const wy_job *job);
 
-/* Starts the job in the first pool where it fits until its limit, or rejects it if it can never fit any more.
- * Returns false if it must keep waiting. */
-bool wy_dispatch_start(wy_dispatch *dispatch, const wy_job *job);
+/* For a head of the queue. Starts the job in the first of `pools` where it fits, or else in the first where pre-empting
+ * lets it, or rejects it if it can never fit any more. Returns false if it must keep waiting, and then sets
+ * `*waits_for` to those of `pools` that it could fit later, and in which its quota is not what it lacks. */
+bool wy_dispatch_start(wy_dispatch *dispatch, const wy_job *job, uint64_t pools, uint64_t *waits_for);
 
 /* Starts the job even if that overbooks the nodes or the budget. */
 void wy_dispatch_force(wy_dispatch *dispatch, const wy_job *job);
-
-/* Finds the job's earliest start after now, if every running job runs to its limit. The policy must set `reserves`. */
-wy_reservation wy_dispatch_reserve(const wy_dispatch *dispatch, const wy_job *job);
-
-/* Starts the job if it fits now and cannot delay the reservation, and takes what it needs from the reservation's spare
- * resources. Returns whether it started. */
-bool wy_dispatch_backfill(wy_dispatch *dispatch, const wy_job *job, wy_reservation *reservation);
-
-/* An amount of both resources, for a policy to pass quickly over the jobs that cannot start. */
-typedef struct {
-    int64_t gpus, milliwatts;
-} wy_resources;
-
-/* The least that a job takes in any pool. */
-wy_resources wy_dispatch_least_need(const wy_dispatch *dispatch, const wy_job *job);
-
-/* A quick filter for backfill. A job cannot start if it needs more than `now`, or if for either of `later` its limit is
- * longer than `span` and it needs more than `after`. A job that passes may still not fit. */
-typedef struct {
-    wy_resources now;
-    struct {
-        wy_tick span;
-        wy_resources after;
-    } later[2];
-} wy_backfill_limits;
-
-wy_backfill_limits wy_dispatch_backfill_limits(const wy_dispatch *dispatch, const wy_reservation *reservation);
-
-/* For the scheduler: gives back the allocation of a job that has ended. */
-static inline void wy_dispatch_release(wy_dispatch *dispatch, const wy_allocation *allocation)
-{
-    wy_timeline_hold(&dispatch->gpus[allocation->pool], allocation->until, -allocation->gpus);
-    if (dispatch->has_budget)
-        wy_timeline_hold(&dispatch->power, allocation->until, -allocation->milliwatts);
-    dispatch->has_freed = true;
-}
 
 /* For the scheduler: records a job as still in the queue at the period's end. */
 void wy_dispatch_leave_waiting(wy_dispatch *dispatch, const wy_job *job);

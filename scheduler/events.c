@@ -7,7 +7,7 @@
 enum { DIGIT = 12, SLOTS = 1 << DIGIT, LEVELS = 4 };
 
 typedef struct {
-    wy_allocation allocation;
+    wy_event what;
     uint64_t tick; /* from the origin */
     uint32_t next; /* in its slot or among the free; 0 ends a list */
 } event;
@@ -65,7 +65,7 @@ static size_t first_slot(const level *wheel)
     return word * 64 + (size_t)__builtin_ctzll(wheel->slots_used[word]);
 }
 
-bool wy_events_push(wy_events *events, wy_tick end, const wy_allocation *allocation)
+bool wy_events_push(wy_events *events, wy_tick end, const wy_event *what)
 {
     uint32_t index = events->first_free;
     if (index) {
@@ -75,7 +75,7 @@ bool wy_events_push(wy_events *events, wy_tick end, const wy_allocation *allocat
             return false;
         index = (uint32_t)events->count++;
     }
-    events->events[index].allocation = *allocation;
+    events->events[index].what = *what;
     events->events[index].tick = (uint64_t)(end - events->origin);
     link_event(events, index);
     return true;
@@ -121,7 +121,7 @@ wy_tick wy_events_advance(wy_events *events, wy_tick until)
     return events->origin + (wy_tick)target;
 }
 
-const wy_allocation *wy_events_pop(wy_events *events)
+const wy_event *wy_events_pop(wy_events *events)
 {
     level *lowest = &events->levels[0];
     size_t slot = events->clock & (SLOTS - 1);
@@ -134,5 +134,5 @@ const wy_allocation *wy_events_pop(wy_events *events)
         mark_empty(lowest, slot);
     item->next = events->first_free;
     events->first_free = index;
-    return &item->allocation;
+    return &item->what;
 }

@@ -15,6 +15,7 @@ typedef struct {
     bool may_overbook; /* jobs may hold more of it than is in service */
     bool is_closed;    /* it takes no jobs */
     double ceiling_w;  /* the most that a job with a power of its own gives a node; 0 without such jobs */
+    const struct wy_failure_spec *failures; /* NULL if its nodes never fail */
 } wy_pool;
 
 typedef struct {

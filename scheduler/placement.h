@@ -4,13 +4,17 @@
 #include "core/buffer.h"
 #include "core/clock.h"
 
-/* Final once made. While it lasts, it adds weight x scale x (its trace on one node - idle) to the load. */
+/* Final once made. While it lasts, it adds weight x (scale x (its trace on one node - idle) + flat_w) to the
+ * load. */
 typedef struct {
     wy_tick start, end; /* from the period's start, and not cut to the period */
     double weight;      /* nodes */
     int32_t offset;     /* the tick of the trace that plays at `start` */
     uint16_t trace, pool;
-    float scale; /* 1 to play the trace as it is; below zero, a trace above idle draws less than idle */
+    float scale;    /* 1 to play the trace as it is; below zero, a trace above idle draws less than idle */
+    float flat_w;   /* of one node, as while a job saves */
+    uint8_t tenant; /* its index + 1, where power is told apart by tenant; otherwise 0 */
+    uint8_t level;  /* of the budget's cap, under which the trace plays; 0 for none */
 } wy_placement;
 
 typedef struct {
@@ -27,10 +31,14 @@ static inline bool wy_placements_add(wy_placements *list, wy_placement placement
     return true;
 }
 
-/* Yields placements in start order. Each kind of source has this as its first member. */
+/* Yields placements. Each kind of source has this as its first member. Calls may come from different threads, one at
+ * a time. */
 typedef struct wy_placement_source wy_placement_source;
 struct wy_placement_source {
-    /* Appends those not yet given that start before `until`, which never decreases. Calls may come from different
-     * threads, one at a time. */
+    /* Runs up to `until`, which never decreases, and appends the placements that have become final. None starts at or
+     * after `until`, or before the last call of `cut`. */
     bool (*advance)(wy_placement_source *source, wy_tick until, wy_placements *placements, GError **error);
+    /* Appends what has run up to there of all whose end is not yet certain. The rest follows later, as placements of
+     * its own. NULL in a source whose placements are final when they start. */
+    bool (*cut)(wy_placement_source *source, wy_placements *placements, GError **error);
 };

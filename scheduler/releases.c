@@ -15,6 +15,8 @@ typedef struct {
     int64_t sum;
     size_t count;
     release *items;
+    bool has_range;      /* the next two are up to date */
+    int64_t least, most; /* of the running sum within the chunk */
 } chunk;
 
 struct wy_releases {
@@ -68,6 +70,8 @@ static void split(GArray *chunks, size_t index)
 
 void wy_releases_add(wy_releases *releases, wy_tick at, int64_t amount)
 {
+    if (!amount)
+        return;
     GArray *chunks = releases->chunks;
     size_t index = count_before(chunks->data, sizeof(chunk), chunks->len, at);
     chunk *found = &g_array_index(chunks, chunk, index);
@@ -79,6 +83,7 @@ void wy_releases_add(wy_releases *releases, wy_tick at, int64_t amount)
     }
     item->amount += amount;
     found->sum += amount;
+    found->has_range = false;
     if (item->amount == 0)
         memmove(item, item + 1, (--found->count - position) * sizeof *item);
 
@@ -113,4 +118,41 @@ wy_tick wy_releases_reach(const wy_releases *releases, int64_t amount)
         return item->at;
     }
     return WY_NEVER;
+}
+
+static void find_range(chunk *each)
+{
+    int64_t sum = 0, least = 0, most = 0;
+    for (size_t i = 0; i < each->count; i++) {
+        sum += each->items[i].amount;
+        least = MIN(least, sum);
+        most = MAX(most, sum);
+    }
+    each->least = least;
+    each->most = most;
+    each->has_range = true;
+}
+
+wy_tick wy_releases_first_span(wy_releases *releases, wy_tick from, wy_tick length, int64_t amount)
+{
+    wy_tick start = from;
+    chunk *each = &g_array_index(releases->chunks, chunk, 0), *end = each + releases->chunks->len;
+    for (; each < end; each++) { /* `amount` becomes what is still lacking */
+        if (!each->has_range && each->last > from)
+            find_range(each);
+        if (each->last <= from || (amount <= 0 ? amount <= each->least : amount > each->most)) {
+            amount -= each->sum;
+            if (amount <= 0 && each->last >= start + length)
+                return start;
+            continue;
+        }
+        for (const release *item = each->items; item < each->items + each->count; item++) {
+            if (amount > 0)
+                start = MAX(from, item->at);
+            else if (item->at >= start + length)
+                return start;
+            amount -= item->amount;
+        }
+    }
+    return amount <= 0 ? start : WY_NEVER;
 }

@@ -1,11 +1,16 @@
 #include "scheduler/scheduler.h"
 
 #include <inttypes.h>
-#include <math.h>
+
+#include "scheduler/policies/policy.h"
+#include "scheduler/running/failures.h"
+#include "scheduler/running/victims.h"
 
 const wy_term wy_scheduler_terms[] = {
     {"jobs.drawn_limits", "jobs", "Jobs with a drawn limit",
      "Jobs that had no limit and were given one from jobs.limit_factor, where the schedule depends on limits."},
+    {"jobs.deferred", "jobs", "Jobs deferred",
+     "Jobs that joined the queue later than they were submitted, by `defer`."},
     {"fleet.overbooked_hours", "h", "Hours overbooked",
      "Time with more GPUs busy than in service, which takes an as-run replay or a job that outruns its limit."},
     {"fleet.overbooked_peak_gpus", "GPUs", "Most GPUs overbooked", "The most GPUs busy beyond those in service."},
@@ -18,43 +23,104 @@ struct wy_scheduler {
     wy_placement_source source;
     wy_scheduler_spec spec;
     wy_dispatch dispatch;
-    void *queue;
-    wy_tick next_pass;   /* that the policy asked for */
-    wy_tick next_change; /* of any capacity */
+    wy_queue queue;
+    void *policy_state;
+    wy_failures failures;
+    wy_steps_state steps;
+    wy_capped_traces capped;
+    wy_tick next_pass; /* that the policy asked for, or for an arrival */
+    wy_tick reached;   /* all before this tick has been run */
+    double idle_w;     /* of the fleet in service */
 
-    bool is_constant; /* no capacity changes, there is no budget, and nothing can be overbooked */
+    bool is_constant; /* no capacity falls, there is no budget, and nothing can be overbooked */
+    bool has_steps;   /* jobs may be capped or paused */
+    bool has_resumed; /* a job has, since the last pass */
 
     int64_t most_overbooked;
     wy_tick overbooked_ticks, bound_ticks;
 };
 
-static void change_capacity(wy_scheduler *self)
-{
-    wy_dispatch *dispatch = &self->dispatch;
-    self->next_change = WY_NEVER;
-    for (size_t i = 0; i < dispatch->fleet->pool_count + dispatch->has_budget; i++) {
-        wy_timeline *timeline = i < dispatch->fleet->pool_count ? &dispatch->gpus[i] : &dispatch->power;
-        wy_timeline_advance(timeline, dispatch->now);
-        self->next_change = MIN(self->next_change, timeline->next_change);
-    }
-    dispatch->has_freed = true;
-}
-
-/* Counts the time up to `now` as the last pass left things. */
+/* Counts the time up to `now` as the last tick left things. A node under repair overbooks nothing: where it was shared,
+ * the GPUs of its other jobs are taken as they come free. */
 static void count_shortages(wy_scheduler *self, wy_tick now)
 {
     wy_dispatch *dispatch = &self->dispatch;
     wy_tick elapsed = now - MAX(dispatch->now, 0);
     int64_t overbooked = 0;
-    for (size_t i = 0; i < dispatch->fleet->pool_count; i++)
-        overbooked += MAX(-dispatch->gpus[i].free, 0);
+    for (size_t i = 0; i < self->spec.fleet->pool_count; i++)
+        overbooked += MAX(-dispatch->resources.gpus[i].free -
+                              self->failures.by_pool[i].down * self->spec.fleet->pools[i].hardware.gpus,
+                          0);
     if (elapsed > 0 && overbooked) {
         self->overbooked_ticks += elapsed;
         self->most_overbooked = MAX(self->most_overbooked, overbooked);
     }
     if (elapsed > 0 && dispatch->is_power_bound)
         self->bound_ticks += elapsed;
+}
+
+static void handle(wy_scheduler *self, const wy_event *event)
+{
+    wy_dispatch *dispatch = &self->dispatch;
+    if (event->run) {
+        dispatch->has_freed |= wy_runs_wake(&dispatch->runs, event->run, dispatch->now);
+        return;
+    }
+    wy_resources_hold(&dispatch->resources, &event->allocation, -1);
+    dispatch->has_freed = true;
+    if (event->allocation.tenant == WY_REPAIR)
+        wy_failures_return(&self->failures, event->allocation.pool, dispatch->now);
+    else
+        wy_causes_add(dispatch->runs.causes, WY_JOB_ENDS, -event->watts);
+}
+
+static void fail_node(wy_scheduler *self, int pool)
+{
+    wy_dispatch *dispatch = &self->dispatch;
+    int gpus = self->spec.fleet->pools[pool].hardware.gpus;
+    wy_failure failure;
+    if (!wy_failures_take(&self->failures, pool, wy_timeline_capacity(&dispatch->resources.gpus[pool]) / gpus,
+                          &failure))
+        return;
+    dispatch->has_freed = dispatch->is_disturbed = true;
+    uint32_t victim = wy_victim_of_failure(&dispatch->runs, pool, failure.gpu);
+    if (victim)
+        wy_runs_stop(&dispatch->runs, victim, WY_NODE_FAILS, dispatch->now);
+    if (!failure.repair)
+        return;
+    wy_event repair = {.allocation = {gpus, 0, dispatch->now + failure.repair, pool, WY_REPAIR}};
+    wy_resources_hold(&dispatch->resources, &repair.allocation, 1);
+    if (!wy_events_push(dispatch->runs.events, repair.allocation.until, &repair))
+        wy_chain_lacks_memory(&dispatch->runs.chain);
+}
+
+static double idle_w_at(const wy_fleet *fleet, wy_tick tick)
+{
+    return 1000 * wy_fleet_kw_at(fleet, WY_IDLE_POWER, tick, &(wy_tick){0});
+}
+
+static void change_capacity(wy_scheduler *self)
+{
+    wy_dispatch *dispatch = &self->dispatch;
+    dispatch->is_disturbed |= wy_resources_advance(&dispatch->resources, dispatch->now);
+    dispatch->has_freed = true;
+    double before_w = self->idle_w;
+    self->idle_w = idle_w_at(self->spec.fleet, dispatch->now);
+    wy_causes_add(dispatch->runs.causes, WY_FLEET_CHANGES, self->idle_w - before_w);
+}
+
+static void run_pass(wy_scheduler *self)
+{
+    wy_dispatch *dispatch = &self->dispatch;
+    if (self->has_steps && (wy_steps_resume(&self->steps, dispatch->now) || self->has_resumed))
+        dispatch->has_freed = dispatch->is_disturbed = true;
     dispatch->is_power_bound = false;
+    wy_queue_gather(&self->queue, dispatch);
+    wy_tick asked = self->spec.policy->pass(self->policy_state, &self->queue, dispatch);
+    wy_tick arrival = wy_queue_next_arrival(&self->queue, dispatch->now);
+    self->next_pass = MIN(asked, arrival);
+    dispatch->has_freed = dispatch->is_disturbed = false;
+    self->has_resumed = self->has_steps && wy_steps_resume(&self->steps, dispatch->now);
 }
 
 static void run_tick(wy_scheduler *self, wy_tick now)
@@ -63,99 +129,118 @@ static void run_tick(wy_scheduler *self, wy_tick now)
     if (!self->is_constant)
         count_shortages(self, now);
     dispatch->now = now;
-    for (const wy_allocation *allocation; (allocation = wy_events_pop(dispatch->events));)
-        wy_dispatch_release(dispatch, allocation);
-    if (now >= self->next_change)
+    for (const wy_event *event; (event = wy_events_pop(dispatch->runs.events));)
+        handle(self, event);
+    for (int pool = 0; self->failures.next <= now; pool++)
+        while (self->failures.pools >> pool & 1 && self->failures.by_pool[pool].next <= now)
+            fail_node(self, pool);
+    if (now >= dispatch->resources.next_change)
         change_capacity(self);
-    self->next_pass = self->spec.policy->pass(self->queue, dispatch);
-    dispatch->has_freed = false;
+    if (dispatch->has_freed || now >= self->next_pass)
+        run_pass(self);
+    if (self->has_steps)
+        wy_steps_keep_budget(&self->steps, now);
+    wy_causes_end_tick(dispatch->runs.causes, now);
+}
+
+static bool check(wy_scheduler *self, GError **error)
+{
+    wy_chain *chain = &self->dispatch.runs.chain;
+    for (size_t i = 0; i < self->queue.stream_count; i++)
+        if (self->queue.streams[i].is_out_of_memory)
+            wy_chain_lacks_memory(chain);
+    if (chain->error)
+        g_propagate_error(error, g_error_copy(chain->error));
+    return !chain->error;
 }
 
 static bool advance(wy_placement_source *source, wy_tick until, wy_placements *placements, GError **error)
 {
     wy_scheduler *self = (wy_scheduler *)source;
-    self->dispatch.placements = placements;
-    while (!self->dispatch.is_out_of_memory) {
-        wy_tick planned = MIN(self->next_pass, self->next_change), arrival = self->dispatch.arrivals.head->submit;
-        planned = MIN(planned, arrival > self->dispatch.now ? arrival : WY_NEVER);
-        wy_tick now = wy_events_advance(self->dispatch.events, MIN(planned, until));
-        if (now == until)
-            return true;
-        run_tick(self, now);
+    wy_dispatch *dispatch = &self->dispatch;
+    dispatch->runs.chain.placements = placements;
+    while (!dispatch->runs.chain.error) {
+        wy_tick planned = MIN(MIN(self->next_pass, dispatch->resources.next_change),
+                              MIN(self->failures.next, self->steps.next_check));
+        self->reached = wy_events_advance(dispatch->runs.events, MIN(planned, until));
+        if (self->reached == until)
+            break;
+        run_tick(self, self->reached);
     }
-    return wy_fail_system(error, "not enough memory for the jobs that wait and run after %.1f days; lower the demand",
-                          wy_hours(self->dispatch.now) / 24);
+    return check(self, error);
 }
 
-/* Returns whether any capacity ever falls. */
-static bool init_timelines(wy_scheduler *self)
+static bool cut(wy_placement_source *source, wy_placements *placements, GError **error)
 {
-    const wy_scheduler_spec *spec = &self->spec;
-    g_autoptr(GArray) power = wy_changes_new();
-    bool falls = false;
-    for (size_t i = 0; i < spec->fleet->pool_count + self->dispatch.has_budget; i++) {
-        wy_stairs capacity;
-        if (i < spec->fleet->pool_count) {
-            const wy_pool *pool = &spec->fleet->pools[i];
-            g_autoptr(GArray) gpus = wy_changes_new();
-            wy_changes_add_stairs(gpus, &pool->nodes, pool->hardware.gpus);
-            wy_changes_add_stairs(power, &pool->nodes, -llround(pool->hardware.idle_w * 1000));
-            capacity = wy_stairs_new(0, gpus);
-        } else {
-            wy_changes_add_stairs(power, spec->budget_milliwatts, 1);
-            wy_changes_add_stairs(power, &spec->fleet->other_milliwatts, -1);
-            capacity = wy_stairs_new(0, power);
-        }
-        for (size_t stair = 1; stair < capacity.count; stair++)
-            falls = falls || capacity.stairs[stair].amount < capacity.stairs[stair - 1].amount;
-        wy_timeline_init(i < spec->fleet->pool_count ? &self->dispatch.gpus[i] : &self->dispatch.power, capacity,
-                         spec->policy->reserves);
-    }
+    wy_scheduler *self = (wy_scheduler *)source;
+    self->dispatch.runs.chain.placements = placements;
+    wy_runs_place(&self->dispatch.runs, self->reached);
+    return check(self, error);
+}
+
+/* The clock starts with the warm-up, or with a job or a repair that reaches into it. */
+static void start_clock(wy_scheduler *self)
+{
+    wy_dispatch *dispatch = &self->dispatch;
+    wy_tick first_job = wy_queue_next_arrival(&self->queue, -WY_NEVER);
+    self->next_pass = dispatch->now = MIN(-self->spec.period->warmup, MIN(first_job, self->failures.next));
+    dispatch->runs.events = wy_events_new(dispatch->now);
+    self->idle_w = idle_w_at(self->spec.fleet, dispatch->now);
     change_capacity(self);
-    return falls;
 }
 
 wy_scheduler *wy_scheduler_new(const wy_scheduler_spec *spec, GError **error)
 {
-    wy_job_stats *stats = wy_job_stats_new(spec->period->length, spec->step, spec->listener, error);
-    if (!stats)
+    const wy_policy *policy = spec->policy;
+    wy_tick length = spec->period->length;
+    g_autoptr(wy_scheduler) self = g_new0(wy_scheduler, 1);
+    wy_dispatch *dispatch = &self->dispatch;
+    self->source = (wy_placement_source){advance, cut};
+    self->spec = *spec;
+    self->capped = wy_capped_traces_new(spec->fleet, spec->cap_levels);
+    self->policy_state = policy->new_state ? policy->new_state(spec->policy_data) : NULL;
+    wy_failures_init(&self->failures, spec->fleet, spec->period, spec->seed);
+
+    dispatch->rules = wy_rules_of(spec->fleet, spec->tenants, spec->cap_levels, spec->power_rule, &spec->power_steps);
+    dispatch->open_pools = wy_fleet_open_pools(spec->fleet);
+    dispatch->period_length = length;
+    wy_resources_init(&dispatch->resources, spec->fleet, spec->tenants, spec->budget, policy->foresight);
+    dispatch->resources.shed_tenants = dispatch->rules.pauses_for_starts;
+    self->has_steps = dispatch->rules.pausable || spec->cap_levels->count > 1;
+    self->is_constant = !dispatch->resources.ever_falls && !spec->budget && !policy->ignores_capacity;
+    dispatch->runs = (wy_runs){{&dispatch->rules, length, &self->capped},
+                               &dispatch->resources,
+                               .counts_power = self->has_steps || policy->reads_power};
+    wy_runs_init(&dispatch->runs);
+
+    self->queue = (wy_queue){policy->rank, policy->looks_behind ? spec->backfill_depth + 1 : 0, spec->queues_by_pool,
+                             policy->ignores_capacity};
+    wy_queue_init(&self->queue, dispatch, spec->jobs,
+                  policy->reads_limits || (dispatch->resources.ever_falls && !policy->ignores_capacity));
+    dispatch->runs.stats = wy_job_stats_new(spec->fleet, spec->tenants, length, spec->step, spec->listener, error);
+    dispatch->runs.causes = dispatch->runs.stats ? wy_causes_new(spec->fleet, length, error) : NULL;
+    if (!dispatch->runs.causes || !wy_steps_init(&self->steps, &dispatch->runs, length, spec->step, error))
         return NULL;
-    wy_scheduler *self = g_new(wy_scheduler, 1);
-    *self = (wy_scheduler){.source = {advance},
-                           .spec = *spec,
-                           .dispatch = {.now = -spec->period->warmup,
-                                        .fleet = spec->fleet,
-                                        .open_pools = wy_fleet_open_pools(spec->fleet),
-                                        .period_length = spec->period->length,
-                                        .has_budget = spec->budget_milliwatts != NULL,
-                                        .power_rule = spec->power_rule,
-                                        .stats = stats},
-                           .queue = spec->policy->new_queue ? spec->policy->new_queue(spec->backfill_depth) : NULL};
-    bool falls = init_timelines(self);
-    self->is_constant = !falls && !spec->budget_milliwatts && !spec->policy->ignores_capacity;
-    bool needs_limits = spec->policy->reads_limits || (falls && !spec->policy->ignores_capacity);
-    self->dispatch.arrivals = (wy_arrivals){.source = spec->jobs,
-                                            .limits = needs_limits ? wy_random_new(spec->seed, "limits") : NULL,
-                                            .least_factor = spec->least_limit_factor,
-                                            .most_factor = spec->most_limit_factor};
-    wy_arrivals_read(&self->dispatch.arrivals);
-    self->next_pass = self->dispatch.now = MIN(self->dispatch.now, self->dispatch.arrivals.head->submit);
-    self->dispatch.events = wy_events_new(self->dispatch.now);
-    return self;
+    start_clock(self);
+    return g_steal_pointer(&self);
 }
 
 void wy_scheduler_free(wy_scheduler *scheduler)
 {
     if (!scheduler)
         return;
-    for (size_t i = 0; i < WY_MOST_POOLS; i++)
-        wy_timeline_clear(&scheduler->dispatch.gpus[i]);
-    wy_timeline_clear(&scheduler->dispatch.power);
-    wy_events_free(scheduler->dispatch.events);
-    wy_job_stats_free(scheduler->dispatch.stats);
-    if (scheduler->queue)
-        scheduler->spec.policy->free_queue(scheduler->queue);
-    gsl_rng_free(scheduler->dispatch.arrivals.limits);
+    wy_runs *runs = &scheduler->dispatch.runs;
+    wy_steps_clear(&scheduler->steps);
+    wy_queue_clear(&scheduler->queue);
+    wy_events_free(runs->events);
+    wy_job_stats_free(runs->stats);
+    wy_causes_free(runs->causes);
+    wy_runs_clear(runs);
+    wy_resources_clear(&scheduler->dispatch.resources);
+    wy_failures_clear(&scheduler->failures);
+    wy_capped_traces_clear(&scheduler->capped);
+    if (scheduler->policy_state)
+        scheduler->spec.policy->free_state(scheduler->policy_state);
     g_free(scheduler);
 }
 
@@ -164,35 +249,73 @@ wy_placement_source *wy_scheduler_placements(wy_scheduler *scheduler)
     return &scheduler->source;
 }
 
+const wy_capped_traces *wy_scheduler_capped_traces(const wy_scheduler *scheduler)
+{
+    return &scheduler->capped;
+}
+
+wy_causes *wy_scheduler_take_causes(wy_scheduler *scheduler)
+{
+    return g_steal_pointer(&scheduler->dispatch.runs.causes);
+}
+
 bool wy_scheduler_count_waiting(wy_scheduler *scheduler, size_t most)
 {
     wy_dispatch *dispatch = &scheduler->dispatch;
-    count_shortages(scheduler, scheduler->spec.period->length);
-    dispatch->now = scheduler->spec.period->length;
-    for (wy_job job; scheduler->queue && scheduler->spec.policy->take(scheduler->queue, &job);)
-        if (scheduler->spec.policy->ignores_capacity || wy_dispatch_admit(dispatch, &job))
-            wy_dispatch_leave_waiting(dispatch, &job);
-    for (const wy_job *job; most && (job = wy_dispatch_arrival(dispatch));
-         most--, wy_arrivals_next(&dispatch->arrivals))
-        if (wy_dispatch_admit(dispatch, job))
-            wy_dispatch_leave_waiting(dispatch, job);
-    return most > 0;
+    count_shortages(scheduler, dispatch->period_length);
+    dispatch->now = dispatch->period_length;
+    wy_runs_finish(&dispatch->runs, dispatch->now);
+    return wy_queue_leave_waiting(&scheduler->queue, dispatch, most);
+}
+
+double wy_scheduler_floor_w_ticks(const wy_scheduler *scheduler)
+{
+    double w_ticks = 0;
+    for (size_t i = 0; i < scheduler->spec.tenants.count * scheduler->spec.fleet->pool_count; i++)
+        w_ticks += scheduler->dispatch.runs.chain.work[i].floor_w_ticks;
+    return w_ticks;
+}
+
+static void report_arrivals(const wy_queue *queue, wy_tenants tenants, wy_result *result)
+{
+    int64_t drawn = 0, deferred = 0;
+    bool defers = false;
+    for (size_t i = 0; i < tenants.count; i++) {
+        const wy_tenant *tenant = &tenants.items[i];
+        drawn += queue->streams[i].drawn_limits;
+        deferred += queue->streams[i].deferred;
+        defers |= tenant->deferral != NULL;
+        if (queue->streams[i].drawn_limits)
+            wy_result_mention(result,
+                              "%" PRId64 " jobs had no limit, so the scheduler planned on their run time times a draw "
+                              "from %g to %g (%s%s.limit_factor)",
+                              queue->streams[i].drawn_limits, tenant->least_limit_factor, tenant->most_limit_factor,
+                              g_str_equal(tenant->name, "jobs") ? "" : "tenants.", tenant->name);
+    }
+    wy_result_set_count(result, drawn, "jobs.drawn_limits");
+    if (defers)
+        wy_result_set_count(result, deferred, "jobs.deferred");
 }
 
 bool wy_scheduler_report(wy_scheduler *scheduler, wy_result *result, GError **error)
 {
     const wy_scheduler_spec *spec = &scheduler->spec;
+    const wy_runs *runs = &scheduler->dispatch.runs;
     wy_scheduler_count_waiting(scheduler, SIZE_MAX);
-    if (!wy_job_stats_report(scheduler->dispatch.stats, result, error))
+    if (!wy_job_stats_report(runs->stats, result, error) ||
+        (spec->budget && !wy_steps_report(&scheduler->steps, result, error)))
         return false;
+    wy_report_work(runs->chain.work, spec->fleet, spec->tenants, result);
+    wy_failures_report(&scheduler->failures, spec->fleet, spec->period, result);
+    if (runs->doomed_jobs)
+        wy_result_warn(result,
+                       "%" PRId64
+                       " job%s may never finish between failures: fewer than 1 attempt in 20 would reach its "
+                       "next save or its end; set checkpoint.every, or shorten it",
+                       runs->doomed_jobs, runs->doomed_jobs == 1 ? "" : "s");
 
     wy_result_declare(result, wy_scheduler_terms);
-    wy_result_set_count(result, scheduler->dispatch.arrivals.drawn_limits, "jobs.drawn_limits");
-    if (scheduler->dispatch.arrivals.drawn_limits)
-        wy_result_warn(result,
-                       "%" PRId64 " jobs had no limit, so the scheduler planned on their run time times a draw from %g "
-                       "to %g (jobs.limit_factor)",
-                       scheduler->dispatch.arrivals.drawn_limits, spec->least_limit_factor, spec->most_limit_factor);
+    report_arrivals(&scheduler->queue, spec->tenants, result);
     wy_result_set(result, wy_hours(scheduler->overbooked_ticks), "fleet.overbooked_hours");
     wy_result_set_count(result, scheduler->most_overbooked, "fleet.overbooked_peak_gpus");
     if (scheduler->overbooked_ticks)
@@ -202,7 +325,7 @@ bool wy_scheduler_report(wy_scheduler *scheduler, wy_result *result, GError **er
             " more GPUs than were in service, and the load counts them all, so it.ceiling_kw does not hold; %s",
             wy_hours(scheduler->overbooked_ticks), scheduler->most_overbooked,
             spec->policy->ignores_capacity ? "check the fleet's size against the log" : "they outran their limits");
-    if (spec->budget_milliwatts)
+    if (spec->budget)
         wy_result_set(result, wy_hours(scheduler->bound_ticks), "power_budget.bound_hours");
     return true;
 }

@@ -6,7 +6,7 @@ typedef struct wy_stair_state {
     int64_t least, most; /* the capacity from this stair on */
 } stair_state;
 
-void wy_timeline_init(wy_timeline *timeline, wy_stairs capacity, bool tracks_releases)
+void wy_timeline_init(wy_timeline *timeline, wy_stairs capacity, wy_foresight foresight)
 {
     stair_state *stair_states = g_new0(stair_state, capacity.count + 1);
     int64_t least = INT64_MAX, most = INT64_MIN;
@@ -21,7 +21,11 @@ void wy_timeline_init(wy_timeline *timeline, wy_stairs capacity, bool tracks_rel
                               .least_ahead = least,
                               .capacity = capacity,
                               .stair_states = stair_states,
-                              .releases = tracks_releases ? wy_releases_new() : NULL};
+                              .releases = foresight == WY_SEES_CAPACITY ? NULL : wy_releases_new(),
+                              .is_plan = foresight == WY_SEES_PLAN};
+    for (size_t i = 1; timeline->is_plan && i < capacity.count; i++)
+        wy_releases_add(timeline->releases, capacity.stairs[i].from,
+                        capacity.stairs[i].amount - capacity.stairs[i - 1].amount);
 }
 
 void wy_timeline_clear(wy_timeline *timeline)
@@ -36,9 +40,45 @@ void wy_timeline_advance(wy_timeline *timeline, wy_tick now)
     while (timeline->next_change <= now) {
         const wy_stair *stair = &timeline->capacity.stairs[++timeline->stair];
         timeline->free += stair->amount - stair[-1].amount;
+        if (timeline->is_plan)
+            wy_releases_add(timeline->releases, stair->from, stair[-1].amount - stair->amount);
         timeline->next_change = stair[1].from;
         timeline->least_ahead = timeline->stair_states[timeline->stair].least;
     }
+}
+
+static void change_stair(wy_timeline *timeline, size_t index, int64_t change)
+{
+    wy_stair *stair = &timeline->capacity.stairs[index];
+    stair->amount += change;
+    timeline->stair_states[index].free += change;
+    if (index == timeline->stair)
+        timeline->free += change;
+    else if (timeline->is_plan)
+        wy_releases_add(timeline->releases, stair->from, change);
+    if (timeline->is_plan && index + 1 < timeline->capacity.count)
+        wy_releases_add(timeline->releases, stair[1].from, -change);
+}
+
+/* The least and the most from a stair on only serve to cut searches short, so they are widened and never narrowed. */
+void wy_timeline_replan(wy_timeline *timeline, wy_tick from, wy_tick to, int64_t amount, const wy_stairs *less)
+{
+    const wy_stair *stairs = timeline->capacity.stairs;
+    size_t first = MAX(wy_stairs_find(&timeline->capacity, from), timeline->stair), end = first;
+    int64_t least = INT64_MAX, most = INT64_MIN;
+    for (; stairs[end].from < to; end++) {
+        int64_t planned = amount - less->stairs[wy_stairs_find(less, stairs[end].from)].amount;
+        change_stair(timeline, end, planned - stairs[end].amount);
+        least = MIN(least, planned);
+        most = MAX(most, planned);
+    }
+    for (stair_state *state = timeline->stair_states + end; state > timeline->stair_states + timeline->stair;) {
+        if ((--state)->least <= least && state->most >= most)
+            break;
+        state->least = MIN(state->least, least);
+        state->most = MAX(state->most, most);
+    }
+    timeline->least_ahead = timeline->stair_states[timeline->stair].least;
 }
 
 /* The first stair after `stair` and before `until` at which `amount` is not free, or 0. */
@@ -72,7 +112,7 @@ int64_t wy_timeline_free_after_change(const wy_timeline *timeline)
 
 static int64_t in_use(const wy_timeline *timeline)
 {
-    return timeline->capacity.stairs[timeline->stair].amount - timeline->free;
+    return wy_timeline_capacity(timeline) - timeline->free;
 }
 
 static size_t stair_at(const wy_timeline *timeline, wy_tick tick)

@@ -1,9 +1,15 @@
-/* One resource over future time (a pool's GPUs, or the power budget), as promised to running jobs until their limits.
- */
+/* One resource over future time (GPUs, the power budget or a quota), as promised to running jobs until their limits. */
 #pragma once
 
 #include "core/stairs.h"
 #include "scheduler/releases.h"
+
+/* How much of the future a policy asks about. Each costs time. */
+typedef enum {
+    WY_SEES_CAPACITY, /* only whether a job fits if it starts now */
+    WY_SEES_RELEASES, /* also when the running jobs let it start: wy_timeline_first_fit, wy_timeline_least_free */
+    WY_SEES_PLAN,     /* instead, when they and all reservations do: wy_timeline_reserve, wy_timeline_first_gap */
+} wy_foresight;
 
 typedef struct {
     int64_t free;        /* now; below zero if it is overbooked */
@@ -13,16 +19,25 @@ typedef struct {
     wy_stairs capacity; /* the rest is private */
     size_t stair;       /* the one that holds now */
     struct wy_stair_state *stair_states;
-    wy_releases *releases;
+    wy_releases *releases; /* in a plan, with the reservations and the changes of capacity ahead */
+    bool is_plan;
 } wy_timeline;
 
-/* Takes ownership of `capacity`. Set `tracks_releases` if wy_timeline_first_fit or wy_timeline_least_free must take
- * running jobs into account. */
-void wy_timeline_init(wy_timeline *timeline, wy_stairs capacity, bool tracks_releases);
+/* Takes ownership of `capacity`. */
+void wy_timeline_init(wy_timeline *timeline, wy_stairs capacity, wy_foresight foresight);
 void wy_timeline_clear(wy_timeline *timeline);
 
 /* Applies the changes of capacity up to `now`. */
 void wy_timeline_advance(wy_timeline *timeline, wy_tick now);
+
+/* Makes the capacity `amount` - `less` over [from, to). It already has a stair at each edge of those. */
+void wy_timeline_replan(wy_timeline *timeline, wy_tick from, wy_tick to, int64_t amount, const wy_stairs *less);
+
+/* The capacity now. */
+static inline int64_t wy_timeline_capacity(const wy_timeline *timeline)
+{
+    return timeline->capacity.stairs[timeline->stair].amount;
+}
 
 /* The slow paths of the two functions below, which look at future changes of capacity. */
 bool wy_timeline_fits_later(const wy_timeline *timeline, wy_tick until, int64_t amount);
@@ -53,3 +68,16 @@ wy_tick wy_timeline_first_fit(const wy_timeline *timeline, wy_tick from, wy_tick
 
 /* The least that is free in [from, to). */
 int64_t wy_timeline_least_free(const wy_timeline *timeline, wy_tick from, wy_tick to);
+
+/* Sets `amount` aside over [from, to) in a plan. The same call with the negative amount cancels that. */
+static inline void wy_timeline_reserve(wy_timeline *timeline, wy_tick from, wy_tick to, int64_t amount)
+{
+    wy_releases_add(timeline->releases, from, -amount);
+    wy_releases_add(timeline->releases, to, amount);
+}
+
+/* The first tick at or after `from` when a plan leaves `amount` free for `length` ticks, or WY_NEVER. */
+static inline wy_tick wy_timeline_first_gap(const wy_timeline *timeline, wy_tick from, wy_tick length, int64_t amount)
+{
+    return wy_releases_first_span(timeline->releases, from, length, amount - timeline->free);
+}

@@ -3,14 +3,18 @@
 #include "facility/accounts/emissions/emissions.h"
 #include "facility/accounts/estimate.h"
 #include "facility/accounts/tariff/figures.h"
+#include "facility/accounts/tariff/shares.h"
 #include "facility/audit/meter_plan/plan.h"
 #include "facility/audit/meters/audit.h"
 #include "facility/audit/workbook/workbook.h"
 #include "facility/grid/figures.h"
 #include "facility/load/figures.h"
 #include "facility/load/measured.h"
+#include "facility/load/parts.h"
 #include "facility/plant/figures.h"
 #include "facility/storage/figures.h"
+#include "scheduler/control/steps.h"
+#include "scheduler/running/failures.h"
 #include "scheduler/serving/figures.h"
 #include "scheduler/trace_figures.h"
 #include "sim/scenario/budget/windows.h"
@@ -37,12 +41,19 @@ static const struct {
     {"IT power and energy", wy_power_terms},
     {"IT power and energy", wy_measured_terms},
     {"Peaks, ramps and swings", wy_peak_terms},
+    {"Peaks, ramps and swings", wy_drop_terms},
     {"Peaks, ramps and swings", wy_spectrum_terms},
     {"Utilization and duty", wy_use_terms},
     {"Jobs", wy_job_stats_terms},
+    {"Jobs", wy_job_group_terms},
     {"Jobs", wy_demand_terms},
     {"Jobs", wy_log_terms},
+    {"Tenants, work and failures", wy_work_terms},
+    {"Tenants, work and failures", wy_failure_terms},
+    {"Tenants, work and failures", wy_part_terms},
+    {"Tenants, work and failures", wy_share_terms},
     {"Limits, overbooking and the power budget", wy_scheduler_terms},
+    {"Limits, overbooking and the power budget", wy_step_terms},
     {"Limits, overbooking and the power budget", wy_excess_terms},
     {"Limits, overbooking and the power budget", wy_window_terms},
     {"Serving", wy_serving_terms},
@@ -121,7 +132,8 @@ static char *describe_values(const wy_key *key)
     GString *text = g_string_new(shapes[key->shape]);
     g_string_append(text, types[key->type]);
     for (size_t i = 0; key->choices && key->choices[i]; i++)
-        g_string_append_printf(text, "%s `%s`", i ? "," : (key->type == WY_KEY_PATH ? ", or" : " of"), key->choices[i]);
+        g_string_append_printf(text, "%s `%s`", i ? "," : (key->type == WY_KEY_CHOICE ? " of" : ", or"),
+                               key->choices[i]);
     append_range(text, key);
     if (key->section && key->section->shorthand)
         g_string_append_printf(text, ", or just its `%s`", key->section->shorthand);

@@ -131,8 +131,15 @@ static bool bind_number(const binding *b, double *value, GError **error)
 
 static bool bind_duration(const binding *b, wy_tick *value, GError **error)
 {
+    const char *const *words = b->key->choices;
+    *value = WY_DURATION_WORD;
+    if (words && g_strv_contains(words, b->node->text))
+        return true;
     if (!wy_duration_parse(b->node->text, value, error)) {
-        g_prefix_error(error, "%s: ", b->path);
+        if (words)
+            g_prefix_error(error, "%s is a duration or %s: ", b->path, words[0]);
+        else
+            g_prefix_error(error, "%s: ", b->path);
         wy_yaml_prefix_error(b->node, error);
         return false;
     }

@@ -23,6 +23,8 @@ typedef enum {
 } wy_key_type;
 
 #define WY_UNSET INT64_C(-1)
+/* What a duration holds if it is written as a word among its key's `choices`. */
+#define WY_DURATION_WORD INT64_C(-2)
 
 /* How many values a key holds. The field of a list or a map is a wy_items. */
 typedef enum {

@@ -3,7 +3,6 @@
 #include <omp.h>
 #include <string.h>
 
-#include "core/memory.h"
 #include "core/series.h"
 #include "facility/load/overbooked.h"
 
@@ -20,10 +19,7 @@ typedef struct {
 typedef struct {
     const wy_load_spec *spec;
     wy_load *load;
-    wy_sums *sums;
-    float *minutes;         /* of all the sums, in one block */
-    size_t *minute_offsets; /* of each replay in it */
-    wy_samples *samples;
+    wy_replays *replays;
 
     omp_lock_t lock; /* guards the rest */
     wy_window_cutter cutter;
@@ -91,16 +87,6 @@ static void report_progress(pipeline *work, wy_tick now)
         stop(work, WY_CANCELLED, "cancelled");
 }
 
-static void prepare_replay(pipeline *work, size_t index)
-{
-    const wy_fleet *fleet = work->spec->fleet;
-    const wy_pool_trace *replay = &fleet->pool_traces[index];
-    double idle_w = fleet->pools[index % fleet->pool_count].hardware.idle_w;
-    if (replay->trace && (!wy_sums_init(&work->sums[index], replay, work->minutes + work->minute_offsets[index]) ||
-                          (work->load->ticks && !wy_samples_init(&work->samples[index], replay, idle_w))))
-        stop(work, WY_FAILED, "not enough memory for the traces");
-}
-
 /* A thread's room for the ticks of one window. */
 typedef struct {
     float *items;
@@ -121,8 +107,8 @@ static void work_through_windows(pipeline *work)
 {
     const wy_load_spec *spec = work->spec;
     wy_load *load = work->load;
-    wy_minutes minutes = {spec->fleet, work->sums,       spec->period->length,
-                          load->it_kw, load->busy_nodes, load->busy_gpus};
+    wy_minutes minutes = {spec->fleet,     work->replays->sums, spec->period->length, load->it_kw,  load->busy_nodes,
+                          load->busy_gpus, spec->tenant_count,  load->tenant_kw,      load->pool_kw};
     g_autoptr(wy_adder) adder = NULL;
     tick_room room = {0};
     for (piece *mine = NULL;;) {
@@ -135,10 +121,16 @@ static void work_through_windows(pipeline *work)
         if (!mine)
             break;
 
+        if (!wy_replays_prepare_capped(work->replays, &mine->window)) {
+            stop(work, WY_FAILED, "not enough memory for the traces");
+            if (spec->sink)
+                spec->sink->take(spec->sink, NULL, load->it_kw, mine->window.from, mine->window.to);
+            break;
+        }
         wy_window_find_overbooked(&mine->window, spec->fleet, mine->usage);
         wy_minutes_integrate(&minutes, &mine->window, mine->usage);
         if (load->ticks && !adder)
-            adder = wy_adder_new(spec->fleet, work->samples, wy_kernel_for(spec->vector_path));
+            adder = wy_adder_new(spec->fleet, work->replays, wy_kernel_for(spec->vector_path));
         if (load->ticks && !pass_ticks(work, adder, mine, &room))
             stop(work, WY_FAILED, "not enough memory for the 0.1 s pass");
         if (omp_get_thread_num() == 0)
@@ -154,6 +146,13 @@ static wy_load *new_load(const wy_load_spec *spec, GError **error)
     size_t minutes = (size_t)wy_steps(spec->period->length, WY_MINUTE);
     if (spec->fleet->pool_count > 1 && !(load->busy_gpus = wy_series_new(minutes, error)))
         return NULL;
+    for (size_t i = 0; i < spec->tenant_count; i++)
+        if (!(load->tenant_kw[i] = wy_series_new(minutes, error)))
+            return NULL;
+    for (size_t i = 0;
+         (spec->fleet->pool_count > 1 || spec->fleet->other_milliwatts.count) && i < spec->fleet->pool_count; i++)
+        if (!(load->pool_kw[i] = wy_series_new(minutes, error)))
+            return NULL;
     load->it_kw = wy_series_new(minutes, error);
     load->busy_nodes = load->it_kw ? wy_series_new(minutes, error) : NULL;
     if (load->busy_nodes && spec->tick_step)
@@ -166,22 +165,10 @@ wy_load *wy_load_simulate(const wy_load_spec *spec, GError **error)
     g_autoptr(wy_load) load = new_load(spec, error);
     if (!load)
         return NULL;
-    size_t pool_traces = wy_pool_trace_count(spec->fleet);
-    g_autofree size_t *offsets = g_new0(size_t, pool_traces + 1);
-    for (size_t i = 0; i < pool_traces; i++)
-        offsets[i + 1] =
-            offsets[i] + (spec->fleet->pool_traces[i].trace ? wy_sums_size(spec->fleet->pool_traces[i].trace) : 0);
-    g_autofree float *minutes = wy_large_new(offsets[pool_traces] + 1, sizeof *minutes);
-    if (!minutes)
+    g_auto(wy_replays) replays = {0};
+    if (!wy_replays_init(&replays, spec->fleet, spec->capped, load->ticks))
         return wy_fail_system(error, "not enough memory for the traces");
-    g_autofree wy_sums *sums = g_new0(wy_sums, pool_traces);
-    g_autofree wy_samples *samples = g_new0(wy_samples, pool_traces);
-    pipeline work = {spec,
-                     load,
-                     sums,
-                     minutes,
-                     offsets,
-                     samples,
+    pipeline work = {spec, load, &replays,
                      .cutter = {spec->sources, spec->source_count, -spec->period->warmup, spec->period->length}};
     omp_init_lock(&work.lock);
     while (!work.error && work.cutter.at < 0 && wy_window_warm_up(&work.cutter, &work.error))
@@ -189,8 +176,9 @@ wy_load *wy_load_simulate(const wy_load_spec *spec, GError **error)
 #pragma omp parallel num_threads(spec->threads)
     {
 #pragma omp for schedule(dynamic)
-        for (size_t i = 0; i < pool_traces; i++)
-            prepare_replay(&work, i);
+        for (size_t i = 0; i < wy_pool_trace_count(spec->fleet); i++)
+            if (!wy_replays_prepare(&replays, i))
+                stop(&work, WY_FAILED, "not enough memory for the traces");
         work_through_windows(&work);
     }
     /* The other threads may have taken every window, and the caller must still get its chance to cancel. */
@@ -201,10 +189,6 @@ wy_load *wy_load_simulate(const wy_load_spec *spec, GError **error)
     g_queue_clear_full(&work.begun, free_piece);
     g_queue_clear_full(&work.spare, free_piece);
     g_free(work.cutter.carried.items);
-    for (size_t i = 0; i < pool_traces; i++) {
-        wy_sums_clear(&sums[i]);
-        wy_samples_clear(&samples[i]);
-    }
     if (work.error) {
         g_propagate_error(error, work.error);
         return NULL;
@@ -219,6 +203,10 @@ void wy_load_free(wy_load *load)
     g_free(load->it_kw);
     g_free(load->busy_nodes);
     g_free(load->busy_gpus);
+    for (size_t i = 0; i < WY_MOST_TENANTS; i++)
+        g_free(load->tenant_kw[i]);
+    for (size_t i = 0; i < WY_MOST_POOLS; i++)
+        g_free(load->pool_kw[i]);
     g_free(load->usage);
     wy_ticks_free(load->ticks);
     g_free(load);

@@ -4,6 +4,7 @@
 #include "facility/load/minutes.h"
 #include "facility/load/tick_sink.h"
 #include "facility/load/ticks/ticks.h"
+#include "scheduler/tenant.h"
 
 /* Hears how much is done, from 0 to 1, and returns false to cancel. It is called on the thread that began the work. */
 typedef struct {
@@ -20,7 +21,9 @@ typedef struct {
     wy_vector_path vector_path;
     int threads;
     wy_progress progress;
-    wy_tick_sink *sink; /* receives the ticks of the 0.1 s pass, unless NULL */
+    wy_tick_sink *sink;             /* receives the ticks of the 0.1 s pass, unless NULL */
+    size_t tenant_count;            /* that placements may name */
+    const wy_capped_traces *capped; /* what they play at a level above 0; NULL if none has one */
 } wy_load_spec;
 
 typedef struct {
@@ -28,8 +31,9 @@ typedef struct {
     const wy_fleet *fleet;
     double *it_kw, *busy_nodes; /* the mean of each minute */
     double *busy_gpus;          /* likewise; NULL with one pool, where the nodes tell the same */
-    wy_usage *usage;            /* of each replay */
+    wy_usage *usage;            /* of each pool trace */
     wy_ticks *ticks;            /* NULL without the 0.1 s pass */
+    double *tenant_kw[WY_MOST_TENANTS], *pool_kw[WY_MOST_POOLS]; /* parts of it_kw; a pool's is NULL if it is all */
 } wy_load;
 
 /* Reads the sources to the period's end. The load borrows the period and the fleet. */

@@ -55,8 +55,10 @@ static void add_part(double *energy, const wy_sums *sums, wy_tick from, wy_tick 
 
 /* What a window gathers. `edges` has a row for each pool, and counts GPUs, which unlike nodes add up exactly. */
 typedef struct {
-    double *energy, *edges;
-    double *idle_edges; /* of the idle power, in W, that scaled placements keep and `energy` lacks */
+    /* For each tenant, and for none, in each pool: NULL, or a row of the energy of traces, and then a row of edges of
+     * the steady power, in W, that scaled and flat placements draw besides. */
+    double **parts;
+    double *edges;
     size_t row_length;
     wy_usage *usage;
 } gathering;
@@ -92,6 +94,11 @@ static inline void add_energy(double *restrict energy, const wy_minutes *minutes
             energy[done + i] += weight * row[done + i];
 }
 
+static inline bool is_as_traced(const wy_placement *placement)
+{
+    return placement->scale == 1 && placement->flat_w == 0;
+}
+
 static inline void add_usage(wy_usage *usage, const wy_sums *sums, const wy_placement *placement, wy_tick length,
                              double idle_w)
 {
@@ -105,8 +112,9 @@ static inline void add_usage(wy_usage *usage, const wy_sums *sums, const wy_plac
         node = wy_running_sum_at(&sums->node, to) - wy_running_sum_at(&sums->node, from);
         gpus = wy_running_sum_at(&sums->gpus, to) - wy_running_sum_at(&sums->gpus, from);
     }
-    if (placement->scale != 1) { /* the GPUs keep their share of the node's energy */
-        double idle = idle_w * (double)(to - from), scaled = idle + placement->scale * (node - idle);
+    if (!is_as_traced(placement)) { /* the GPUs keep their share of the node's energy */
+        double ticks = (double)(to - from),
+               scaled = (idle_w + placement->flat_w) * ticks + placement->scale * (node - idle_w * ticks);
         gpus *= node > 0 ? scaled / node : 0;
         node = scaled;
     }
@@ -127,7 +135,7 @@ WY_VECTORIZED static void add_placements(const wy_minutes *minutes, const wy_win
     for (size_t i = 0; i < window->placements.count; i++) {
         /* In a function of its own, gcc would drop this as having no effect. */
         const wy_placement *later = &placements[MIN(i + FETCH_AHEAD, window->placements.count - 1)];
-        const wy_sums *sums = &minutes->sums[wy_pool_trace_index(minutes->fleet, later->trace, later->pool)];
+        const wy_sums *sums = &minutes->sums[wy_replay_of(minutes->fleet, later)];
         const float *row = wy_sums_minute(sums, -(wy_tick)((uint64_t)MAX(later->start, 0) % WY_MINUTE));
         size_t last = MIN(sums->row_length, MOST_FETCHED) - 1;
         for (size_t line = 0; line < last; line += FLOATS_IN_A_LINE)
@@ -137,16 +145,21 @@ WY_VECTORIZED static void add_placements(const wy_minutes *minutes, const wy_win
         const wy_placement *placement = &placements[i];
         if (placement->end <= window->from)
             continue;
-        size_t replay = wy_pool_trace_index(minutes->fleet, placement->trace, placement->pool);
-        add_energy(into.energy, minutes, window, &minutes->sums[replay], placement);
+        sums = &minutes->sums[wy_replay_of(minutes->fleet, placement)];
+        double **part = &into.parts[placement->tenant * minutes->fleet->pool_count + placement->pool];
+        if (G_UNLIKELY(!*part))
+            *part = g_new0(double, 2 * into.row_length);
+        if (placement->scale != 0)
+            add_energy(*part, minutes, window, sums, placement);
         const wy_hardware *hardware = &minutes->fleet->pools[placement->pool].hardware;
         add_level(into.edges + placement->pool * into.row_length, window, placement,
                   placement->weight * hardware->gpus);
-        if (placement->scale != 1)
-            add_level(into.idle_edges, window, placement,
-                      placement->weight * (1.0 - placement->scale) * hardware->idle_w);
+        if (!is_as_traced(placement))
+            add_level(*part + into.row_length, window, placement,
+                      placement->weight * ((1.0 - placement->scale) * hardware->idle_w + placement->flat_w));
         if (placement->start >= window->from || window->from == 0)
-            add_usage(&into.usage[replay], &minutes->sums[replay], placement, minutes->length, hardware->idle_w);
+            add_usage(&into.usage[wy_pool_trace_index(minutes->fleet, placement->trace, placement->pool)], sums,
+                      placement, minutes->length, hardware->idle_w);
     }
 }
 
@@ -156,19 +169,44 @@ static void add_stairs(double *it_kw, const wy_window *window, const wy_stairs *
         *it_kw++ += wy_stairs_mean(milliwatts, from, MIN(from + WY_MINUTE, window->to)) / 1e6;
 }
 
+static void add_row(double *kw, const wy_window *window, const double *more_kw)
+{
+    for (wy_tick i = 0; kw && i * WY_MINUTE < window->to - window->from; i++)
+        kw[window->from / WY_MINUTE + i] += more_kw[i];
+}
+
+/* Adds the power of the busy nodes to the whole, to their tenants and to their pools, and frees the parts. */
+static void add_parts(const wy_minutes *minutes, const wy_window *window, gathering from)
+{
+    wy_tick length = window->to - window->from;
+    size_t pools = minutes->fleet->pool_count;
+    for (size_t part = 0; part < (minutes->tenant_count + 1) * pools; part++) {
+        g_autofree double *kw = from.parts[part];
+        if (!kw)
+            continue;
+        double *steady_w = kw + from.row_length;
+        wy_edges_integrate(steady_w, WY_MINUTE, length);
+        for (size_t i = 0; i < (size_t)wy_steps(length, WY_MINUTE); i++)
+            kw[i] = (kw[i] / (double)wy_step_ticks(i, WY_MINUTE, length) + steady_w[i]) / 1000;
+        add_row(minutes->it_kw, window, kw);
+        add_row(minutes->pool_kw[part % pools], window, kw);
+        add_row(part < pools ? NULL : minutes->tenant_kw[part / pools - 1], window, kw);
+    }
+}
+
 void wy_minutes_integrate(const wy_minutes *minutes, const wy_window *window, wy_usage *usage)
 {
     wy_tick length = window->to - window->from;
     size_t count = (size_t)wy_steps(length, WY_MINUTE), row_length = count + WY_ROW_GRAIN;
-    g_autofree double *energy = g_new0(double, row_length *(2 + minutes->fleet->pool_count));
-    double *idle_edges = energy + row_length, *edges = idle_edges + row_length;
-    add_placements(minutes, window, (gathering){energy, edges, idle_edges, row_length, usage});
-    wy_edges_integrate(idle_edges, WY_MINUTE, length);
+    g_autofree double **parts = g_new0(double *, (minutes->tenant_count + 1) * minutes->fleet->pool_count);
+    g_autofree double *rows = g_new0(double, row_length * minutes->fleet->pool_count);
+    double *edges = rows;
+    gathering gathered = {parts, edges, row_length, usage};
+    add_placements(minutes, window, gathered);
+    add_parts(minutes, window, gathered);
 
     double *it_kw = minutes->it_kw + window->from / WY_MINUTE,
            *busy_nodes = minutes->busy_nodes + window->from / WY_MINUTE;
-    for (size_t i = 0; i < count; i++)
-        it_kw[i] = (energy[i] / (double)wy_step_ticks(i, WY_MINUTE, length) + idle_edges[i]) / 1000;
     add_stairs(it_kw, window, &minutes->fleet->other_milliwatts);
     add_stairs(it_kw, window, &window->overbooked_milliwatts);
     for (size_t p = 0; p < minutes->fleet->pool_count; p++, edges += row_length) {
@@ -183,6 +221,8 @@ void wy_minutes_integrate(const wy_minutes *minutes, const wy_window *window, wy
             if (minutes->busy_gpus)
                 minutes->busy_gpus[from / WY_MINUTE] += busy * counted_gpus;
             it_kw[i] += pool->hardware.idle_w * (in_service - busy) / 1000;
+            if (minutes->pool_kw[p])
+                minutes->pool_kw[p][from / WY_MINUTE] += pool->hardware.idle_w * MAX(in_service - busy, 0) / 1000;
         }
     }
 }

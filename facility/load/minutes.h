@@ -1,10 +1,9 @@
 /* The exact integrator: placements into one-minute means. */
 #pragma once
 
-#include "facility/load/sums.h"
-#include "facility/load/window.h"
+#include "facility/load/replays.h"
 
-/* What ran of one replay. */
+/* What ran of one pool trace, at any level of the cap. */
 typedef struct {
     double node_ticks;
     double node_w_ticks, gpu_w_ticks; /* the energy of those nodes, and of their GPUs (NAN if unknown) */
@@ -13,12 +12,14 @@ typedef struct {
 
 typedef struct {
     const wy_fleet *fleet;
-    const wy_sums *sums;        /* for each replay */
-    wy_tick length;             /* of the period */
-    double *it_kw, *busy_nodes; /* zeroed, for each minute of the period */
-    double *busy_gpus;          /* likewise, or NULL; as wy_fleet_units() counts them */
+    const wy_sums *sums;                       /* for each replay */
+    wy_tick length;                            /* of the period */
+    double *it_kw, *busy_nodes;                /* zeroed, for each minute of the period */
+    double *busy_gpus;                         /* likewise, or NULL; as wy_fleet_units() counts them */
+    size_t tenant_count;                       /* that placements may name */
+    double *const *tenant_kw, *const *pool_kw; /* likewise for each tenant, and for each pool whose entry is not NULL */
 } wy_minutes;
 
 /* Fills in the window's minutes and no others, so windows may be integrated side by side. Adds to the `usage` of each
- * replay all that the period sees of the placements that first appear in this window. */
+ * pool trace all that the period sees of the placements that first appear in this window. */
 void wy_minutes_integrate(const wy_minutes *minutes, const wy_window *window, wy_usage *usage);

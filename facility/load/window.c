@@ -40,6 +40,9 @@ bool wy_window_next(wy_window_cutter *cutter, wy_window *window, GError **error)
     while (cutter->at < latest && window->placements.count < enough)
         if (!advance(cutter, MIN(cutter->at + WY_BLOCK, latest), &window->placements, error))
             return false;
+    for (wy_placement_source *const *each = cutter->sources; each < cutter->sources + cutter->source_count; each++)
+        if ((*each)->cut && !(*each)->cut(*each, &window->placements, error))
+            return false;
     window->to = cutter->at;
     return keep_after(&cutter->carried, &window->placements, window->to - WY_HISTORY, error);
 }

@@ -1,27 +1,22 @@
 /* No scheduling at all: each job starts when its log says it did, or on arrival if the log does not say. */
 #include "scheduler/policies/policy.h"
-#include "scheduler/policies/ranking.h"
 
 static wy_tick start_of(const wy_job *job)
 {
     return job->recorded_start == WY_NEVER ? job->submit : job->recorded_start;
 }
 
-static wy_tick pass(void *queue, wy_dispatch *dispatch)
+static wy_tick pass(G_GNUC_UNUSED void *state, wy_queue *queue, wy_dispatch *dispatch)
 {
-    for (const wy_job *job; (job = wy_dispatch_arrival(dispatch)); wy_arrivals_next(&dispatch->arrivals))
-        if (!wy_ranking_push(queue, job, start_of(job)))
-            dispatch->is_out_of_memory = true;
-    const wy_job *head;
-    while ((head = wy_ranking_head(queue)) && start_of(head) <= dispatch->now) {
-        wy_dispatch_force(dispatch, head);
-        wy_ranking_pop(queue);
+    wy_tick next = WY_NEVER;
+    for (size_t i = 0; i < queue->lane_count; i++) {
+        wy_ranking *jobs = &queue->lanes[i]->backlog;
+        const wy_job *head;
+        for (; (head = wy_ranking_head(jobs)) && start_of(head) <= dispatch->now; wy_ranking_pop(jobs))
+            wy_dispatch_force(dispatch, head);
+        next = head ? MIN(next, start_of(head)) : next;
     }
-    return head ? start_of(head) : WY_NEVER;
+    return next;
 }
 
-const wy_policy wy_as_run = {.ignores_capacity = true,
-                             .new_queue = wy_ranking_new,
-                             .free_queue = wy_ranking_free,
-                             .pass = pass,
-                             .take = wy_ranking_take};
+const wy_policy wy_as_run = {.ignores_capacity = true, .rank = start_of, .pass = pass};

@@ -1,164 +1,109 @@
-/* EASY backfill: first in, first out, but a job may pass the head if it cannot delay the start reserved for the head.
- */
-#include <math.h>
-
+/* EASY backfill: first in, first out, but a job may pass a head if it cannot delay the start reserved for that. */
 #include "core/simd.h"
 #include "scheduler/policies/policy.h"
+#include "scheduler/policies/reservation.h"
 
-enum { STRIDE = 32 };
-
-/* The queue holds the head and the `depth` jobs behind it. Most passes find that none of them can start, so what each
- * needs is kept in arrays of floats, which are searched a vector at a time. Rounding keeps their order, so the search
- * misses no job. A job that leaves becomes a gap, marked by infinite GPUs, until the arrays are full and compacted. */
+/* Reservations hold until something is freed or a head changes. Until then no job before its view's `mark` can start.
+ */
 typedef struct {
-    wy_job *jobs;
-    float *gpus, *milliwatts, *limits;
-    size_t head, end, capacity; /* indices in the arrays */
-    size_t count, most;         /* jobs */
-    size_t passed_over;         /* no job before this index can start until something is freed; 0 after that */
-    wy_reservation reservation;
+    wy_reservation *reservations; /* one for each head that waits */
+    size_t count, capacity;
+    wy_tick first_start;
 } easy;
 
-static void *new_queue(size_t depth)
+static void *new_state(G_GNUC_UNUSED void *data)
 {
-    easy *self = g_new0(easy, 1);
-    self->most = depth + 1;
-    self->capacity = self->most + self->most / 4 + 1;
-    size_t length = self->capacity + STRIDE;
-    self->jobs = g_new(wy_job, length);
-    self->gpus = g_new0(float, 3 * length);
-    self->milliwatts = self->gpus + length;
-    self->limits = self->milliwatts + length;
-    return self;
+    return g_new0(easy, 1);
 }
 
-static void free_queue(void *queue)
+static void free_state(void *state)
 {
-    easy *self = queue;
-    g_free(self->jobs);
-    g_free(self->gpus);
-    g_free(self);
+    g_free(((easy *)state)->reservations);
+    g_free(state);
 }
 
-static void close_gaps(easy *self)
+/* The first index from `from` on whose job passes the filter, or else one at or after the end. */
+WY_VECTORIZED static size_t search(const wy_lane_view *view, size_t from, wy_backfill_limits limits)
 {
-    size_t kept = 0, passed_over = 0;
-    for (size_t i = self->head; i < self->end; i++) {
-        bool is_job = self->gpus[i] < INFINITY;
-        self->jobs[kept] = self->jobs[i];
-        self->gpus[kept] = self->gpus[i];
-        self->milliwatts[kept] = self->milliwatts[i];
-        self->limits[kept] = self->limits[i];
-        kept += is_job;
-        passed_over += is_job & (i < self->passed_over);
-    }
-    self->head = 0;
-    self->end = kept;
-    self->passed_over = passed_over;
-}
-
-static void take_arrivals(easy *self, wy_dispatch *dispatch)
-{
-    for (const wy_job *job; self->count < self->most && (job = wy_dispatch_arrival(dispatch));
-         wy_arrivals_next(&dispatch->arrivals)) {
-        if (!wy_dispatch_admit(dispatch, job))
-            continue;
-        if (self->end == self->capacity)
-            close_gaps(self);
-        wy_resources need = wy_dispatch_least_need(dispatch, job);
-        self->jobs[self->end] = *job;
-        self->gpus[self->end] = (float)need.gpus;
-        self->milliwatts[self->end] = (float)need.milliwatts;
-        self->limits[self->end++] = (float)job->limit;
-        self->count++;
-    }
-}
-
-static void remove_at(easy *self, size_t index)
-{
-    self->gpus[index] = INFINITY;
-    self->count--;
-    while (self->head < self->end && self->gpus[self->head] == INFINITY)
-        self->head++;
-}
-
-/* The first index from `from` on whose job passes the filter `available`, or else one at or after the end. */
-WY_VECTORIZED static size_t search(const easy *self, size_t from, const wy_backfill_limits *available)
-{
-    float gpus = (float)available->now.gpus, milliwatts = (float)available->now.milliwatts;
-    float spans[2], later_gpus[2], later_milliwatts[2];
-    for (int i = 0; i < 2; i++) {
-        spans[i] = (float)available->later[i].span;
-        later_gpus[i] = (float)available->later[i].after.gpus;
-        later_milliwatts[i] = (float)available->later[i].after.milliwatts;
-    }
-    for (; from < self->end; from += STRIDE) {
-        const float *own_gpus = self->gpus + from, *own_milliwatts = self->milliwatts + from,
-                    *limits = self->limits + from;
-        int first = STRIDE;
+    for (; from < view->end; from += WY_VIEW_PADDING) {
+        const float *gpus = view->gpus + from, *milliwatts = view->milliwatts + from, *spans = view->spans + from;
+        int first = WY_VIEW_PADDING;
 #pragma omp simd reduction(min : first)
-        for (int i = 0; i < STRIDE; i++) {
-            int fits = (own_gpus[i] <= gpus) & (own_milliwatts[i] <= milliwatts) &
-                       ((limits[i] <= spans[0]) |
-                        ((own_gpus[i] <= later_gpus[0]) & (own_milliwatts[i] <= later_milliwatts[0]))) &
-                       ((limits[i] <= spans[1]) |
-                        ((own_gpus[i] <= later_gpus[1]) & (own_milliwatts[i] <= later_milliwatts[1])));
-            int index = fits ? i : STRIDE;
+        for (int i = 0; i < WY_VIEW_PADDING; i++) {
+            int fits = (gpus[i] <= limits.now.gpus) & (milliwatts[i] <= limits.now.milliwatts) &
+                       ((spans[i] <= limits.later[0].span) |
+                        ((gpus[i] <= limits.later[0].gpus) & (milliwatts[i] <= limits.later[0].milliwatts))) &
+                       ((spans[i] <= limits.later[1].span) |
+                        ((gpus[i] <= limits.later[1].gpus) & (milliwatts[i] <= limits.later[1].milliwatts)));
+            int index = fits ? i : WY_VIEW_PADDING;
             first = MIN(first, index);
         }
-        if (first < STRIDE)
+        if (first < WY_VIEW_PADDING)
             return from + (size_t)first;
     }
     return from;
 }
 
-static void backfill(easy *self, wy_dispatch *dispatch)
+static void seek(const easy *self, const wy_dispatch *dispatch, wy_job_lane *lane, size_t from)
 {
-    wy_backfill_limits available = wy_dispatch_backfill_limits(dispatch, &self->reservation);
-    for (size_t i = self->passed_over; available.now.gpus > 0 && (i = search(self, i, &available)) < self->end; i++) {
-        if (wy_dispatch_backfill(dispatch, &self->jobs[i], &self->reservation)) {
-            remove_at(self, i);
-            available = wy_dispatch_backfill_limits(dispatch, &self->reservation);
-        }
-    }
-    self->passed_over = self->end;
+    lane->cursor = lane->view.end;
+    if (from >= lane->view.end)
+        return;
+    wy_backfill_limits limits = wy_backfill_limits_of(dispatch, lane, self->reservations, self->count);
+    if (limits.now.gpus > 0)
+        lane->cursor = search(&lane->view, from, limits);
 }
 
-static wy_tick pass(void *queue, wy_dispatch *dispatch)
+static void reserve(easy *self, wy_queue *queue, wy_dispatch *dispatch)
 {
-    easy *self = queue;
-    take_arrivals(self, dispatch);
+    self->count = 0;
+    if (!wy_reserve(&self->reservations, &self->capacity, queue->waiting_count)) {
+        wy_chain_lacks_memory(&dispatch->runs.chain);
+        return;
+    }
+    for (size_t i = 0; i < queue->lane_count; i++)
+        queue->lanes[i]->view.mark = queue->lanes[i]->view.head;
+    self->first_start = WY_NEVER;
+    for (; self->count < queue->waiting_count; self->count++) {
+        self->reservations[self->count] = wy_reserve_for(dispatch, &queue->waiting[self->count]);
+        self->first_start = MIN(self->first_start, self->reservations[self->count].start);
+        queue->waiting[self->count].lane->view.mark++;
+    }
+    queue->has_moved = false;
+}
+
+static wy_tick pass(void *state, wy_queue *queue, wy_dispatch *dispatch)
+{
+    easy *self = state;
+    wy_queue_start_heads(queue, dispatch);
     /* A reservation can come due with nothing freed, when jobs outrun their limits. */
-    if (dispatch->has_freed || self->reservation.start <= dispatch->now)
-        self->passed_over = 0;
-    while (self->count && wy_dispatch_start(dispatch, &self->jobs[self->head])) {
-        remove_at(self, self->head);
-        self->passed_over = 0;
-        take_arrivals(self, dispatch);
+    queue->has_moved |= dispatch->has_freed || self->first_start <= dispatch->now;
+    size_t in_view = 0;
+    for (size_t i = 0; i < queue->lane_count; i++) {
+        const wy_lane_view *view = &queue->lanes[i]->view;
+        in_view += view->count;
+        queue->has_moved |= view->count && view->mark <= view->head;
     }
-    if (self->count < 2)
+    if (in_view <= queue->waiting_count)
         return WY_NEVER;
-    if (!self->passed_over) {
-        self->reservation = wy_dispatch_reserve(dispatch, &self->jobs[self->head]);
-        self->passed_over = self->head + 1;
-    }
-    backfill(self, dispatch);
+    if (queue->has_moved)
+        reserve(self, queue, dispatch);
+
+    for (size_t i = 0; i < queue->lane_count; i++)
+        seek(self, dispatch, queue->lanes[i], queue->lanes[i]->view.mark);
+    for (wy_job_lane *lane; (lane = wy_queue_first_at_cursor(queue)); seek(self, dispatch, lane, lane->cursor + 1))
+        if (wy_backfill(dispatch, &lane->view.jobs[lane->cursor], self->reservations, self->count)) {
+            wy_view_remove(&lane->view, lane->cursor);
+            queue->has_moved |= queue->lane_count > 1 || dispatch->rules.pauses_for_starts;
+        }
+    for (size_t i = 0; i < queue->lane_count; i++)
+        queue->lanes[i]->view.mark = queue->lanes[i]->view.end;
     return WY_NEVER;
 }
 
-static bool take(void *queue, wy_job *job)
-{
-    easy *self = queue;
-    if (!self->count)
-        return false;
-    *job = self->jobs[self->head];
-    remove_at(self, self->head);
-    return true;
-}
-
 const wy_policy wy_easy = {.reads_limits = true,
-                           .reserves = true,
+                           .looks_behind = true,
+                           .foresight = WY_SEES_RELEASES,
                            .pass = pass,
-                           .new_queue = new_queue,
-                           .free_queue = free_queue,
-                           .take = take};
+                           .new_state = new_state,
+                           .free_state = free_state};

@@ -1,23 +1,22 @@
-/* A policy owns the queue and decides which jobs start. It plans on their limits, never on their run times. */
+/* A policy decides which of the waiting jobs start. It plans on their limits, never on their run times. */
 #pragma once
 
-#include "scheduler/dispatch.h"
+#include "scheduler/policies/list.h"
+#include "scheduler/queue/queue.h"
 
-typedef struct {
+struct wy_policy {
     bool reads_limits;     /* every job needs a limit; otherwise only where the capacity can fall */
-    bool reserves;         /* it calls wy_dispatch_reserve */
+    bool reads_power;      /* the runs count their power, also without a budget */
     bool ignores_capacity; /* it starts jobs that do not fit, so none is rejected */
+    bool looks_behind;     /* each lane has a view of its head and the `backfill_depth` jobs behind it */
+    wy_foresight foresight;
+    wy_job_rank *rank; /* NULL for the order of arrival */
 
-    /* One scheduling pass: takes arrivals into the queue, and starts jobs. It may leave arrivals in their stream, and
-     * while it does, new arrivals trigger no pass. Returns the tick at which it needs a pass even if nothing else
-     * happens, or WY_NEVER. */
-    wy_tick (*pass)(void *queue, wy_dispatch *dispatch);
+    /* One scheduling pass, after the queue has gathered its jobs. A job that arrives behind one that is left in its
+     * stream triggers no pass. Returns the tick at which it needs a pass even if nothing else happens, or WY_NEVER. */
+    wy_tick (*pass)(void *state, wy_queue *queue, wy_dispatch *dispatch);
 
-    /* The rest is NULL in a policy that keeps no queue. A pass looks at no more than `depth` jobs behind the head. */
-    void *(*new_queue)(size_t depth);
-    void (*free_queue)(void *queue);
-    /* Removes any one job, at the period's end. False once there is none. */
-    bool (*take)(void *queue, wy_job *job);
-} wy_policy;
-
-extern const wy_policy wy_fifo, wy_easy, wy_sjf, wy_as_run;
+    /* NULL in a policy that keeps nothing between passes. `data` is the scheduler's `policy_data`. */
+    void *(*new_state)(void *data);
+    void (*free_state)(void *state);
+};

@@ -1,4 +1,4 @@
-/* jobs.csv: a row for each job, written as it leaves the queue. */
+/* jobs.csv: a row for each job, written once nothing more can happen to it. */
 #pragma once
 
 #include "output/csv.h"
@@ -7,11 +7,11 @@
 typedef struct {
     wy_csv *csv;
     const wy_site *site;
-    const wy_job_source *jobs;
+    wy_job_source *const *jobs; /* of each tenant */
     GString *id;
 } wy_jobs_csv;
 
 /* Writes the header, and returns the scheduler's listener that writes the rows. `rows` must outlive it. */
-wy_outcome_listener wy_jobs_csv_begin(wy_jobs_csv *rows, wy_csv *csv, const wy_site *site, const wy_job_source *jobs);
+wy_outcome_listener wy_jobs_csv_begin(wy_jobs_csv *rows, wy_csv *csv, const wy_site *site, wy_job_source *const *jobs);
 void wy_jobs_csv_clear(wy_jobs_csv *rows);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(wy_jobs_csv, wy_jobs_csv_clear)

@@ -7,7 +7,7 @@
 #include "sim/scenario/period.h"
 #include "sim/scenario/pools.h"
 
-const char *const wy_it_load_drops[] = {"other_it", "jobs",          "tenants",     "serving",
+const char *const wy_it_load_drops[] = {"other_it", "jobs",          "tenants",     "tenants", "serving",
                                         "traces",   "trace_library", "calibration", NULL};
 
 static bool check_alone(const wy_settings *settings, GError **error)

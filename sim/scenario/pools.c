@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "core/names.h"
+#include "sim/scenario/failure_keys.h"
 #include "sim/scenario/hardware/limit_keys.h"
 
 typedef struct {
@@ -29,6 +30,7 @@ typedef struct {
     double cpu_w, rest_w, rest_share;
     double speed, gpu_tflops, gpu_idle_w;
     const struct wy_limit_keys *gpu_limits;
+    const wy_failure_keys *failures;
     bool scale_by_tdp, hypothetical;
     wy_items deployments, retirements, maintenance;
 } pool_keys;
@@ -103,6 +105,8 @@ static const wy_key keys[] = {
      .section = &wave_section},
     {WY_KEY(pool_keys, maintenance, SECTION), "Windows in which nodes are drained, out of service and off.", WY_LIST_OF,
      .section = &maintenance_section},
+    {WY_KEY(pool_keys, failures, SECTION), "How nodes fail, which stops the jobs on them.",
+     .section = &wy_failure_section},
     {0},
 };
 
@@ -243,7 +247,7 @@ static bool read_pool(const wy_site *site, const pool_keys *stated, wy_pool *poo
                        "the power figures of pool %s (rest_w, rest_share, rated_w, idle_w) are hypothetical; replace "
                        "them with a node's own",
                        pool->name);
-    return read_nodes(site, stated, &pool->nodes, error);
+    return read_nodes(site, stated, &pool->nodes, error) && wy_site_read_failures(site, stated->failures, pool, error);
 }
 
 static void read_boundary(wy_site *site)

@@ -8,6 +8,7 @@
 #include "sim/scenario/budget/share.h"
 #include "sim/scenario/calibration.h"
 #include "sim/scenario/facility/facility.h"
+#include "sim/scenario/failure_keys.h"
 #include "sim/scenario/grid/grid.h"
 #include "sim/scenario/grid/storage.h"
 #include "sim/scenario/hardware/limit_keys.h"
@@ -53,6 +54,9 @@ static const wy_key keys[] = {
      "A library from `wattyear trace import`. Jobs may name its traces, which take the place of built-in profiles of "
      "the same name."},
     {WY_KEY(wy_settings, jobs, SECTION), "The batch jobs.", .section = &wy_job_section},
+    {WY_KEY(wy_settings, tenants, SECTION),
+     "Streams of jobs by name, each with the keys of `jobs`, which may stand beside them as the tenant `jobs`.",
+     WY_MAP_OF, .section = &wy_job_section},
     {WY_KEY(wy_settings, scheduler, SECTION), "How jobs are started.", .section = &wy_scheduler_section,
      .fallback = "{}"},
     {WY_KEY(wy_settings, serving, SECTION), "Inference requests, served in pools of their own.",
@@ -100,13 +104,14 @@ bool wy_site_read_sections(wy_site *site, GError **error)
         return false;
     if (site->it_load) {
         wy_site_size_plant_for_it_load(site);
-        return true;
+        return wy_site_read_power_steps(site, error);
     }
-    if (!wy_site_read_traces(site, error) || !wy_site_read_serving(site, error) || !wy_site_read_jobs(site, error))
+    if (!wy_site_read_traces(site, error) || !wy_site_read_serving(site, error) || !wy_site_read_jobs(site, error) ||
+        !wy_site_check_failures(site, error))
         return false;
     if (!wy_site_make_pool_traces(site, error) || !wy_site_limit_pool_traces(site, error))
         return false;
     wy_site_share_budget(site);
     wy_report_pool_traces(&site->fleet, site->notes);
-    return true;
+    return wy_site_read_power_steps(site, error);
 }

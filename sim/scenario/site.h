@@ -28,6 +28,7 @@ typedef struct {
     wy_items traces;
     const char *trace_library;
     const struct wy_job_keys *jobs;
+    wy_items tenants;
     const struct wy_scheduler_keys *scheduler;
     const struct wy_serving_keys *serving;
     const struct wy_facility_keys *facility;
@@ -37,11 +38,12 @@ typedef struct {
     const struct wy_emission_keys *emissions;
 } wy_settings;
 
-/* The jobs that a site is asked to run. Generated, listed and logged jobs each embed this first. */
+/* The jobs of one tenant. Generated, listed and logged jobs each embed this first. */
 typedef struct wy_demand wy_demand;
 struct wy_demand {
     /* Returns a new source that yields the jobs from the first. The caller frees it. */
     wy_job_source *(*open)(const wy_demand *demand, GError **error);
+    const wy_demand *next; /* the next tenant's, or NULL */
 };
 
 typedef struct {
@@ -54,7 +56,7 @@ typedef struct {
     double offset_milliwatts;    /* the part of the fleet's other equipment that is calibration.offset_kw */
     wy_boundary boundary;        /* what the IT load includes */
     struct wy_trace_set *traces; /* by the index that jobs and placements carry */
-    wy_demand *demand;           /* NULL without jobs */
+    wy_demand *demand;           /* the first tenant's; NULL without jobs */
     wy_scheduler_spec scheduler; /* all but its jobs and its listener, which belong to one run */
     wy_site_budget budget;
     wy_serving *serving;  /* NULL without requests */

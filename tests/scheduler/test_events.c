@@ -26,7 +26,8 @@ static void compare_with_a_list(wy_tick origin, unsigned long bits)
             if (ends[number] != WY_NEVER)
                 continue;
             ends[number] = now + random_span(stream, bits);
-            assert_true(wy_events_push(events, ends[number], &(wy_allocation){.gpus = number, .until = ends[number]}));
+            assert_true(wy_events_push(events, ends[number],
+                                       &(wy_event){.allocation = {.gpus = number, .until = ends[number]}}));
         }
         wy_tick until = now + random_span(stream, bits), first = until;
         for (int i = 0; i < MOST_PENDING; i++)
@@ -34,7 +35,8 @@ static void compare_with_a_list(wy_tick origin, unsigned long bits)
         now = wy_events_advance(events, until);
         assert_int_equal(now, first);
 
-        for (const wy_allocation *allocation; (allocation = wy_events_pop(events));) {
+        for (const wy_event *event; (event = wy_events_pop(events));) {
+            const wy_allocation *allocation = &event->allocation;
             assert_int_equal(allocation->until, now);
             assert_int_equal(ends[allocation->gpus], now);
             ends[allocation->gpus] = WY_NEVER;
@@ -57,9 +59,9 @@ TEST(the_longest_job_may_start_at_the_end_of_the_longest_period)
     g_autoptr(wy_events) events = wy_events_new(-366 * WY_DAY);
     assert_int_equal(wy_events_advance(events, WY_LONGEST), WY_LONGEST);
     assert_null(wy_events_pop(events));
-    assert_true(wy_events_push(events, 2 * WY_LONGEST, &(wy_allocation){.gpus = 7}));
+    assert_true(wy_events_push(events, 2 * WY_LONGEST, &(wy_event){.allocation = {.gpus = 7}}));
     assert_int_equal(wy_events_advance(events, 3 * WY_LONGEST), 2 * WY_LONGEST);
-    assert_int_equal(wy_events_pop(events)->gpus, 7);
+    assert_int_equal(wy_events_pop(events)->allocation.gpus, 7);
 }
 
 int main(void)

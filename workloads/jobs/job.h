@@ -8,7 +8,7 @@
 /* Any pool without GPUs. */
 #define WY_ANY_CORE_POOL (-2)
 
-/* Times count from the period's start. */
+/* Times count from the period's start. The scheduler sets `tenant`, `delay`, `run` and `place`. */
 typedef struct {
     wy_tick submit;
     wy_tick runtime;        /* at least one tick */
@@ -19,11 +19,21 @@ typedef struct {
     int32_t trace;          /* an index among the run's traces */
     int16_t pool;           /* an index in the fleet, or WY_ANY_POOL or WY_ANY_CORE_POOL for the first that fits */
     bool size_in_gpus;
-    bool starts_steady;               /* it skips its trace's start-up, and begins at `loop_from` */
-    bool ignores_speed;               /* its run time and limit are already those on its pool */
+    bool starts_steady; /* it skips its trace's start-up, and begins at `loop_from` */
+    bool ignores_speed; /* its run time and limit are already those on its pool */
+    uint8_t tenant;
+    int32_t delay;                    /* it joins the queue so long after `submit` */
     const struct wy_job_power *power; /* see scheduler/job_power.h; NULL to play the trace as its pool does */
     float reading;                    /* what `power` goes by */
+    uint32_t run;                     /* what it has done so far, if it was stopped; otherwise 0 */
+    int64_t place;                    /* among its tenant's jobs, in the order in which they joined the queue */
 } wy_job;
+
+/* When it joins the queue. */
+static inline wy_tick wy_job_joins(const wy_job *job)
+{
+    return job->submit + job->delay;
+}
 
 /* Yields jobs in submit order, none at or after the period's end. Only a log's may come before the warm-up. Each kind
  * of source has this as its first member. */

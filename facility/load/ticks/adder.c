@@ -25,7 +25,7 @@ struct wy_adder {
     size_t tile_count;
 
     const wy_fleet *fleet;
-    const wy_samples *samples;
+    const wy_replays *replays;
     wy_kernel *kernel;
     const wy_stairs *overbooked_milliwatts; /* the window's */
     wy_placement *sorted;                   /* the window's, by replay */
@@ -34,15 +34,15 @@ struct wy_adder {
     void *memory;
 };
 
-wy_adder *wy_adder_new(const wy_fleet *fleet, const wy_samples *samples, wy_kernel *kernel)
+wy_adder *wy_adder_new(const wy_fleet *fleet, const wy_replays *replays, wy_kernel *kernel)
 {
     char *memory = g_malloc0(sizeof(wy_adder) + _Alignof(wy_adder));
     wy_adder *adder = (wy_adder *)(memory + -(uintptr_t)memory % _Alignof(wy_adder));
     adder->memory = memory;
     adder->fleet = fleet;
-    adder->samples = samples;
+    adder->replays = replays;
     adder->kernel = kernel;
-    adder->ends = g_new(size_t, wy_pool_trace_count(fleet) + 1);
+    adder->ends = g_new(size_t, replays->count + 1);
     return adder;
 }
 
@@ -58,18 +58,17 @@ void wy_adder_free(wy_adder *adder)
 bool wy_adder_open(wy_adder *adder, const wy_window *window)
 {
     const wy_placement *placements = window->placements.items;
-    size_t count = window->placements.count, pool_traces = wy_pool_trace_count(adder->fleet);
+    size_t count = window->placements.count, replays = adder->replays->count;
     if (!wy_reserve(&adder->sorted, &adder->capacity, count))
         return false;
     adder->overbooked_milliwatts = &window->overbooked_milliwatts;
-    memset(adder->ends, 0, (pool_traces + 1) * sizeof *adder->ends);
+    memset(adder->ends, 0, (replays + 1) * sizeof *adder->ends);
     for (size_t i = 0; i < count; i++)
-        adder->ends[wy_pool_trace_index(adder->fleet, placements[i].trace, placements[i].pool) + 1]++;
-    for (size_t i = 1; i < pool_traces; i++)
+        adder->ends[wy_replay_of(adder->fleet, &placements[i]) + 1]++;
+    for (size_t i = 1; i < replays; i++)
         adder->ends[i] += adder->ends[i - 1];
     for (size_t i = 0; i < count; i++)
-        adder->sorted[adder->ends[wy_pool_trace_index(adder->fleet, placements[i].trace, placements[i].pool)]++] =
-            placements[i];
+        adder->sorted[adder->ends[wy_replay_of(adder->fleet, &placements[i])]++] = placements[i];
     return true;
 }
 
@@ -117,15 +116,29 @@ static void gather(wy_adder *adder, const wy_samples *samples, const wy_placemen
     adder->gathered++;
 }
 
+WY_VECTORIZED static void add_flat(wy_adder *adder, const wy_placement *placement)
+{
+    if (!adder->has_spilled)
+        spill(adder);
+    double kw = placement->weight * placement->flat_w / 1000;
+    wy_tick end = MIN(placement->end - adder->from, (wy_tick)adder->tile_count * WY_TILE);
+    for (wy_tick i = MAX(placement->start - adder->from, 0); i < end; i++)
+        adder->spilled[i] += kw;
+}
+
 static void add_replay(wy_adder *adder, size_t replay)
 {
-    const wy_samples *samples = &adder->samples[replay];
+    const wy_samples *samples = &adder->replays->samples[replay];
     int node_gpus = adder->fleet->pools[replay % adder->fleet->pool_count].hardware.gpus;
     double gpu_kw_per_unit = samples->unit_w / 1000 / node_gpus;
     wy_tick to = adder->from + (wy_tick)adder->tile_count * WY_TILE;
     for (size_t i = replay ? adder->ends[replay - 1] : 0; i < adder->ends[replay]; i++) {
         const wy_placement *placement = &adder->sorted[i];
         if (placement->start >= to || placement->end <= adder->from)
+            continue;
+        if (placement->flat_w != 0)
+            add_flat(adder, placement);
+        if (placement->scale == 0)
             continue;
         /* A weight that a lane cannot hold goes into the scale. */
         double gpus = placement->weight * node_gpus * placement->scale;
@@ -168,7 +181,7 @@ void wy_adder_sum(wy_adder *adder, wy_tick from, size_t tiles, float *kw)
     adder->additions = 0;
     adder->has_spilled = false;
     memset(adder->tiles, 0, tiles * sizeof *adder->tiles);
-    for (size_t replay = 0; replay < wy_pool_trace_count(adder->fleet); replay++)
+    for (size_t replay = 0; replay < adder->replays->count; replay++)
         add_replay(adder, replay);
     add_gathered(adder);
     write_out(adder, kw);

@@ -1,13 +1,12 @@
 /* Adds up every tick of every placement, a block at a time. Each thread has an adder of its own. */
 #pragma once
 
-#include "facility/load/ticks/samples.h"
-#include "facility/load/window.h"
+#include "facility/load/replays.h"
 
 typedef struct wy_adder wy_adder;
 
-/* It borrows `fleet`, and `samples`, which has a place for each replay. */
-wy_adder *wy_adder_new(const wy_fleet *fleet, const wy_samples *samples, wy_kernel *kernel);
+/* It borrows `fleet` and `replays`. */
+wy_adder *wy_adder_new(const wy_fleet *fleet, const wy_replays *replays, wy_kernel *kernel);
 void wy_adder_free(wy_adder *adder);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(wy_adder, wy_adder_free)
 

@@ -178,7 +178,7 @@ bool wy_site_read_budget(wy_site *site, const wy_budget_keys *stated, const wy_y
         wy_budget_of(isnan(stated->power_budget_kw) ? WY_UNBOUNDED_MILLIWATTS : llround(stated->power_budget_kw * 1e6),
                      all, items.count);
     budget->stated = wy_stairs_copy(&budget->for_jobs.held);
-    site->scheduler.budget_milliwatts = &budget->for_jobs.held;
+    site->scheduler.budget = &budget->for_jobs;
     note_windows(site, all, items.count);
     return true;
 }

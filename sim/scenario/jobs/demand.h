@@ -14,6 +14,14 @@ typedef struct wy_job_keys {
     const char *pool;
     wy_items pools;
     wy_items limit_factor;
+    int64_t priority, quota_gpus;
+    bool preemptible;
+    const struct wy_checkpoint_keys *checkpoint;
+    const struct wy_defer_keys *defer;
+
+    /* These are no keys, and are set only in the copy that the readers of jobs get. */
+    const char *path; /* "jobs", or such as "tenants.lab" */
+    int64_t seed;     /* the tenant's */
 } wy_job_keys;
 
 /* As wy_site_find_pool, but it also fails if the pool takes no jobs. */

@@ -40,7 +40,7 @@ wy_demand *wy_generated_demand(wy_site *site, const wy_job_keys *jobs, GError **
     generated *self = wy_site_keep(site, g_new0(generated, 1), g_free);
     wy_mix mix;
     if (!wy_site_read_mix(site, jobs, &mix, error) ||
-        !wy_site_read_shape(site, "jobs", jobs->week, jobs->season, &self->shape, error))
+        !wy_site_read_shape(site, jobs->path, jobs->week, jobs->season, &self->shape, error))
         return NULL;
     for (size_t i = 0; jobs->mix.node && i < jobs->pools.count; i++)
         if (!wy_yaml_get(jobs->mix.node, wy_item_name(jobs->pools, i)))
@@ -59,7 +59,8 @@ wy_demand *wy_generated_demand(wy_site *site, const wy_job_keys *jobs, GError **
         warn_of_overloaded_pools(site, &mix, expected_jobs);
     self->demand.open = open_jobs;
     self->place = wy_keys_place(jobs->node, by_day ? "per_day" : "utilization");
-    self->spec = (wy_generator_spec){&site->period, &self->shape, by_day ? NULL : &self->gpus, expected_jobs, mix.kinds,
-                                     mix.weights,   mix.count,    site->settings->seed};
+    self->spec = (wy_generator_spec){&site->period, &self->shape, by_day ? NULL : &self->gpus,
+                                     expected_jobs, mix.kinds,    mix.weights,
+                                     mix.count,     jobs->seed};
     return &self->demand;
 }

@@ -1,4 +1,4 @@
-/* The `jobs` of a scenario: generated, listed, or taken from a log. */
+/* The `jobs` and `tenants` of a scenario: generated, listed, or taken from a log. */
 #pragma once
 
 #include "sim/scenario/jobs/demand.h"
@@ -6,7 +6,7 @@
 extern const wy_section wy_job_section, wy_listed_job_section;
 extern const wy_term wy_demand_terms[];
 
-/* Sets the site's `demand` and the limit factors of its scheduler, and picks the traces that the jobs may play. */
+/* Sets the site's `demand` and the tenants of its scheduler, and picks the traces that the jobs may play. */
 bool wy_site_read_jobs(wy_site *site, GError **error);
 
 /* The demand of `jobs.utilization` or `jobs.per_day`, and that of `jobs.list`. Each lives as long as the site. */

@@ -183,6 +183,6 @@ static void free_chooser(void *data)
 wy_trace_mapping wy_log_choices_mapping(const wy_log_choices *choices)
 {
     chooser *self = g_new(chooser, 1);
-    *self = (chooser){choices, wy_random_new(choices->catalog.site->settings->seed, "traces of a log")};
+    *self = (chooser){choices, wy_random_new(choices->catalog.jobs->seed, "traces of a log")};
     return (wy_trace_mapping){choose, self, free_chooser};
 }

@@ -129,9 +129,18 @@ static bool fail_without_jobs(const char *file, const logged *self, const wy_yam
         notes->warnings->len ? (const char *)notes->warnings->pdata[0] : "check the log, and the keys under jobs.log");
 }
 
+/* Of `jobs`, or else of the first tenant that has one. */
+static const wy_log_keys *first_log(const wy_site *site)
+{
+    const wy_log_keys *log = site->settings->jobs ? site->settings->jobs->log : NULL;
+    for (size_t i = 0; !log && i < site->settings->tenants.count; i++)
+        log = wy_item(site->settings->tenants, const wy_job_keys *, i)->log;
+    return log;
+}
+
 bool wy_site_read_log_span(wy_site *site, const wy_yaml *place, wy_tick *start_utc, wy_tick *end_utc, GError **error)
 {
-    const wy_log_keys *stated = site->settings->jobs ? site->settings->jobs->log : NULL;
+    const wy_log_keys *stated = first_log(site);
     if (!stated)
         return wy_fail_at(error, place,
                           "the period is the log's, but there is no log; set jobs.log, or give the period dates");
@@ -224,16 +233,13 @@ static bool check_job_count(const wy_yaml *place, const wy_log_playback *playbac
 wy_demand *wy_logged_demand(wy_site *site, const wy_job_keys *jobs, GError **error)
 {
     const wy_log_keys *stated = jobs->log;
-    logged *self = site->demand ? (logged *)site->demand : read_log(site, stated, error);
+    logged *self = site->demand && stated == first_log(site) ? (logged *)site->demand : read_log(site, stated, error);
     if (!self)
         return NULL;
     wy_tick zero_utc = self->playback.zero_utc == WY_NEVER ? site->period.start_utc : self->playback.zero_utc;
-    self->playback = (wy_log_playback){self->log,
-                                       &site->period,
-                                       zero_utc,
-                                       .scale = stated->arrival_scale,
-                                       .seed = site->settings->seed,
-                                       .is_as_run = stated->replay == WY_AS_RUN};
+    self->playback = (wy_log_playback){self->log,          &site->period,
+                                       zero_utc,           .scale = stated->arrival_scale,
+                                       .seed = jobs->seed, .is_as_run = stated->replay == WY_AS_RUN};
     if (stated->repeat && self->log->count && !read_repeat(site, stated->repeat, &self->playback, error))
         return NULL;
     self->choices = wy_log_choices_new(site, jobs, self->log, self->kinds, error);

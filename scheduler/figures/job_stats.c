@@ -1,19 +1,16 @@
-#include "scheduler/job_stats.h"
+#include "scheduler/figures/job_stats.h"
 
 #include <inttypes.h>
 #include <math.h>
 
 #include "core/series.h"
-#include "core/statistics.h"
-
-const char *const wy_job_state_names[] = {"finished", "running", "waiting", "rejected"};
 
 const wy_term wy_job_stats_terms[] = {
     {"jobs.submitted", "jobs", "Jobs submitted",
      "Jobs that arrived in the period: finished + running + waiting + rejected."},
     {"jobs.finished", "jobs", "Jobs finished", "Jobs that ended by the period's end."},
     {"jobs.running", "jobs", "Jobs still running", "Jobs that the period's end cut off."},
-    {"jobs.waiting", "jobs", "Jobs still waiting", "Jobs in the queue at the period's end."},
+    {"jobs.waiting", "jobs", "Jobs still waiting", "Jobs in the queue at the period's end, stopped ones too."},
     {"jobs.rejected", "jobs", "Jobs rejected", "Jobs that could never fit the fleet or the power budget."},
     {"jobs.per_day", "jobs/d", "Jobs a day", "Jobs submitted / days in the period."},
     {"jobs.node_hours", "node-h", "Node-hours submitted", "Nodes x run time of all submitted jobs."},
@@ -21,7 +18,7 @@ const wy_term wy_job_stats_terms[] = {
     {"jobs.queued_share", "1", "Jobs that waited",
      "The share of jobs, rejected ones aside, that did not start at once."},
     {"jobs.mean_wait_h", "h", "Mean wait",
-     "Over all jobs but the rejected. One still waiting counts until the period's end."},
+     "Until their first start, over all jobs but the rejected. One still waiting counts until the period's end."},
     {"jobs.mean_wait_queued_h", "h", "Mean wait of jobs that waited",
      "The mean over the jobs that did not start at once."},
     {"jobs.p95_wait_h", "h", "95th percentile wait", "The wait that 95 % of jobs did not exceed, to within 0.1 %."},
@@ -56,36 +53,39 @@ const wy_term wy_job_stats_terms[] = {
 enum { SIZE_CLASSES = 64 };
 
 typedef struct {
-    int64_t jobs, queued;
-    wy_tick longest;
-    double sum;
-} waits;
-
-typedef struct {
     int64_t least_gpus, most_gpus;
-    waits simulated, recorded;
+    wy_waits simulated, recorded;
 } size_class;
 
 struct wy_job_stats {
+    const wy_fleet *fleet;
+    wy_tenants tenants;
     wy_tick length, step;
     wy_outcome_listener listener;
-    int64_t states[WY_REJECTED + 1];
-    double node_ticks, gpu_ticks;
+    double node_ticks;
     double *queue_edges;
     size_class classes[SIZE_CLASSES];
-    wy_histogram simulated, recorded;
+    wy_job_group *by_tenant, *by_pool; /* NULL where there is only one */
+    wy_job_group all;
+    wy_waits recorded;
+    wy_histogram recorded_histogram;
 };
 
-wy_job_stats *wy_job_stats_new(wy_tick length, wy_tick step, wy_outcome_listener listener, GError **error)
+wy_job_stats *wy_job_stats_new(const wy_fleet *fleet, wy_tenants tenants, wy_tick length, wy_tick step,
+                               wy_outcome_listener listener, GError **error)
 {
     double *queue_edges = wy_series_new((size_t)wy_steps(length, step) + 2, error);
     if (!queue_edges)
         return NULL;
     wy_job_stats *stats = g_new0(wy_job_stats, 1);
+    stats->fleet = fleet;
+    stats->tenants = tenants;
     stats->length = length;
     stats->step = step;
     stats->listener = listener;
     stats->queue_edges = queue_edges;
+    stats->by_tenant = tenants.count > 1 ? g_new0(wy_job_group, tenants.count) : NULL;
+    stats->by_pool = fleet->pool_count > 1 ? g_new0(wy_job_group, fleet->pool_count) : NULL;
     for (size_t i = 0; i < SIZE_CLASSES; i++)
         stats->classes[i].least_gpus = INT64_MAX;
     return stats;
@@ -93,47 +93,45 @@ wy_job_stats *wy_job_stats_new(wy_tick length, wy_tick step, wy_outcome_listener
 
 void wy_job_stats_free(wy_job_stats *stats)
 {
-    if (stats)
-        g_free(stats->queue_edges);
+    if (!stats)
+        return;
+    g_free(stats->queue_edges);
+    g_free(stats->by_tenant);
+    g_free(stats->by_pool);
     g_free(stats);
 }
 
-static void add_waits(waits *total, waits more)
-{
-    total->jobs += more.jobs;
-    total->queued += more.queued;
-    total->longest = MAX(total->longest, more.longest);
-    total->sum += more.sum;
-}
-
-static void add_wait(waits *total, wy_histogram *histogram, wy_tick wait)
-{
-    add_waits(total, (waits){1, wait > 0, wait, (double)wait});
-    wy_histogram_add(histogram, wait);
-}
-
-static inline void note_queueing(wy_job_stats *stats, wy_tick step, wy_tick from, wy_tick to)
+static inline void add_to_queue(wy_job_stats *stats, wy_tick step, wy_tick from, wy_tick to)
 {
     wy_edges_jump(stats->queue_edges, step, from, 1);
     wy_edges_jump(stats->queue_edges, step, to, -1);
 }
 
+void wy_job_stats_note_queueing(wy_job_stats *stats, wy_tick from, wy_tick to)
+{
+    from = MAX(from, 0);
+    if (to > from && stats->step == WY_MINUTE) /* a constant, so that the usual case does not divide */
+        add_to_queue(stats, WY_MINUTE, from, to);
+    else if (to > from)
+        add_to_queue(stats, stats->step, from, to);
+}
+
 void wy_job_stats_record(wy_job_stats *stats, const wy_outcome *outcome)
 {
     const wy_job *job = outcome->job;
-    wy_tick joined = MAX(job->submit, 0);
-    if (outcome->left_queue > joined && outcome->state != WY_REJECTED) {
-        if (stats->step == WY_MINUTE) /* a constant, so that the usual case does not divide */
-            note_queueing(stats, WY_MINUTE, joined, outcome->left_queue);
-        else
-            note_queueing(stats, stats->step, joined, outcome->left_queue);
-    }
+    wy_tick left_queue = MIN(outcome->start, stats->length), wait = left_queue - job->submit;
+    if (outcome->state != WY_REJECTED)
+        wy_job_stats_note_queueing(stats, job->submit, left_queue);
     if (job->submit < 0)
         return;
 
-    stats->states[outcome->state]++;
+    double gpu_ticks = (double)outcome->gpus * (double)job->runtime;
     stats->node_ticks += outcome->nodes * (double)job->runtime;
-    stats->gpu_ticks += (double)outcome->gpus * (double)job->runtime;
+    wy_job_group_add(&stats->all, outcome->state, gpu_ticks, wait);
+    if (stats->by_tenant)
+        wy_job_group_add(&stats->by_tenant[job->tenant], outcome->state, gpu_ticks, wait);
+    if (stats->by_pool)
+        wy_job_group_add(&stats->by_pool[outcome->pool], outcome->state, gpu_ticks, wait);
     if (stats->listener.hear)
         stats->listener.hear(stats->listener.data, outcome);
     if (outcome->state == WY_REJECTED)
@@ -142,31 +140,34 @@ void wy_job_stats_record(wy_job_stats *stats, const wy_outcome *outcome)
     size_class *class = &stats->classes[63 - __builtin_clzll(2 * (uint64_t)outcome->gpus - 1)];
     class->least_gpus = MIN(class->least_gpus, outcome->gpus);
     class->most_gpus = MAX(class->most_gpus, outcome->gpus);
-    add_wait(&class->simulated, &stats->simulated, outcome->left_queue - job->submit);
-    if (job->recorded_start != WY_NEVER)
-        add_wait(&class->recorded, &stats->recorded, CLAMP(job->recorded_start - job->submit, 0, WY_LONGEST));
+    wy_waits_add(&class->simulated, wait);
+    if (job->recorded_start == WY_NEVER)
+        return;
+    wait = CLAMP(job->recorded_start - job->submit, 0, WY_LONGEST);
+    wy_waits_add(&class->recorded, wait);
+    wy_waits_add(&stats->recorded, wait);
+    wy_histogram_add(&stats->recorded_histogram, wait);
 }
 
-static double mean_hours(double ticks, int64_t jobs)
+static void report_groups(const wy_job_stats *stats, wy_result *result)
 {
-    return jobs ? ticks / (double)jobs / WY_HOUR : NAN;
-}
-
-static void report_waits(wy_result *result, const char *prefix, waits all, const wy_histogram *histogram)
-{
-    const char *none = "no job was accepted";
-    wy_result_set_or(result, all.jobs ? (double)all.queued / (double)all.jobs : NAN, none, "%s.queued_share", prefix);
-    wy_result_set_or(result, mean_hours(all.sum, all.jobs), none, "%s.mean_wait_h", prefix);
-    wy_result_set_or(result, mean_hours(all.sum, all.queued), "no job waited", "%s.mean_wait_queued_h", prefix);
-    wy_result_set_or(result, wy_histogram_quantile(histogram, 0.95) / WY_HOUR, none, "%s.p95_wait_h", prefix);
-    wy_result_set_or(result, all.jobs ? wy_hours(all.longest) : NAN, none, "%s.max_wait_h", prefix);
+    wy_result_declare(result, wy_job_group_terms);
+    for (size_t i = 0; stats->tenants.are_named && i < stats->tenants.count; i++) {
+        g_autofree char *prefix = g_strconcat("jobs.by_tenant.", stats->tenants.items[i].name, NULL);
+        wy_job_group_report(stats->by_tenant ? &stats->by_tenant[i] : &stats->all, prefix, result);
+    }
+    for (size_t i = 0; i < stats->fleet->pool_count; i++) {
+        g_autofree char *prefix = g_strconcat("jobs.by_pool.", stats->fleet->pools[i].name, NULL);
+        if (!stats->fleet->pools[i].is_closed)
+            wy_job_group_report(stats->by_pool ? &stats->by_pool[i] : &stats->all, prefix, result);
+    }
 }
 
 static void report_sizes(const wy_job_stats *stats, wy_result *result, bool has_recorded)
 {
     wy_frame *frame = NULL;
     for (const size_class *class = stats->classes; class < stats->classes + SIZE_CLASSES; class ++) {
-        waits own = class->simulated;
+        wy_waits own = class->simulated;
         if (!own.jobs)
             continue;
         frame = frame ? frame : wy_result_add_frame(result, "waits_by_size", false);
@@ -174,10 +175,10 @@ static void report_sizes(const wy_job_stats *stats, wy_result *result, bool has_
         wy_frame_put(frame, "most_gpus", (double)class->most_gpus);
         wy_frame_put(frame, "jobs", (double)own.jobs);
         wy_frame_put(frame, "queued_share", (double)own.queued / (double)own.jobs);
-        wy_frame_put(frame, "mean_wait_h", mean_hours(own.sum, own.jobs));
+        wy_frame_put(frame, "mean_wait_h", wy_waits_mean_h(own));
         wy_frame_put(frame, "max_wait_h", wy_hours(own.longest));
         if (has_recorded)
-            wy_frame_put(frame, "recorded_mean_wait_h", mean_hours(class->recorded.sum, class->recorded.jobs));
+            wy_frame_put(frame, "recorded_mean_wait_h", wy_waits_mean_h(class->recorded));
     }
 }
 
@@ -189,30 +190,21 @@ static bool is_growing(const wy_job_stats *stats, const double *queue)
     for (size_t i = first; i <= last; i++)
         if (queue[i] < 1)
             return false;
-    return (double)stats->states[WY_WAITING] > queue[first];
+    return (double)stats->all.states[WY_WAITING] > queue[first];
 }
 
 bool wy_job_stats_report(wy_job_stats *stats, wy_result *result, GError **error)
 {
     wy_result_declare(result, wy_job_stats_terms);
-    const int64_t *states = stats->states;
-    int64_t submitted = states[WY_FINISHED] + states[WY_RUNNING] + states[WY_WAITING] + states[WY_REJECTED];
-    wy_result_set_count(result, submitted, "jobs.submitted");
-    for (wy_job_state state = WY_FINISHED; state <= WY_REJECTED; state++)
-        wy_result_set_count(result, states[state], "jobs.%s", wy_job_state_names[state]);
+    const int64_t *states = stats->all.states;
+    int64_t submitted = wy_job_group_submitted(&stats->all);
+    wy_job_group_report(&stats->all, "jobs", result);
     wy_result_set(result, (double)submitted / wy_hours(stats->length) * 24, "jobs.per_day");
     wy_result_set(result, stats->node_ticks / WY_HOUR, "jobs.node_hours");
-    wy_result_set(result, stats->gpu_ticks / WY_HOUR, "jobs.gpu_hours");
-
-    waits simulated = {0}, recorded = {0};
-    for (size_t i = 0; i < SIZE_CLASSES; i++) {
-        add_waits(&simulated, stats->classes[i].simulated);
-        add_waits(&recorded, stats->classes[i].recorded);
-    }
-    report_waits(result, "jobs", simulated, &stats->simulated);
-    if (recorded.jobs)
-        report_waits(result, "jobs.recorded", recorded, &stats->recorded);
-    report_sizes(stats, result, recorded.jobs > 0);
+    if (stats->recorded.jobs)
+        wy_report_waits(stats->recorded, &stats->recorded_histogram, "jobs.recorded", result);
+    report_sizes(stats, result, stats->recorded.jobs > 0);
+    report_groups(stats, result);
 
     wy_edges_integrate(stats->queue_edges, stats->step, stats->length);
     bool growing = is_growing(stats, stats->queue_edges), unsettled = growing || states[WY_WAITING] * 20 > submitted;
@@ -224,7 +216,7 @@ bool wy_job_stats_report(wy_job_stats *stats, wy_result *result, GError **error)
     if (states[WY_REJECTED])
         wy_result_warn(result,
                        "%" PRId64 " of %" PRId64
-                       " jobs were rejected, as they can never fit the fleet or its power budget",
-                       states[WY_REJECTED], submitted);
+                       " jobs were rejected, as they can never fit the fleet%s or its power budget",
+                       states[WY_REJECTED], submitted, stats->tenants.are_named ? ", their tenant's quota" : "");
     return wy_series_store(result, "waiting_jobs", &stats->queue_edges, stats->step, WY_MEAN, error);
 }

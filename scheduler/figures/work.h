@@ -1,0 +1,19 @@
+/* Where the GPU-hours of jobs went, by tenant and by pool. */
+#pragma once
+
+#include "core/result.h"
+#include "scheduler/fleet.h"
+#include "scheduler/tenant.h"
+
+/* Of one tenant in one pool, within the period. Amounts are in ticks of the GPUs, or cores, that the pool counts. */
+typedef struct {
+    double useful, lost, checkpoint, restart; /* held */
+    double done;                              /* the useful work, at speed 1 and uncapped */
+    int64_t interruptions, preemptions;
+    double floor_w_ticks; /* the energy that a floor added to saves and restarts */
+} wy_work;
+
+extern const wy_term wy_work_terms[];
+
+/* Sets `work.*` and the counts of stops. `work` has a row for each tenant, with a place for each pool. */
+void wy_report_work(const wy_work *work, const wy_fleet *fleet, wy_tenants tenants, wy_result *result);

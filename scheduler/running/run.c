@@ -1,0 +1,230 @@
+#include "scheduler/running/run.h"
+
+#include <math.h>
+
+void wy_chain_lacks_memory(wy_chain *chain)
+{
+    if (!chain->error)
+        (void)wy_fail_system(&chain->error, "not enough memory for the jobs that wait and run; lower the demand");
+}
+
+static inline double played_ticks(const wy_pool_trace *played, double plain)
+{
+    return played->limited ? wy_played_ticks(played, plain) : plain;
+}
+
+static inline double plain_ticks(const wy_pool_trace *played, double ticks)
+{
+    return played->limited ? wy_plain_ticks(played, ticks) : ticks;
+}
+
+static inline wy_tick first_position(const wy_job *job, const wy_pool_trace *played)
+{
+    return job->starts_steady ? played->recorded->loop_from : 0;
+}
+
+static inline uint8_t tenant_mark(const wy_chain *chain, const wy_job *job)
+{
+    return chain->rules->tenants.are_named ? job->tenant + 1 : 0;
+}
+
+wy_tick wy_chain_whole_job(wy_chain *chain, const wy_job *job, const wy_allocation *held, wy_tick now, double *watts)
+{
+    const wy_rules *rules = chain->rules;
+    const wy_hardware *hardware = &rules->fleet->pools[held->pool].hardware;
+    const wy_pool_trace *played = &rules->fleet->pool_traces[wy_job_pool_trace(rules, job, held->pool)];
+    double position = (double)first_position(job, played), speed = 1, begins = position;
+    wy_tick end = now + job->runtime;
+    if (!rules->is_plain) {
+        speed = wy_job_speed(rules, job, held->pool);
+        begins = played_ticks(played, position);
+        end = now + wy_whole_ticks(played_ticks(played, position + (double)job->runtime / speed) - begins);
+    }
+    wy_placement placement = {now,
+                              end,
+                              (double)held->gpus / hardware->gpus,
+                              (int32_t)(begins + 0.5),
+                              (uint16_t)job->trace,
+                              (uint16_t)held->pool,
+                              (float)wy_job_scale(rules->fleet, job, held->pool),
+                              .tenant = tenant_mark(chain, job)};
+    if (!wy_placements_add(chain->placements, placement))
+        wy_chain_lacks_memory(chain);
+    *watts = placement.weight * placement.scale * (played->mean_w - hardware->idle_w);
+
+    wy_tick from = MAX(now, 0), to = MIN(end, chain->period_length);
+    double work = (double)job->runtime;
+    if (to < end)
+        work = (plain_ticks(played, begins + (double)(to - now)) - position) * speed;
+    if (from > now)
+        work -= (plain_ticks(played, begins + (double)(from - now)) - position) * speed;
+    if (to > from) {
+        wy_work *tally = wy_chain_work(chain, held);
+        tally->useful += (double)held->gpus * (double)(to - from);
+        tally->done += (double)held->gpus * work;
+    }
+    return end;
+}
+
+static const wy_checkpoint *checkpoint_of(const wy_run *run, const wy_chain *chain)
+{
+    return &chain->rules->tenants.items[run->job.tenant].checkpoint;
+}
+
+void wy_run_attempt(wy_run *run, const wy_chain *chain)
+{
+    const wy_rules *rules = chain->rules;
+    const wy_checkpoint *checkpoint = checkpoint_of(run, chain);
+    const wy_job *job = &run->job;
+    int pool = run->held.pool;
+    if (!run->attempts++) {
+        run->saved_position =
+            (double)first_position(job, &rules->fleet->pool_traces[wy_job_pool_trace(rules, job, pool)]);
+        run->saved_work = 0;
+    }
+    run->nodes = (double)run->held.gpus / rules->fleet->pools[pool].hardware.gpus;
+    run->scale = (float)wy_job_scale(rules->fleet, job, pool);
+    run->interval = wy_save_interval(checkpoint, &rules->fleet->pools[pool], run->nodes);
+    run->position = run->saved_position;
+    run->last_position = run->position + ((double)job->runtime - run->saved_work) / wy_job_speed(rules, job, pool);
+    run->phase = run->attempts > 1 && checkpoint->restart ? WY_RESTARTING : WY_WORKING;
+    run->left = run->phase == WY_RESTARTING ? checkpoint->restart : run->interval;
+    run->is_paused = false;
+    run->watts = 0;
+}
+
+uint8_t wy_run_level(const wy_run *run, const wy_chain *chain, size_t level)
+{
+    const wy_limited_levels *power =
+        wy_cap_level_power(chain->rules->levels, wy_job_pool_trace(chain->rules, &run->job, run->held.pool), 0);
+    return level && (power[level].peak_w < power->peak_w || power[level].most_stretch > power->most_stretch)
+               ? (uint8_t)level
+               : 0;
+}
+
+void wy_run_begin_piece(wy_run *run, wy_chain *chain, wy_tick now)
+{
+    const wy_hardware *hardware = &chain->rules->fleet->pools[run->held.pool].hardware;
+    run->since = run->placed = now;
+    run->due = run->is_paused ? WY_NEVER : now + run->left;
+    run->ends_when_due = false;
+    if (run->is_paused || run->phase != WY_WORKING) {
+        run->watts = run->is_paused
+                         ? 0
+                         : run->nodes * (wy_checkpoint_node_w(checkpoint_of(run, chain), hardware) - hardware->idle_w);
+        return;
+    }
+    size_t index = wy_job_pool_trace(chain->rules, &run->job, run->held.pool);
+    run->played = run->level && !chain->error ? wy_capped_trace(chain->capped, index, run->level, &chain->error) : NULL;
+    if (!run->played) {
+        run->played = &chain->rules->fleet->pool_traces[index];
+        run->level = 0;
+    }
+    run->played_since = played_ticks(run->played, run->position);
+    run->watts = run->nodes * run->scale * (run->played->mean_w - hardware->idle_w);
+    wy_tick rest = wy_whole_ticks(played_ticks(run->played, run->last_position) - run->played_since);
+    run->ends_when_due = rest <= run->left;
+    run->due = now + MIN(rest, run->left);
+}
+
+static int32_t offset_at(const wy_run *run, wy_tick tick)
+{
+    const wy_trace *trace = run->played->trace;
+    wy_tick offset = (wy_tick)(run->played_since + 0.5);
+    if (offset > trace->length && run->played->limited) /* whose loop is rounded to whole ticks */
+        offset = wy_played_offset(run->played, run->position);
+    offset += tick - run->since;
+    return (int32_t)(offset < trace->length ? offset
+                                            : trace->length + wy_trace_position(trace, offset) - trace->loop_from);
+}
+
+void wy_run_place(wy_run *run, wy_chain *chain, wy_tick now)
+{
+    wy_placement placement = {run->placed,
+                              now,
+                              run->nodes,
+                              .trace = (uint16_t)run->job.trace,
+                              .pool = (uint16_t)run->held.pool,
+                              .tenant = tenant_mark(chain, &run->job)};
+    run->placed = now;
+    if (run->is_paused || now <= MAX(placement.start, 0))
+        return;
+    if (run->phase == WY_WORKING) {
+        placement.offset = offset_at(run, placement.start);
+        placement.scale = run->scale;
+        placement.level = run->level;
+    } else {
+        placement.flat_w = (float)(run->watts / run->nodes);
+    }
+    if (!wy_placements_add(chain->placements, placement))
+        wy_chain_lacks_memory(chain);
+}
+
+static double position_at(const wy_run *run, wy_tick tick)
+{
+    if (tick == run->since)
+        return run->position;
+    if (tick == run->due && run->ends_when_due)
+        return run->last_position;
+    return plain_ticks(run->played, run->played_since + (double)(tick - run->since));
+}
+
+void wy_run_end_piece(wy_run *run, wy_chain *chain, wy_tick now)
+{
+    wy_run_place(run, chain, now);
+    if (run->is_paused)
+        return;
+    wy_tick from = MIN(MAX(run->since, 0), now);
+    double ticks = (double)(now - from);
+    run->left -= now - run->since;
+    if (run->phase == WY_WORKING) {
+        double position = position_at(run, now);
+        run->unsaved_ticks += ticks;
+        run->unsaved_work +=
+            (position - position_at(run, from)) * wy_job_speed(chain->rules, &run->job, run->held.pool);
+        run->position = position;
+        return;
+    }
+    wy_work *tally = wy_chain_work(chain, &run->held);
+    *(run->phase == WY_SAVING ? &tally->checkpoint : &tally->restart) += (double)run->held.gpus * ticks;
+    double stated_w = checkpoint_of(run, chain)->node_w,
+           idle_w = chain->rules->fleet->pools[run->held.pool].hardware.idle_w;
+    tally->floor_w_ticks += (run->watts - (isnan(stated_w) ? 0 : run->nodes * (stated_w - idle_w))) * ticks;
+}
+
+void wy_run_next_phase(wy_run *run, const wy_chain *chain)
+{
+    wy_tick takes = checkpoint_of(run, chain)->takes;
+    if (run->ends_when_due) {
+        wy_run_keep_work(run, chain);
+        run->phase = WY_OFF;
+        return;
+    }
+    if (run->phase == WY_WORKING && takes) {
+        run->phase = WY_SAVING;
+        run->left = takes;
+        return;
+    }
+    if (run->phase != WY_RESTARTING) {
+        wy_run_keep_work(run, chain);
+        run->saved_work +=
+            (run->position - run->saved_position) * wy_job_speed(chain->rules, &run->job, run->held.pool);
+        run->saved_position = run->position;
+    }
+    run->phase = WY_WORKING;
+    run->left = run->interval;
+}
+
+void wy_run_keep_work(wy_run *run, const wy_chain *chain)
+{
+    wy_work *tally = wy_chain_work(chain, &run->held);
+    tally->useful += (double)run->held.gpus * run->unsaved_ticks;
+    tally->done += (double)run->held.gpus * run->unsaved_work;
+    run->unsaved_ticks = run->unsaved_work = 0;
+}
+
+void wy_run_lose_work(wy_run *run, const wy_chain *chain)
+{
+    wy_chain_work(chain, &run->held)->lost += (double)run->held.gpus * run->unsaved_ticks;
+    run->unsaved_ticks = run->unsaved_work = 0;
+}

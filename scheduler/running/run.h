@@ -1,0 +1,81 @@
+/* One job that may be saved, stopped, capped or paused. It runs as a chain of pieces, each in one phase and at one
+ * level of the cap. Whatever happens to the job ends its piece and begins another. */
+#pragma once
+
+#include "scheduler/figures/work.h"
+#include "scheduler/placement.h"
+#include "scheduler/resources.h"
+#include "scheduler/rules.h"
+
+typedef enum { WY_OFF, WY_RESTARTING, WY_WORKING, WY_SAVING } wy_phase;
+
+typedef struct {
+    wy_job job;
+    wy_tick first_start, stopped_at;
+    int64_t attempts;
+    double saved_position, saved_work; /* in plain ticks of its trace, and in ticks of its run time */
+
+    /* Of this attempt. */
+    wy_allocation held;
+    int64_t serial; /* counts the starts of all jobs */
+    double nodes;
+    wy_tick interval;
+    double position, last_position;     /* in plain ticks of its trace: at `since`, and at its end */
+    double unsaved_ticks, unsaved_work; /* within the period */
+    wy_phase phase;
+    wy_tick left; /* of the phase at `since`; while it works, until the next save */
+
+    /* Of this piece. */
+    const wy_pool_trace *played;
+    wy_tick since, due;  /* `due` is WY_NEVER while it is paused */
+    wy_tick placed;      /* placements have been made up to here */
+    wy_tick alarm;       /* the earliest event that the queue holds for it, or WY_NEVER */
+    double played_since; /* `position` in played ticks */
+    double watts;        /* its mean above idle */
+    float scale;
+    uint8_t level; /* 0 unless the cap changes its trace */
+    bool is_paused, ends_when_due;
+} wy_run;
+
+/* What pieces are made from, and where they go. */
+typedef struct {
+    const wy_rules *rules;
+    wy_tick period_length;
+    wy_capped_traces *capped;
+    wy_placements *placements;
+    wy_work *work; /* as wy_report_work() takes it */
+    GError *error; /* the first failure, after which the run is to be given up */
+} wy_chain;
+
+/* Notes that memory ran out. */
+void wy_chain_lacks_memory(wy_chain *chain);
+
+/* The tally for what is held. */
+static inline wy_work *wy_chain_work(const wy_chain *chain, const wy_allocation *held)
+{
+    return &chain->work[(size_t)held->tenant * chain->rules->fleet->pool_count + (size_t)held->pool];
+}
+
+/* Places the whole of a job to which nothing can happen, counts its work, and returns its end. `*watts` receives its
+ * mean above idle. */
+wy_tick wy_chain_whole_job(wy_chain *chain, const wy_job *job, const wy_allocation *held, wy_tick now, double *watts);
+
+/* Readies an attempt from where the job last saved. Its `job` and `held` are set. */
+void wy_run_attempt(wy_run *run, const wy_chain *chain);
+
+/* The level at which the job plays while the cap is at `level`. */
+uint8_t wy_run_level(const wy_run *run, const wy_chain *chain, size_t level);
+
+/* Begins a piece in its `phase` and at its `level`, or paused. */
+void wy_run_begin_piece(wy_run *run, wy_chain *chain, wy_tick now);
+/* Makes the placement of the piece so far. The piece goes on. */
+void wy_run_place(wy_run *run, wy_chain *chain, wy_tick now);
+/* Ends the piece, at or before it is due: places it, and counts its time and its work. */
+void wy_run_end_piece(wy_run *run, wy_chain *chain, wy_tick now);
+
+/* After a piece has ended when due: moves on to the next phase, which is WY_OFF if the job has finished. */
+void wy_run_next_phase(wy_run *run, const wy_chain *chain);
+
+/* Counts the work since the last save as useful, or as lost. */
+void wy_run_keep_work(wy_run *run, const wy_chain *chain);
+void wy_run_lose_work(wy_run *run, const wy_chain *chain);

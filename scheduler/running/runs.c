@@ -1,0 +1,283 @@
+#include "scheduler/running/runs.h"
+
+#include "scheduler/running/failures.h"
+
+/* A job is doomed if it needs so many mean times to failure at a stretch, which it gets once in 20 attempts. */
+#define DOOMED_FAILURES 3
+
+static size_t roster_count(const wy_runs *runs)
+{
+    return runs->chain.rules->tenants.count * runs->chain.rules->fleet->pool_count;
+}
+
+void wy_runs_init(wy_runs *runs)
+{
+    const wy_fleet *fleet = runs->chain.rules->fleet;
+    runs->chain.work = g_new0(wy_work, roster_count(runs));
+    runs->rosters = g_new0(wy_roster, roster_count(runs));
+    runs->stopped = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+    runs->count = 1;
+    for (size_t i = 0; i < fleet->pool_count; i++)
+        runs->failing_pools |= (uint64_t)(fleet->pools[i].failures != NULL) << i;
+}
+
+void wy_runs_clear(wy_runs *runs)
+{
+    for (size_t i = 0; i < roster_count(runs); i++)
+        wy_roster_clear(&runs->rosters[i]);
+    g_free(runs->rosters);
+    g_free(runs->chain.work);
+    g_clear_error(&runs->chain.error);
+    g_array_unref(runs->stopped);
+    g_free(runs->items);
+    g_free(runs->roster_indices);
+    g_free(runs->spare);
+}
+
+/* 0 if memory ran out. A number that is used again keeps its alarm, so stale events do not pile up. */
+static uint32_t new_run(wy_runs *runs)
+{
+    if (runs->spare_count)
+        return runs->spare[--runs->spare_count];
+    size_t needed = runs->count + 1;
+    if (needed > UINT32_MAX || !wy_reserve(&runs->items, &runs->capacity, needed) ||
+        !wy_reserve(&runs->roster_indices, &runs->index_capacity, needed) ||
+        !wy_reserve(&runs->spare, &runs->spare_capacity, needed))
+        return 0;
+    runs->items[runs->count] = (wy_run){.alarm = WY_NEVER};
+    return (uint32_t)runs->count++;
+}
+
+static bool can_be_stopped(const wy_runs *runs, const wy_allocation *held)
+{
+    return (runs->chain.rules->stoppable >> held->tenant | runs->failing_pools >> held->pool) & 1;
+}
+
+static inline void record(wy_runs *runs, wy_outcome outcome, int64_t gpus)
+{
+    const wy_hardware *hardware = &runs->chain.rules->fleet->pools[outcome.pool].hardware;
+    outcome.gpus = hardware->counts_cores ? 0 : gpus;
+    outcome.nodes = (double)gpus / hardware->gpus;
+    wy_job_stats_record(runs->stats, &outcome);
+}
+
+static void retire(wy_runs *runs, uint32_t number, wy_job_state state, wy_tick end)
+{
+    wy_run *run = wy_runs_at(runs, number);
+    record(runs, (wy_outcome){&run->job, state, run->first_start, end, run->attempts, run->held.pool}, run->held.gpus);
+    run->phase = WY_OFF;
+    runs->spare[runs->spare_count++] = number;
+}
+
+static void count_power(wy_runs *runs, const wy_run *run, int sign)
+{
+    const wy_rules *rules = runs->chain.rules;
+    if (!runs->counts_power)
+        return;
+    int64_t gpus = (int64_t)sign * (wy_fleet_units(rules->fleet, (size_t)run->held.pool) ? run->held.gpus : 0);
+    if (run->is_paused) {
+        runs->paused_gpus += gpus;
+        runs->paused_jobs += sign;
+        runs->tenant_paused[run->held.tenant] += sign;
+        wy_runs_roster(runs, run->held.tenant, run->held.pool)->paused_gpus += sign * run->held.gpus;
+        return;
+    }
+    int64_t milliwatts[WY_MOST_CAP_LEVELS];
+    wy_job_milliwatts(rules, &run->job, run->held.pool, run->held.gpus, 0, rules->levels->count, milliwatts);
+    for (size_t i = 0; i < rules->levels->count; i++)
+        runs->milliwatts[i] += sign * milliwatts[i];
+    runs->tenant_milliwatts[run->held.tenant] += sign * milliwatts[rules->pause_level];
+    runs->capped_gpus += run->level ? gpus : 0;
+}
+
+/* An event that comes too early only sets the next, so a piece that is due later than the one before needs none. */
+static void set_alarm(wy_runs *runs, uint32_t number)
+{
+    wy_run *run = wy_runs_at(runs, number);
+    if (run->due >= run->alarm)
+        return;
+    run->alarm = run->due;
+    if (!wy_events_push(runs->events, run->due, &(wy_event){number}))
+        wy_chain_lacks_memory(&runs->chain);
+}
+
+static void begin_piece(wy_runs *runs, uint32_t number, wy_cause cause, wy_tick now)
+{
+    wy_run *run = wy_runs_at(runs, number);
+    double before_w = run->watts;
+    wy_run_begin_piece(run, &runs->chain, now);
+    if (run->phase == WY_WORKING && !run->is_paused)
+        wy_causes_add_start(runs->causes, cause, run->watts - before_w, run->played, now, (wy_tick)run->played_since);
+    else
+        wy_causes_add(runs->causes, cause, run->watts - before_w);
+    set_alarm(runs, number);
+}
+
+static void start_whole(wy_runs *runs, const wy_job *job, const wy_allocation *need, wy_tick now)
+{
+    const wy_rules *rules = runs->chain.rules;
+    double watts;
+    wy_tick end = wy_chain_whole_job(&runs->chain, job, need, now, &watts);
+    if (!wy_events_push(runs->events, end, &(wy_event){0, (float)watts, *need}))
+        wy_chain_lacks_memory(&runs->chain);
+    const wy_pool_trace *played = &rules->fleet->pool_traces[wy_job_pool_trace(rules, job, need->pool)];
+    wy_causes_add_start(runs->causes, WY_JOB_STARTS, watts, played, now,
+                        job->starts_steady ? played->trace->loop_from : 0);
+    bool ends = end <= runs->chain.period_length;
+    record(runs, (wy_outcome){job, ends ? WY_FINISHED : WY_RUNNING, now, ends ? end : WY_NEVER, 1, need->pool},
+           need->gpus);
+}
+
+static bool is_doomed(const wy_runs *runs, const wy_run *run)
+{
+    const wy_rules *rules = runs->chain.rules;
+    const wy_failure_spec *failures = rules->fleet->pools[run->held.pool].failures;
+    const wy_checkpoint *checkpoint = &rules->tenants.items[run->job.tenant].checkpoint;
+    double stretch = MIN(run->last_position - run->position, (double)(run->interval + checkpoint->takes));
+    return failures && (stretch + (double)checkpoint->restart) * run->nodes * failures->rate > DOOMED_FAILURES;
+}
+
+void wy_runs_start(wy_runs *runs, const wy_job *job, const wy_allocation *need, wy_tick now)
+{
+    wy_resources_hold(runs->resources, need, 1);
+    runs->starts++;
+    if (!job->run && !runs->counts_power && !can_be_stopped(runs, need) &&
+        !runs->chain.rules->tenants.items[job->tenant].checkpoint.every) {
+        start_whole(runs, job, need, now);
+        return;
+    }
+    uint32_t number = job->run ? job->run : new_run(runs);
+    if (!number || (can_be_stopped(runs, need) && !wy_roster_add(wy_runs_roster(runs, need->tenant, need->pool), number,
+                                                                 need->gpus, runs->roster_indices))) {
+        wy_chain_lacks_memory(&runs->chain);
+        return;
+    }
+    wy_run *run = wy_runs_at(runs, number);
+    if (job->run) {
+        wy_job_stats_note_queueing(runs->stats, run->stopped_at, now);
+    } else {
+        run->job = *job;
+        run->job.run = number;
+        run->first_start = now;
+        run->attempts = 0;
+    }
+    run->held = *need;
+    run->serial = runs->starts;
+    wy_run_attempt(run, &runs->chain);
+    run->level = wy_run_level(run, &runs->chain, runs->level);
+    runs->doomed_jobs += run->attempts == 1 && is_doomed(runs, run);
+    count_power(runs, run, 1);
+    begin_piece(runs, number, WY_JOB_STARTS, now);
+}
+
+static void give_back(wy_runs *runs, uint32_t number, wy_cause cause)
+{
+    const wy_run *run = wy_runs_at(runs, number);
+    wy_resources_hold(runs->resources, &run->held, -1);
+    count_power(runs, run, -1);
+    if (can_be_stopped(runs, &run->held))
+        wy_roster_remove(wy_runs_roster(runs, run->held.tenant, run->held.pool), runs->roster_indices[number]);
+    wy_causes_add(runs->causes, cause, -run->watts);
+}
+
+bool wy_runs_wake(wy_runs *runs, uint32_t number, wy_tick now)
+{
+    wy_run *run = wy_runs_at(runs, number);
+    if (run->alarm != now)
+        return false;
+    run->alarm = WY_NEVER;
+    if (run->phase == WY_OFF)
+        return false;
+    if (run->due > now) {
+        set_alarm(runs, number);
+        return false;
+    }
+    wy_cause cause = run->phase == WY_WORKING  ? WY_SAVE_BEGINS
+                     : run->phase == WY_SAVING ? WY_SAVE_ENDS
+                                               : WY_RESTART_ENDS;
+    wy_run_end_piece(run, &runs->chain, now);
+    wy_run_next_phase(run, &runs->chain);
+    if (run->phase != WY_OFF) {
+        begin_piece(runs, number, cause, now);
+        return false;
+    }
+    give_back(runs, number, WY_JOB_ENDS);
+    retire(runs, number, WY_FINISHED, now);
+    return true;
+}
+
+void wy_runs_stop(wy_runs *runs, uint32_t number, wy_cause cause, wy_tick now)
+{
+    wy_run *run = wy_runs_at(runs, number);
+    wy_run_end_piece(run, &runs->chain, now);
+    wy_run_lose_work(run, &runs->chain);
+    give_back(runs, number, cause);
+    run->phase = WY_OFF;
+    run->stopped_at = now;
+    wy_work *tally = wy_chain_work(&runs->chain, &run->held);
+    *(cause == WY_NODE_FAILS ? &tally->interruptions : &tally->preemptions) += now >= 0;
+    g_array_append_val(runs->stopped, number);
+}
+
+void wy_runs_pause(wy_runs *runs, uint32_t number, bool is_paused, wy_tick now)
+{
+    wy_run *run = wy_runs_at(runs, number);
+    wy_run_end_piece(run, &runs->chain, now);
+    count_power(runs, run, -1);
+    if (!is_paused) {
+        wy_resources_hold(runs->resources, &run->held, -1);
+        run->held.until += now - run->since;
+        wy_resources_hold(runs->resources, &run->held, 1);
+    }
+    run->is_paused = is_paused;
+    run->level = wy_run_level(run, &runs->chain, runs->level);
+    count_power(runs, run, 1);
+    begin_piece(runs, number, is_paused ? WY_PAUSE_BEGINS : WY_PAUSE_ENDS, now);
+}
+
+void wy_runs_cap(wy_runs *runs, size_t level, wy_tick now)
+{
+    runs->level = level;
+    for (uint32_t number = 1; number < runs->count; number++) {
+        wy_run *run = wy_runs_at(runs, number);
+        uint8_t own = run->phase == WY_OFF || run->is_paused ? run->level : wy_run_level(run, &runs->chain, level);
+        if (own == run->level)
+            continue;
+        wy_run_end_piece(run, &runs->chain, now);
+        runs->capped_gpus += (!!own - !!run->level) * run->held.gpus;
+        run->level = own;
+        begin_piece(runs, number, WY_CAP_CHANGES, now);
+    }
+}
+
+void wy_runs_place(wy_runs *runs, wy_tick now)
+{
+    for (uint32_t number = 1; number < runs->count; number++)
+        if (runs->items[number].phase != WY_OFF)
+            wy_run_place(&runs->items[number], &runs->chain, now);
+}
+
+void wy_runs_record_unfinished(wy_runs *runs, const wy_job *job, wy_job_state state, int pool, wy_tick now)
+{
+    if (!job->run) {
+        record(runs, (wy_outcome){job, state, WY_NEVER, WY_NEVER, 0, pool},
+               wy_job_gpus_on(job, &runs->chain.rules->fleet->pools[pool].hardware));
+        return;
+    }
+    if (state == WY_WAITING)
+        wy_job_stats_note_queueing(runs->stats, wy_runs_at(runs, job->run)->stopped_at, now);
+    retire(runs, job->run, state, WY_NEVER);
+}
+
+void wy_runs_finish(wy_runs *runs, wy_tick now)
+{
+    for (uint32_t number = 1; number < runs->count; number++) {
+        wy_run *run = wy_runs_at(runs, number);
+        if (run->phase == WY_OFF)
+            continue;
+        bool ends = run->ends_when_due && run->due == now;
+        wy_run_end_piece(run, &runs->chain, now);
+        wy_run_keep_work(run, &runs->chain);
+        retire(runs, number, ends ? WY_FINISHED : WY_RUNNING, ends ? now : WY_NEVER);
+    }
+}

@@ -1,0 +1,16 @@
+/* The keys by which the jobs of a tenant run: priority, quota, pre-emption, checkpoints and deferral. */
+#pragma once
+
+#include "sim/scenario/jobs/demand.h"
+
+/* A run makes no more. */
+#define WY_MOST_SAVES 1e9
+
+extern const wy_section wy_checkpoint_section, wy_defer_section;
+
+/* Sets all of `tenant` but its name and seed. Fails if an as-run log has any of those keys. */
+bool wy_site_read_tenant(wy_site *site, const wy_job_keys *jobs, wy_tenant *tenant, GError **error);
+
+/* Fails if the tenant's jobs would save more than WY_MOST_SAVES times. */
+bool wy_site_check_saves(const wy_site *site, const wy_job_keys *jobs, const wy_tenant *tenant, const wy_demand *demand,
+                         GError **error);

@@ -34,7 +34,8 @@ static void tell(const bill_rule *self, size_t slot, double load_kw, double mark
 static size_t repeated(const bill_rule *self, size_t slot, size_t lag)
 {
     size_t now = self->slot, a_day = self->all->a_day;
-    lag = MIN(lag, now < a_day ? now : now - now % a_day);
+    size_t passed = now < a_day ? now : now - now % a_day;
+    lag = MAX(MIN(lag, passed), 1);
     return now - lag + (slot - now < lag ? slot - now : (slot - now) % lag);
 }
 

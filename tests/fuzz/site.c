@@ -9,7 +9,7 @@
 #define SITE_FILE "site.yaml"
 
 /* A run that is larger is only checked, and one that reports its progress more often is cancelled. */
-enum { MOST_STEPS = 20000, MOST_REPORTS = 3 };
+enum { MOST_STEPS = 20000, MOST_REPORTS = 4 };
 
 static const char small_site[] = "period: {start: 2018-01-31T23:00, end: 2018-02-01T01:00}\n"
                                  "fleet: {main: {nodes: 8, gpus: 4, gpu_tdp_w: 700, rated_w: 3520, idle_w: 420}}\n";

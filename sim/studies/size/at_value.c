@@ -82,8 +82,8 @@ void wy_report_at_value(const GPtrArray *runs, const GPtrArray *given, const wy_
     wy_result_set(result, highest(runs, "it.peak_kw"), "at_value.peak_1min_kw");
     wy_result_set_or(result, highest(runs, "peaks_kw.100ms"), "the scenario cannot be run at 0.1 s",
                      "at_value.peak_100ms_kw");
-    wy_result_set(result, highest(runs, "it.ceiling_kw"), "at_value.ceiling_kw");
-    wy_result_set(result, highest(runs, "it.peak_rated_kw"), "at_value.rated_kw");
+    wy_result_set_or(result, highest(runs, "it.ceiling_kw"), "the IT load is measured", "at_value.ceiling_kw");
+    wy_result_set_or(result, highest(runs, "it.peak_rated_kw"), "the IT load is measured", "at_value.rated_kw");
     g_autofree char *command = g_strconcat("wattyear run ", scenario->words->str, NULL);
     wy_result_set_text(result, command, "size.run_command");
 

@@ -103,6 +103,11 @@ const char *wy_lines_next(wy_lines *lines, GError **error)
     bool has_line_end = lines->start + length < lines->end;
     lines->number++;
     lines->unended = has_line_end ? 0 : lines->number;
+    if (has_line_end && !line[length] && lines->number > 1)
+        return wy_fail(error,
+                       "%s:%" PRId64 ": the line has zero bytes, as when its writer crashed; remove them, as with "
+                       "tr -d '\\0'",
+                       lines->name, lines->number);
     if (has_line_end && !line[length])
         return wy_fail(error,
                        "%s:%" PRId64 ": this is not UTF-8 text; save it as UTF-8 (in a spreadsheet, \"CSV UTF-8\")",

@@ -100,6 +100,7 @@ TEST(what_is_no_text_file_is_refused)
     assert_input_refused((wy_input){scratch_path("absent.csv")}, "absent.csv: cannot open");
     assert_input_refused((wy_input){scratch_path("")}, "is a folder");
     assert_input_refused(stored("a\0,\0b\0\n\0", 8), ":1: this is not UTF-8");
+    assert_input_refused(stored("a,b\n\0\0", 6), ":2: the line has zero bytes");
 }
 
 TEST(a_line_may_reach_the_limit_but_not_pass_it)

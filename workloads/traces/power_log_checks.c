@@ -9,6 +9,8 @@
 #define REPORTED_MEDIANS 3
 #define REFUSED_S 10
 #define REFUSED_MEDIANS 10
+/* MLPerf's nodes may not answer for half a minute, and Weights & Biases hands out a random sample of its rows. */
+#define UNEVEN_FACTOR 6
 /* Two devices that share their times repeat half of them; a few less if the last round is incomplete. */
 #define MOST_REPEATED_SHARE 0.4
 
@@ -103,8 +105,9 @@ static bool check_gaps(wy_power_log *log, GError **error)
     double reported_s = fmax(REPORTED_S, REPORTED_MEDIANS * log->median_gap_s);
     log->defects[WY_LONG_GAP] = (int64_t)wy_gaps_above(log->work->gaps, reported_s * WY_MICROSECONDS_PER_SECOND).count;
 
-    double most_s =
-        log->spec->max_gap_s > 0 ? log->spec->max_gap_s : fmax(REFUSED_S, REFUSED_MEDIANS * log->median_gap_s);
+    double usual_s = fmax(REFUSED_S, REFUSED_MEDIANS * log->median_gap_s) *
+                     (log->format == WY_MLPERF || log->format == WY_WANDB ? UNEVEN_FACTOR : 1);
+    double most_s = log->spec->max_gap_s > 0 ? log->spec->max_gap_s : usual_s;
     if (longest->length_us <= llround(most_s * WY_MICROSECONDS_PER_SECOND))
         return true;
     g_autofree char *line = longest->line ? g_strdup_printf(":%" PRId64, longest->line) : g_strdup("");

@@ -69,7 +69,7 @@ bool wy_power_sum_close(wy_power_sum *sum)
 
     /* Where nothing changes after the span, the mean of the last tick's part within it is known exactly. */
     double within = (double)(span_us % TICK_US) / TICK_US;
-    if (within > 0 && sum->latest_us < sum->to_us) {
+    if (within > 0 && sum->latest_us <= sum->to_us) {
         wy_device_power mean = {0};
         add(&mean, sum->ticks[last], 1 / within);
         add(&mean, sum->ticks[last + 1], 1 - 1 / within);

@@ -53,7 +53,8 @@ static const wy_key keys[] = {
      "Of the readings; by default, what the header, the cells or the metric's name say.",
      .choices = wy_power_unit_names},
     {WY_KEY(wy_trace_keys, max_gap, TEXT),
-     "How long a reading may hold, such as 5min; by default, 10 s or ten median gaps, whichever is longer."},
+     "How long a reading may hold, such as 5min; by default, 10 s or ten median gaps, whichever is longer, and six "
+     "times that for MLPerf and Weights & Biases."},
     {WY_KEY(wy_trace_keys, boundary, CHOICE),
      "What the power includes; by default, gpu if the files show only GPUs, wall for MLPerf's, and otherwise gpu+cpu.",
      .choices = wy_boundary_names},

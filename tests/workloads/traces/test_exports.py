@@ -103,6 +103,11 @@ def test_mlperf_s_last_reading_holds_only_until_the_measurement_stops(wattyear, 
     assert (found["format"], found["boundary"], joules(found)) == ("mlperf", "wall", pytest.approx(energy_j))
 
 
+def test_an_mlperf_node_may_be_silent_for_half_a_minute_and_end_within_a_tick(wattyear, write):
+    readings = [(t, "power_reading", watts) for t, watts in ((0, 5000), (2, 5000), (4, 5000), (34.05, 900))]
+    assert joules(info(wattyear, write("f", mllog(*readings)))) == pytest.approx(5000 * 34.05)
+
+
 def test_the_power_analyser_s_total_is_read_and_its_negative_marks_are_missing(wattyear, write):
     found = info(wattyear, write("f", "Test 7\n" + analyser("2000.5", "-1.000000", "3000", "-2", "9")))
     assert (joules(found), found["dirty"]["missing"]) == (pytest.approx(10001), 2)

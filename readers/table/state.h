@@ -42,6 +42,10 @@ struct wy_table {
 
 /* Finds the separator and the names among the opening records, and moves `next` past the header. */
 bool wy_table_find_header(wy_table *table, const wy_table_spec *spec, GError **error);
+/* Sets `where` and its columns, once the header is known. */
+bool wy_table_find_where(wy_table *table, GError **error);
+/* Whether the row passes `where`, which must be set. */
+bool wy_table_keeps_row(const wy_table *table);
 /* Whether the row repeats the names of the columns. */
 bool wy_table_row_is_header(const wy_table *table);
 /* Notes the decimal marks that the row shows. */

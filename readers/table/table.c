@@ -3,7 +3,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "core/names.h"
 #include "readers/excerpt.h"
 #include "readers/table/state.h"
 
@@ -126,26 +125,6 @@ static void clear_record(void *record)
     g_free(((wy_table_record *)record)->text);
 }
 
-static bool find_where_columns(wy_table *table, GError **error)
-{
-    const wy_selection *selection = wy_bytes_selection(wy_lines_bytes(table->lines));
-    table->where = wy_where_new(selection);
-    table->where_columns = g_new(int, wy_yaml_count(selection->where));
-    for (size_t i = 0; i < wy_yaml_count(selection->where); i++) {
-        const char *name = wy_where_column(table->where, i);
-        int column = table->where_columns[i] = wy_table_column(table, name);
-        if (column == WY_NO_COLUMN) {
-            g_autofree char *hint = wy_column_hint(wy_table_names(table), name);
-            return wy_fail_row(error, table, "there is no column \"%s\", which %s names; %s", wy_excerpt_of(name).text,
-                               wy_setting(selection->lead, "where").text, hint);
-        }
-        if (g_strv_contains(wy_table_names(table) + column + 1, table->names[column]))
-            return wy_fail_row(error, table, "several columns are named \"%s\"; rename all but one",
-                               wy_excerpt_of(name).text);
-    }
-    return true;
-}
-
 wy_table *wy_table_open(const wy_table_spec *spec, GError **error)
 {
     g_autoptr(wy_table) table = g_new(wy_table, 1);
@@ -169,7 +148,7 @@ wy_table *wy_table_open(const wy_table_spec *spec, GError **error)
         table->has_quoting = table->is_sheet = true;
     }
     if (!read_ahead(table, OPENING_RECORDS, OPENING_BYTES, error) || !wy_table_find_header(table, spec, error) ||
-        !find_where_columns(table, error))
+        !wy_table_find_where(table, error))
         return NULL;
     learn_decimal_marks(table);
     return g_steal_pointer(&table);
@@ -239,16 +218,10 @@ static bool next_row(wy_table *table, GError **error)
     return false;
 }
 
-static const char *where_cell(const void *data, size_t condition)
-{
-    const wy_table *table = data;
-    return wy_table_text(table, table->where_columns[condition]);
-}
-
 bool wy_table_next(wy_table *table, GError **error)
 {
     while (next_row(table, error))
-        if (!table->where || wy_where_keeps(table->where, where_cell, table))
+        if (!table->where || wy_table_keeps_row(table))
             return true;
     table->has_ended = table->has_ended && (!table->where || wy_where_check(table->where, table->name, "row", error));
     return false;

@@ -345,3 +345,16 @@ def test_yaml_and_json_are_utf_8_with_any_mark_and_line_ends(tmp_path, kind):
         assert sample.read(tmp_path, sample.text.encode("cp1252"))[name] == pytest.approx(value)
     for encoding in ("utf-16",) if is_read_by_lines else ("cp1252", "utf-16"):
         assert "not UTF-8" in sample.read(tmp_path, sample.text.encode(encoding), status=2)
+
+
+@pytest.mark.parametrize("kind", [kind for kind, sample in SAMPLES.items() if sample.setting and kind != "workbook"])
+def test_sheet_and_where_pick_the_clean_table_out_of_a_workbook(tmp_path, kind):
+    sample = SAMPLES[kind]
+    header, *body = typed_rows(sample.text, sample.separator)
+    both = [[*header, "site"], *([*row, site] for row in body for site in ("ours", "theirs"))]
+    lead = re.sub("date.order", "", sample.setting)
+    stated = ["--sheet=Data", "--where=site=ours"]
+    if lead != "--":
+        stated = ["--set", f"{lead}sheet=Data", "--set", f"{lead}where={{site: ours}}"]
+    name, value = sample.figure
+    assert sample.read(tmp_path, workbook(Old=[["x"]], Data=both), *stated)[name] == pytest.approx(value)

@@ -153,6 +153,12 @@ def test_utc_that_is_read_in_a_zone_whose_clocks_change_is_refused_for_its_timez
     assert "set --timezone to the logger's" in done.stderr
 
 
+def test_the_heading_that_record_trace_writes_keeps_its_times_in_utc_in_any_scenario(wattyear, write):
+    name = write("f", smi(datetime(2026, 11, 1, 1, 59), 120, "timestamp [UTC]"))
+    keys = (f"traces.mine={name}", "jobs={per_day: 1, mix: {mine: 1}}", "period.timezone=America/Denver")
+    assert "gap" not in wattyear("check", *(f"--set={key}" for key in keys)).stderr
+
+
 def test_a_local_log_goes_through_the_hour_that_the_clocks_repeat(wattyear, write):
     name = write("f", smi(datetime(2026, 11, 1, 1, 30), 7200, back_at=1800))
     assert info(wattyear, name, "--timezone", "America/Denver")["duration_s"] == 7200

@@ -145,7 +145,7 @@ def readers(bench: Bench) -> list[Target]:
 
 def job_power(bench: Bench) -> list[Target]:
     file = json.dumps(str(inputs.measured_log(bench.folder)))
-    trace, power = "trace: llama2_70b_lora/16, start_steady: true", "columns: {node_w: mean}"
+    trace, power = "trace: llama2_70b_lora_16n_10742842", "columns: {node_w: mean}"
     plain = bench.run("a million jobs with one trace", f"jobs={{log: {{file: {file}, {trace}}}}}")
     flat = bench.run("a million jobs, each with its power", f"jobs={{log: {{file: {file}, {power}}}}}")
     both = bench.run("a million jobs, each scaling the trace", f"jobs={{log: {{file: {file}, {trace}, {power}}}}}")

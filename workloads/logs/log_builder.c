@@ -87,6 +87,7 @@ bool wy_log_builder_join_part(wy_log_builder *builder, wy_log_entry *entry)
     if (entry->is_loose_part)
         return false;
     last->size += entry->size;
+    builder->joined_parts++;
     last->nodes = (uint32_t)MIN(last->nodes + ceil(entry->size_in_gpus ? entry->nodes : entry->cores), UINT32_MAX);
     return true;
 }
@@ -138,16 +139,18 @@ static double end_if_runaway(wy_log_record *record)
 
 static void find_span(wy_job_log *log)
 {
-    wy_tick latest = -WY_NEVER;
-    log->first_submit = WY_NEVER;
+    wy_tick first = WY_NEVER, latest = -WY_NEVER;
+    bool has_running = false;
     for (const wy_log_record *record = log->records; record < log->records + log->count; record++) {
-        log->first_submit = MIN(log->first_submit, (wy_tick)record->submit);
+        first = MIN(first, (wy_tick)record->submit);
         latest = MAX(latest, wy_log_start(record) + record->runtime);
+        has_running |= record->is_still_running;
     }
-    log->last_end = -WY_NEVER;
+    log->first_submit = first;
+    log->last_end = has_running ? -WY_NEVER : latest;
     int64_t runaways = 0;
     double node_ticks = 0;
-    for (wy_log_record *record = log->records; record < log->records + log->count; record++) {
+    for (wy_log_record *record = log->records; has_running && record < log->records + log->count; record++) {
         if (!record->runtime)
             record->runtime = CLAMP(latest - wy_log_start(record), 1, WY_LONGEST);
         double lost = end_if_runaway(record);

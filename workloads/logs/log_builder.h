@@ -20,6 +20,7 @@ typedef struct {
 typedef struct {
     wy_job_log *log;
     bool keeps_readings;
+    int64_t joined_parts;
     size_t record_capacity, reading_capacity, id_capacity, id_length;
 } wy_log_builder;
 

@@ -1,6 +1,7 @@
 /* Reads a job log row by row, and decides which rows are jobs to keep. */
 #include "workloads/logs/job_log.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 #include "workloads/logs/formats/formats.h"
@@ -134,7 +135,7 @@ static bool read_entry(wy_log_row *row, wy_log_entry *entry, wy_skip_reason *rea
     if (!wy_log_read_size(row, entry, error))
         return false;
     *reason = skip_reason_of(row, entry);
-    return *reason != KEPT || wy_log_read_reading(row, entry, error);
+    return *reason != KEPT || !row->has_readings || wy_log_read_reading(row, entry, error);
 }
 
 static bool read_rows(wy_log_row *row, GError **error)
@@ -156,6 +157,10 @@ static bool read_rows(wy_log_row *row, GError **error)
         else if (!wy_log_builder_add(&builder, &entry, error))
             return wy_fail_in_row(error, row->table);
     }
+    if (builder.joined_parts)
+        wy_log_warn(
+            row, "%" PRId64 " parts of heterogeneous jobs are joined to their first part, so that they start together",
+            builder.joined_parts);
     return wy_table_ended(row->table) &&
            (log->rows || wy_fail_row(error, row->table, "the log has no rows; add one for each job below the header"));
 }

@@ -35,7 +35,8 @@ typedef struct {
         int unnamed;
         bool unnamed_has_values;
     } readings[WY_LOG_FIELDS];
-    int width; /* of a whole row */
+    bool has_readings; /* named or not */
+    int width;         /* of a whole row */
 } wy_log_row;
 
 static inline const char *wy_log_text(const wy_log_row *row, wy_log_field field)
@@ -45,6 +46,17 @@ static inline const char *wy_log_text(const wy_log_row *row, wy_log_field field)
 
 /* Adds a warning to the log, from a printf format and its arguments. */
 #define wy_log_warn(row, ...) g_ptr_array_add((row)->log->warnings, g_strdup_printf(__VA_ARGS__))
+
+/* Reads a cell that is only digits, as most of a log are, several times as fast as the table does. */
+static inline bool wy_log_digits(const char *text, double *number)
+{
+    uint64_t value = 0;
+    const char *at = text;
+    for (unsigned digit; (digit = (unsigned char)*at - (unsigned)'0') < 10; at++)
+        value = 10 * value + digit;
+    *number = (double)(int64_t)value;
+    return at > text && at - text <= 15 && !*at;
+}
 
 /* Whether the field has no column, or its cell stands for no value. */
 bool wy_log_is_missing(const wy_log_row *row, wy_log_field field);
@@ -60,7 +72,7 @@ bool wy_log_read_times(wy_log_row *row, wy_log_entry *entry, wy_skip_reason *rea
 /* Sets the entry's size, which is 0 if the row gives none. */
 bool wy_log_read_size(wy_log_row *row, wy_log_entry *entry, GError **error);
 
-/* Before the first row: sets `readings`. Returns whether the user has named a column of them. */
+/* Before the first row: sets `readings` and `has_readings`. Returns whether the user has named a column of them. */
 bool wy_log_find_readings(wy_log_row *row);
 
 /* Sets the reading of an entry that has its run time. */

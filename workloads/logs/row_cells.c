@@ -29,7 +29,7 @@ bool wy_log_read_moment(const wy_log_row *row, wy_log_field field, double *secon
         *seconds = (double)moment.utc_us / 1e6;
         return true;
     }
-    if (!wy_table_number(row->table, column, seconds, error))
+    if (!wy_log_digits(wy_log_text(row, field), seconds) && !wy_table_number(row->table, column, seconds, error))
         return false;
     *seconds *= row->columns.unit_s[field] > 0 ? row->columns.unit_s[field] : 1;
     if (*seconds < -wy_seconds(row->spec->warmup))
@@ -52,6 +52,8 @@ bool wy_log_read_duration(const wy_log_row *row, wy_log_field field, double *sec
         return true;
     }
     double unit_s = row->columns.unit_s[field];
+    if (unit_s == 0 && wy_log_digits(text, seconds) && *seconds <= wy_seconds(WY_LONGEST))
+        return true;
     if (unit_s > 0 && !strchr(text, ':') && wy_table_number(row->table, row->columns.at[field], seconds, NULL)) {
         *seconds *= unit_s;
         row->log->took_unit[field] = true;

@@ -68,6 +68,7 @@ bool wy_log_find_readings(wy_log_row *row)
     bool has_any = false;
     for (wy_log_field field = WY_LOG_NODE_W; field < WY_LOG_FIELDS; field++) {
         row->readings[field].unnamed = find_unnamed(row, field);
+        row->has_readings |= row->readings[field].unnamed != WY_NO_COLUMN || wy_log_has(&row->columns, field);
         if (!wy_log_has(&row->columns, field))
             continue;
         has_any = true;

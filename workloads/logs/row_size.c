@@ -64,13 +64,11 @@ static bool is_slice(const char *item, const char *end)
 static bool read_tres(const wy_log_row *row, resources *found, GError **error)
 {
     for (const char *item = wy_log_text(row, WY_LOG_TRES), *end; *item; item = end + (*end == ',')) {
-        const char *sign = NULL;
-        for (end = item; *end && *end != ','; end++)
-            sign = *end == '=' ? end : sign;
+        end = strchrnul(item, ',');
         double *amount = resource_named(item, found);
         if (!amount)
             continue;
-        *amount += count_after(sign);
+        *amount += count_after(memrchr(item, '=', (size_t)(end - item)));
         found->has_slices |= amount == &found->typed_gpus && is_slice(item, end);
         if (isnan(*amount))
             return wy_fail_cell(error, row->table, row->columns.at[WY_LOG_TRES],
@@ -113,10 +111,16 @@ static bool is_only_size(const wy_log_row *row, wy_log_field field)
 /* Leaves `count` alone unless the cell has one above 0. */
 static bool read_count(const wy_log_row *row, wy_log_field field, double *count, GError **error)
 {
-    if (row->columns.at[field] == WY_NO_COLUMN || !*wy_log_text(row, field) ||
-        (wy_log_is_missing(row, field) && (row->layout.format != WY_TABLE || !is_only_size(row, field))))
+    if (!wy_log_has(&row->columns, field))
         return true;
     double number;
+    if (wy_log_digits(wy_log_text(row, field), &number)) {
+        *count = number > 0 ? number : *count;
+        return true;
+    }
+    if (!*wy_log_text(row, field) ||
+        (wy_log_is_missing(row, field) && (row->layout.format != WY_TABLE || !is_only_size(row, field))))
+        return true;
     const char *suffix = "";
     if (!(row->layout.format == WY_SACCT
               ? wy_table_quantity(row->table, row->columns.at[field], &number, &suffix, error)

@@ -13,6 +13,7 @@ static bool read_cells(wy_log_row *row, wy_log_field first, double *times, GErro
     wy_log_stats *stats = &row->stats;
     if (!stats->epoch_submits && !stats->relative_submits)
         row->log->has_timestamps = wy_times_is_date(row->times, row->columns.at[first]);
+#pragma GCC unroll 8
     for (wy_log_field field = 0; (int)field < WY_LOG_TIMES; field++) {
         times[field] = NAN;
         if (field != first && (!wy_log_has(&row->columns, field) || wy_log_is_missing(row, field)))

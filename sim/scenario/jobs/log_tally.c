@@ -4,13 +4,35 @@
 
 #include "sim/scenario/jobs/log_sizes.h"
 
+/* The sums of jobs that have the same traits. A log has millions of jobs, and only a few sets of traits. */
+typedef struct {
+    uint32_t traits; /* a bit for each */
+    int64_t jobs;
+    double node_ticks, gpu_ticks, held_node_ticks;
+} batch;
+
+enum { BATCHES = 61 };
+
 typedef struct {
     wy_log_tally *tally;
     const wy_log_keys *stated;
     const wy_job_log *log;
     wy_log_choices *choices;
     GError **error;
+    batch batches[BATCHES]; /* by their traits, modulo that number */
 } counter;
+
+static void empty_batch(batch *full, wy_log_tally *tally)
+{
+    for (uint32_t traits = full->traits; traits; traits &= traits - 1) {
+        int trait = __builtin_ctz(traits);
+        tally->jobs[trait] += full->jobs;
+        tally->node_ticks[trait] += full->node_ticks;
+        tally->gpu_ticks[trait] += full->gpu_ticks;
+        tally->held_node_ticks[trait] += full->held_node_ticks;
+    }
+    *full = (batch){0};
+}
 
 #define IF(trait, condition) ((uint32_t)(bool)(condition) << WY_JOBS_##trait)
 
@@ -47,7 +69,7 @@ static uint32_t power_traits(wy_log_reading reading, const wy_log_options *optio
 
 static bool count_record(void *data, const wy_log_record *record)
 {
-    const counter *self = data;
+    counter *self = data;
     const wy_log_options *options = wy_log_choices_prepare(self->choices, record, self->error);
     if (!options)
         return false;
@@ -59,13 +81,14 @@ static bool count_record(void *data, const wy_log_record *record)
     self->tally->startup_node_ticks += nodes * wy_log_options_startup(options, runtime);
     uint32_t traits = IF(USED, true) | size_traits(self, record, &job, options) | time_traits(record) |
                       power_traits(wy_job_log_reading(self->log, record), options);
-    for (; traits; traits &= traits - 1) {
-        int trait = __builtin_ctz(traits);
-        self->tally->jobs[trait]++;
-        self->tally->node_ticks[trait] += nodes * runtime;
-        self->tally->gpu_ticks[trait] += nodes * wy_node_gpus(node) * runtime;
-        self->tally->held_node_ticks[trait] += held * runtime;
-    }
+    batch *like = &self->batches[traits % BATCHES];
+    if (like->traits != traits)
+        empty_batch(like, self->tally);
+    like->traits = traits;
+    like->jobs++;
+    like->node_ticks += nodes * runtime;
+    like->gpu_ticks += nodes * wy_node_gpus(node) * runtime;
+    like->held_node_ticks += held * runtime;
     return true;
 }
 
@@ -74,6 +97,10 @@ bool wy_log_tally_count(wy_log_tally *tally, const wy_log_keys *stated, const wy
 {
     *tally = (wy_log_tally){0};
     memcpy(tally->skipped, playback->log->skipped, sizeof tally->skipped);
-    return wy_log_playback_visit(playback, tally->skipped, count_record,
-                                 &(counter){tally, stated, playback->log, choices, error});
+    counter self = {tally, stated, playback->log, choices, error};
+    if (!wy_log_playback_visit(playback, tally->skipped, count_record, &self))
+        return false;
+    for (size_t i = 0; i < BATCHES; i++)
+        empty_batch(&self.batches[i], tally);
+    return true;
 }

@@ -53,7 +53,8 @@ def test_the_parts_of_a_heterogeneous_job_start_together(site):
     log = sacct(job("9"), job("10+0", start=1, submit=0.1), job("10+1", start=1, submit=0.1))
     run = site.run(log, top={"fleet": {"main": POOL | {"nodes": 2}}})
     assert cells(run, "start_s", "gpus") == {"9": (0, 4), "10+0": (3600, 8)}
-    assert warned(site.run(sacct(job("10+0"), job("10+1", AllocTRES="cpu=1"))), "heterogeneous")
+    assert warned(run, "1 parts of heterogeneous jobs are joined")
+    assert warned(site.run(sacct(job("10+0"), job("10+1", AllocTRES="cpu=1"))), "may start apart")
 
 
 def test_a_runaway_job_ends_at_its_limit(site):

@@ -81,10 +81,13 @@ static const char *next_line(wy_sacct_reader *self, wy_lines *lines, GError **er
 static int count_cells(const char *text)
 {
     int count = 1;
-    size_t length = strlen(text);
-#pragma omp simd reduction(+ : count)
-    for (size_t i = 0; i < length; i++)
-        count += text[i] == '|';
+    for (size_t left = strlen(text), length; (length = MIN(left, UINT8_MAX)); left -= length, text += length) {
+        uint8_t pipes = 0; /* as bytes fill a vector best */
+#pragma omp simd reduction(+ : pipes)
+        for (size_t i = 0; i < length; i++)
+            pipes += text[i] == '|';
+        count += pipes;
+    }
     return count;
 }
 

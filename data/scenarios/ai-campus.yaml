@@ -1,0 +1,67 @@
+# A form for a pretraining campus of about 150 MW at the meter. EVERY VALUE HERE IS HYPOTHETICAL: it describes no real
+# site. Answer the eight questions with your own figures, then run `wattyear check` on this file.
+# `wattyear reference keys` lists every key.
+title: AI campus (hypothetical)
+
+# 1. Which year, and where?
+period: {start: 2027-01-01, end: 2028-01-01, timezone: America/Chicago}
+resolution: 1min              # 0.1s also shows the swings within each training step
+
+# 2. What is installed, and when? `wattyear hardware` lists the choices. A node of gb200-nvl72 is a rack of 72 GPUs.
+fleet:
+  racks:
+    hardware: gb200-nvl72
+    hypothetical: true        # remove it once rated_w, idle_w, rest_w and rest_share are your own
+    nodes: 640                # phase 1
+    deployments:
+      - {date: 2027-07-01, nodes: 600}              # phase 2
+    failures: {per_1000_node_days: 36, repair: 4h}  # 9 times the usual 4 of a node of 8 GPUs
+    # gpu_limits: {cap_w: 1000, floor_w: 800}       # for each GPU: a cap fits more racks, and a floor holds the swings
+  serving:
+    hardware: dgx-h100        # the GPU that the built-in serving curves were measured on
+    nodes: 800
+
+# 3. What else is in the halls?
+other_it:
+  - {name: network, kw: 5000}
+  - {name: storage, kw: 1500}
+
+# 4. How does a training step draw power? Shares are of the GPUs' TDP. A recording can take its place: {file: run.csv}
+traces:
+  frontier:
+    pretraining: {step: 6s, compute_share: 0.8, compute: 0.9, exchange: 0.3, startup: 5min, jitter: 0.05}
+
+# 5. Who runs what?
+tenants:
+  lab:                        # pretraining, which saves its work and restarts after each failure
+    priority: 10
+    list:
+      - {submit: 0d, nodes: 512, trace: frontier, model: {parameters: 1.5e12, tokens: 50e12, mfu: 0.35}}
+      - {submit: 181d, nodes: 1024, trace: frontier, model: {parameters: 2e12, tokens: 64e12, mfu: 0.35}}
+    checkpoint: {every: 30min, takes: 1min, restart: 10min}
+  cloud:                      # fine-tuning for customers, which gives way to the lab
+    preemptible: true
+    per_day: 4000             # jobs; or `utilization`, or a `log` of your own
+    mix: {llama2_70b_lora_16n: 1, stable_diffusion_2n: 1}
+    week: colocation
+
+# 6. How many requests are served?
+serving:
+  utilization: 0.6            # the mean share of the pool in use; or rate_per_s
+  week: inference
+  streams:
+    chat: {pool: serving, curve: llama3_70b_conversation, limit_per_s: 40}
+
+# 7. What lies between the racks and the meter?
+facility:
+  plant: {base: reference, cooling: {liquid_share: 0.85}}   # it sizes itself; docs/facility.md has its values
+  weather: temperate          # or an EPW or TMY3 file
+
+# 8. What does the utility allow, and charge?
+tariff:                       # or a URDB record: {urdb: rate.json}
+  name: Large load (hypothetical)
+  energy:
+    - {name: Summer afternoons, rate: 0.11, months: [6, 7, 8, 9], days: weekdays, from: "14:00", to: "20:00"}
+    - {name: All other hours, rate: 0.05}
+  demand:
+    - {name: Demand, rate: 12}

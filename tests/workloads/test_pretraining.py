@@ -36,7 +36,8 @@ def test_jitter_keeps_the_mean_and_spreads_the_spectrums_lines(wattyear):
     square_line, jittered_line = (np.abs(np.fft.rfft(watts)[1:]).max() for watts in (square, jittered))
     assert jittered_line < square_line / 3
     steps = np.diff(np.flatnonzero((jittered[1:] > 420) & (jittered[:-1] <= 420)))
-    assert 38 <= steps.min() < 43 and 57 < steps.max() <= 62
+    assert 38 <= steps.min() < 43
+    assert 57 < steps.max() <= 62
 
 
 def test_jitter_follows_the_seed(wattyear, tmp_path):

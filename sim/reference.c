@@ -8,6 +8,7 @@
 #include "facility/audit/meters/audit.h"
 #include "facility/audit/workbook/workbook.h"
 #include "facility/grid/figures.h"
+#include "facility/load/excess.h"
 #include "facility/load/figures.h"
 #include "facility/load/measured.h"
 #include "facility/load/parts.h"

@@ -4,7 +4,7 @@
 #include "facility/load/it_load.h"
 #include "facility/load/load.h"
 
-extern const wy_term wy_power_terms[], wy_peak_terms[], wy_use_terms[], wy_excess_terms[], wy_load_series_terms[];
+extern const wy_term wy_power_terms[], wy_peak_terms[], wy_use_terms[], wy_load_series_terms[];
 
 /* What later stages need of a load. `stated_kw` replaces the sum of the nameplates, unless it is NAN. */
 wy_it_load wy_it_load_of(const wy_load *load, double stated_kw);
@@ -20,9 +20,6 @@ bool wy_report_peaks(const wy_load *load, wy_result *result, GError **error);
 
 /* Sets `utilization.*`, `duty_factor.*` and `busy.*`, in all, by workload and by pool. */
 bool wy_report_use(const wy_load *load, wy_result *result, GError **error);
-
-/* Sets `power_budget.excess_*`: how far the load passed its budget. */
-void wy_report_excess(const wy_it_load *it, const wy_stairs *budget_milliwatts, wy_result *result);
 
 /* Adds the series, at the step of the result's axis. It may move them out of the load, so nothing may read the load, or
  * a wy_it_load of it, afterwards. */

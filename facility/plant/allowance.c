@@ -6,9 +6,7 @@ enum { HALVINGS = 27 };
 
 double wy_plant_allowance_kw(const wy_plant *plant, double meter_kw, wy_tick tick, wy_tick *until)
 {
-    static const wy_air no_weather[] = {{0}, {WY_NEVER}};
-    const wy_air *air =
-        plant->has_cooling ? wy_weather_at(plant->weather, MAX(tick, 0) / WY_MINUTE * WY_MINUTE) : no_weather;
+    const wy_air *air = wy_plant_air(plant, MAX(tick, 0));
     if (air[1].from < WY_NEVER)
         *until = MIN(*until, wy_steps(air[1].from, WY_MINUTE) * WY_MINUTE);
 

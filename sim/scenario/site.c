@@ -52,6 +52,7 @@ void wy_site_free(wy_site *site)
         wy_pool_trace_clear(&site->fleet.pool_traces[i]);
     g_free(site->fleet.pool_traces);
     wy_stairs_clear(&site->budget.stated);
+    wy_stairs_clear(&site->budget.for_it);
     wy_budget_clear(&site->budget.for_jobs);
     wy_zone_free(site->zone);
     wy_cache_refs_free(site->inputs);

@@ -11,5 +11,6 @@ extern const char *const wy_power_at_names[];
 typedef struct {
     wy_power_at at;
     wy_stairs stated;   /* in mW, at that place */
-    wy_budget for_jobs; /* of the IT load, less what serving draws above its idle nodes */
+    wy_stairs for_it;   /* what that leaves the IT load */
+    wy_budget for_jobs; /* the same, less what serving draws above its idle nodes */
 } wy_site_budget;

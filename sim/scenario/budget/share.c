@@ -93,8 +93,11 @@ static void take_out_serving(wy_site *site)
 
 void wy_site_share_budget(wy_site *site)
 {
+    if (!site->budget.stated.count)
+        return;
     if (site->budget.at == WY_AT_METER)
         take_out_facility(site);
-    if (site->budget.stated.count && site->serving)
+    site->budget.for_it = wy_stairs_copy(&site->budget.for_jobs.held);
+    if (site->serving)
         take_out_serving(site);
 }

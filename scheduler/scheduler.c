@@ -268,6 +268,12 @@ bool wy_scheduler_count_waiting(wy_scheduler *scheduler, size_t most)
     return wy_queue_leave_waiting(&scheduler->queue, dispatch, most);
 }
 
+double wy_scheduler_done_gpu_hours(const wy_scheduler *scheduler)
+{
+    return wy_work_total(scheduler->dispatch.runs.chain.work, scheduler->spec.fleet, scheduler->spec.tenants).done /
+           WY_HOUR;
+}
+
 double wy_scheduler_floor_w_ticks(const wy_scheduler *scheduler)
 {
     double w_ticks = 0;

@@ -50,5 +50,7 @@ wy_causes *wy_scheduler_take_causes(wy_scheduler *scheduler);
 bool wy_scheduler_count_waiting(wy_scheduler *scheduler, size_t most);
 /* After that: the energy that floors added to saves and restarts, in W x ticks. */
 double wy_scheduler_floor_w_ticks(const wy_scheduler *scheduler);
+/* And `work.done_gpu_hours`. */
+double wy_scheduler_done_gpu_hours(const wy_scheduler *scheduler);
 /* Likewise at the end: records all jobs that are left, and sets the figures. */
 bool wy_scheduler_report(wy_scheduler *scheduler, wy_result *result, GError **error);

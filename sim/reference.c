@@ -18,6 +18,9 @@
 #include "scheduler/running/failures.h"
 #include "scheduler/serving/figures.h"
 #include "scheduler/trace_figures.h"
+#include "sim/run/budget.h"
+#include "sim/run/efficiency.h"
+#include "sim/run/listed_jobs.h"
 #include "sim/scenario/budget/windows.h"
 #include "sim/scenario/calibration.h"
 #include "sim/scenario/facility/outdoors.h"
@@ -50,6 +53,8 @@ static const struct {
     {"Jobs", wy_demand_terms},
     {"Jobs", wy_log_terms},
     {"Tenants, work and failures", wy_work_terms},
+    {"Tenants, work and failures", wy_efficiency_terms},
+    {"Tenants, work and failures", wy_listed_job_terms},
     {"Tenants, work and failures", wy_failure_terms},
     {"Tenants, work and failures", wy_part_terms},
     {"Tenants, work and failures", wy_share_terms},
@@ -57,6 +62,7 @@ static const struct {
     {"Limits, overbooking and the power budget", wy_step_terms},
     {"Limits, overbooking and the power budget", wy_excess_terms},
     {"Limits, overbooking and the power budget", wy_window_terms},
+    {"Limits, overbooking and the power budget", wy_budget_event_terms},
     {"Serving", wy_serving_terms},
     {"The facility", wy_facility_terms},
     {"The facility", wy_plant_terms},

@@ -77,7 +77,8 @@ void wy_report_excess(wy_excess minutes, wy_excess ticks, wy_result *result)
     if (hours > 0)
         wy_result_warn(result,
                        "the load passed the power budget for %.3g h, by up to %.6g kW; a budget does not hold against "
-                       "idle power, serving, running jobs that power_steps cannot shed, an as-run replay, or peaks "
+                       "idle power, serving, running jobs that power_steps cannot shed or had no notice for, an as-run "
+                       "replay, or peaks "
                        "under the mean rule",
                        hours, peak_kw);
 }

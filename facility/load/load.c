@@ -45,6 +45,7 @@ static void merge_done_pieces(pipeline *work)
             total->node_ticks += first->usage[i].node_ticks;
             total->node_w_ticks += first->usage[i].node_w_ticks;
             total->gpu_w_ticks += first->usage[i].gpu_w_ticks;
+            total->floor_w_ticks += first->usage[i].floor_w_ticks;
             total->overbooked_node_ticks += first->usage[i].overbooked_node_ticks;
             first->usage[i] = (wy_usage){0};
         }

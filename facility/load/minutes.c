@@ -118,6 +118,9 @@ static inline void add_usage(wy_usage *usage, const wy_sums *sums, const wy_plac
         gpus *= node > 0 ? scaled / node : 0;
         node = scaled;
     }
+    if (sums->floor.samples)
+        usage->floor_w_ticks += placement->weight * placement->scale *
+                                (wy_running_sum_at(&sums->floor, to) - wy_running_sum_at(&sums->floor, from));
     usage->node_ticks += placement->weight * (double)(to - from);
     usage->node_w_ticks += placement->weight * node;
     usage->gpu_w_ticks += placement->weight * gpus;

@@ -7,6 +7,7 @@
 typedef struct {
     double node_ticks;
     double node_w_ticks, gpu_w_ticks; /* the energy of those nodes, and of their GPUs (NAN if unknown) */
+    double floor_w_ticks;             /* the part of that which a floor added */
     double overbooked_node_ticks;     /* see overbooked.h */
 } wy_usage;
 

@@ -41,11 +41,13 @@ bool wy_sums_init(wy_sums *sums, const wy_pool_trace *replay, float *minutes)
     *sums = (wy_sums){minutes, row_length(trace)};
     sum_minutes(minutes, sums->row_length, replay);
     return wy_running_sum_init(&sums->node, trace, replay->samples, replay->gain, replay->base_w) &&
-           wy_running_sum_init(&sums->gpus, trace, wy_trace_gpu_w(trace), replay->gpu_gain, 0);
+           wy_running_sum_init(&sums->gpus, trace, wy_trace_gpu_w(trace), replay->gpu_gain, 0) &&
+           wy_running_sum_init(&sums->floor, trace, replay->floor_w, replay->gain, 0);
 }
 
 void wy_sums_clear(wy_sums *sums)
 {
     g_free(sums->node.marks);
     g_free(sums->gpus.marks);
+    g_free(sums->floor.marks);
 }

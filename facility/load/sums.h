@@ -14,7 +14,7 @@ typedef struct {
      * are floats, exact to 6e-8, because the time that a year takes is that of reading them. */
     const float *minutes;
     size_t row_length;
-    wy_running_sum node, gpus;
+    wy_running_sum node, gpus, floor;
 } wy_sums;
 
 /* How many floats the minutes of a trace take. */

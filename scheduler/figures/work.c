@@ -52,6 +52,11 @@ static wy_work sum_of(const wy_work *work, const wy_fleet *fleet, size_t tenant_
     return sum;
 }
 
+wy_work wy_work_total(const wy_work *work, const wy_fleet *fleet, wy_tenants tenants)
+{
+    return sum_of(work, fleet, tenants.count, UINT64_MAX, UINT64_MAX);
+}
+
 static void report(wy_work work, const char *breakdown, const char *name, wy_result *result)
 {
     g_autofree char *part = g_strjoin(".", "", breakdown, name, NULL);
@@ -69,7 +74,7 @@ static void report(wy_work work, const char *breakdown, const char *name, wy_res
 void wy_report_work(const wy_work *work, const wy_fleet *fleet, wy_tenants tenants, wy_result *result)
 {
     wy_result_declare(result, wy_work_terms);
-    report(sum_of(work, fleet, tenants.count, UINT64_MAX, UINT64_MAX), NULL, NULL, result);
+    report(wy_work_total(work, fleet, tenants), NULL, NULL, result);
     for (size_t i = 0; tenants.are_named && i < tenants.count; i++)
         report(sum_of(work, fleet, tenants.count, UINT64_C(1) << i, UINT64_MAX), "by_tenant", tenants.items[i].name,
                result);

@@ -15,5 +15,8 @@ typedef struct {
 
 extern const wy_term wy_work_terms[];
 
+/* The sum over all tenants and pools. `work` is as below. */
+wy_work wy_work_total(const wy_work *work, const wy_fleet *fleet, wy_tenants tenants);
+
 /* Sets `work.*` and the counts of stops. `work` has a row for each tenant, with a place for each pool. */
 void wy_report_work(const wy_work *work, const wy_fleet *fleet, wy_tenants tenants, wy_result *result);

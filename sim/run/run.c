@@ -14,6 +14,8 @@
 #include "facility/load/parts.h"
 #include "scheduler/serving/figures.h"
 #include "scheduler/serving/instances.h"
+#include "sim/run/budget.h"
+#include "sim/run/efficiency.h"
 #include "sim/run/meters_csv.h"
 #include "sim/run/schedule.h"
 #include "sim/run/supply.h"
@@ -71,8 +73,6 @@ static bool report_it(const wy_site *site, const wy_load *load, const wy_it_load
         return false;
     if (!site->it_load)
         wy_report_parts(load, site->scheduler.tenants, result);
-    if (site->scheduler.budget)
-        wy_report_excess(it, &site->budget.stated, result);
     if (site->serving)
         wy_report_serving(site->serving, &site->fleet, site->demand ? it->kw : NULL, it->peak_kw, result);
     return true;
@@ -93,12 +93,13 @@ static bool report_shares(const wy_site *site, const wy_bill *bill, const wy_loa
            (!tenants.are_named || wy_report_shares(bill, load->it_kw, by_tenant, result, error));
 }
 
-static bool report_accounts(const wy_site *site, const wy_site_load *drawn, const wy_load *load, wy_result *result,
-                            GError **error)
+static bool report_accounts(const wy_site *site, const wy_scheduler *scheduler, const wy_site_load *drawn,
+                            const wy_load *load, wy_result *result, GError **error)
 {
     wy_billed_load billed = site->tariff || site->emissions ? wy_billed_load_of(drawn, result) : (wy_billed_load){0};
-    if (site->tariff) {
-        g_autoptr(wy_bill) bill = wy_bill_new(site->tariff, &billed);
+    g_autoptr(wy_bill) bill = site->tariff ? wy_bill_new(site->tariff, &billed) : NULL;
+    wy_report_efficiency(site, scheduler, load, drawn, bill ? bill->total : NAN, result);
+    if (bill) {
         wy_report_bill(bill, result);
         if (!site->it_load && !report_shares(site, bill, load, result, error))
             return false;
@@ -153,7 +154,9 @@ wy_result *wy_site_run(const wy_site *site, const wy_run_options *options, GErro
     wy_scheduler *scheduler = schedule.scheduler;
 
     wy_tick tick_step = site->settings->resolution < WY_MINUTE ? MIN(site->settings->step, WY_MINUTE) : 0;
-    g_autoptr(wy_load) load = simulate_load(site, scheduler, tick_step, wy_supply_sink(supply), options, error);
+    wy_excess_sink excess;
+    g_autoptr(wy_load) load =
+        simulate_load(site, scheduler, tick_step, wy_budget_sink(supply, &excess), options, error);
     if (!load || !wy_schedule_finish(&schedule, &options->progress, error))
         return NULL;
     wy_it_load it = wy_it_load_of(load, site->settings->rated_it_kw);
@@ -167,13 +170,15 @@ wy_result *wy_site_run(const wy_site *site, const wy_run_options *options, GErro
         wy_report_drop(load, causes, result);
 
     if (!run_supply(supply, &it, causes, options, result, error) ||
-        !report_accounts(site, &supply->drawn, load, result, error) ||
+        !wy_report_budget(supply, &it, excess.found, result, error) ||
+        !report_accounts(site, scheduler, &supply->drawn, load, result, error) ||
         !report_series(site, load, supply, result, error))
         return NULL;
 
     bool has_no_queue = site->it_load || (site->serving && !site->demand);
     if (!has_no_queue && !wy_scheduler_report(scheduler, result, error))
         return NULL;
+    wy_report_listed_jobs(&schedule.listed, result);
     wy_hide_gpu_figures(&site->fleet, result);
     return g_steal_pointer(&result);
 }

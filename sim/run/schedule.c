@@ -17,6 +17,7 @@ bool wy_schedule_open(wy_schedule *schedule, const wy_site *site, wy_csv *jobs_c
     spec.jobs = schedule->jobs;
     if (jobs_csv)
         spec.listener = wy_jobs_csv_begin(&schedule->rows, jobs_csv, site, schedule->jobs);
+    spec.listener = wy_listed_jobs_begin(&schedule->listed, site, spec.listener);
     schedule->scheduler = wy_scheduler_new(&spec, error);
     return schedule->scheduler;
 }
@@ -36,6 +37,7 @@ bool wy_schedule_finish(wy_schedule *schedule, const wy_progress *progress, GErr
 void wy_schedule_clear(wy_schedule *schedule)
 {
     wy_scheduler_free(schedule->scheduler);
+    wy_listed_jobs_clear(&schedule->listed);
     wy_jobs_csv_clear(&schedule->rows);
     for (size_t i = 0; i < WY_MOST_TENANTS; i++)
         wy_job_source_free(schedule->jobs[i]);

@@ -3,11 +3,13 @@
 
 #include "facility/load/load.h"
 #include "sim/run/jobs_csv.h"
+#include "sim/run/listed_jobs.h"
 
 /* Zeroed, it may be cleared. */
 typedef struct {
     wy_job_source *jobs[WY_MOST_TENANTS];
     wy_jobs_csv rows;
+    wy_listed_jobs listed;
     wy_scheduler *scheduler;
 } wy_schedule;
 

@@ -44,6 +44,7 @@ struct wy_demand {
     /* Returns a new source that yields the jobs from the first. The caller frees it. */
     wy_job_source *(*open)(const wy_demand *demand, GError **error);
     const wy_demand *next; /* the next tenant's, or NULL */
+    bool is_listed;        /* the scenario writes its jobs out, with ids from 1 */
 };
 
 typedef struct {

@@ -51,6 +51,14 @@ static const wy_topic topics[] = {
     {"Power budget",
      {"held jobs back for {power_budget.bound_hours}",
       "exceeded for {+power_budget.excess_hours} h, by up to {power_budget.excess_peak_kw}"}},
+    {"Windows", {"{+power_budget.window_hours} h", "down to {power_budget.deepest.kw} ({power_budget.at})"}},
+    {"Steps",
+     {"{+power_budget.capped_gpu_hours} GPU-h capped, down to {power_budget.lowest_cap_w}",
+      "{+power_budget.paused_gpu_hours} GPU-h paused"}},
+    {"Deferred", {"{+jobs.deferred} jobs, by a perfect forecast"}},
+    {"Under a cap", {"the speed rests on {gpu_limits.rests_on}"}},
+    {"Floors", {"added {+work.floor_mwh} MWh"}},
+    {"Work done", {"{work.done_gpu_hours}", "{#work.per_mwh} a MWh", "{#work.per_cost} a {cost.currency}"}},
     {"Overbooked", {"for {+fleet.overbooked_hours} h", "by up to {+fleet.overbooked_peak_gpus} GPUs"}},
     {"Requests",
      {"{#serving.incoming_per_s}/s incoming", "{#serving.served_per_s}/s served",
@@ -156,6 +164,16 @@ static void show_streams(wy_screen *screen, const wy_result *result)
     }
 }
 
+static void show_listed_jobs(wy_screen *screen, const wy_result *result)
+{
+    g_auto(GStrv) names = wy_names_between(result, "listed.", ".end");
+    for (char **name = names; *name; name++) {
+        g_autofree char *label = g_strconcat("Job ", *name, NULL);
+        g_autofree char *text = wy_phrases_fill(result, (wy_phrases){"ends {@listed.*.end}", "{?listed.*.end}"}, *name);
+        wy_screen_pair(screen, label, WY_PLAIN, text);
+    }
+}
+
 static void show_assumptions(wy_screen *screen, const wy_result *result)
 {
     const char *boundary = wy_result_text(result, "it.boundary"), *meaning = NULL;
@@ -187,6 +205,7 @@ char *wy_terminal_run(const wy_result *result, bool styled)
     wy_screen_gap(screen);
     wy_terminal_grid(screen, result);
     wy_screen_gap(screen);
+    show_listed_jobs(screen, result);
     show_streams(screen, result);
     wy_screen_gap(screen);
     show_assumptions(screen, result);

@@ -100,7 +100,7 @@ wy_demand *wy_listed_demand(wy_site *site, const wy_job_keys *jobs, GError **err
     g_array_sort(list, wy_by_leading_time); /* which is stable */
     listed *self = wy_site_keep(site, g_new(listed, 1), g_free);
     *self = (listed){
-        {open_jobs},
+        {open_jobs, .is_listed = true},
         {{.read = read_jobs, .free = (void (*)(wy_job_source *))g_free}, (const wy_job *)list->data, list->len}};
     return &self->demand;
 }

@@ -1,5 +1,5 @@
 # A form for a pretraining campus of about 150 MW at the meter. EVERY VALUE HERE IS HYPOTHETICAL: it describes no real
-# site. Answer the eight questions with your own figures, then run `wattyear check` on this file.
+# site. Answer the nine questions with your own figures, then run `wattyear check` on this file.
 # `wattyear reference keys` lists every key.
 title: AI campus (hypothetical)
 
@@ -30,24 +30,27 @@ other_it:
 traces:
   frontier:
     pretraining: {step: 6s, compute_share: 0.8, compute: 0.9, exchange: 0.3, startup: 5min, jitter: 0.05}
+  midsize:                    # a customer's job on 4 racks
+    nodes: 4
+    pretraining: {step: 2s, compute: 0.8, jitter: 0.1}
 
 # 5. Who runs what?
 tenants:
   lab:                        # pretraining, which saves its work and restarts after each failure
     priority: 10
     list:
-      - {submit: 0d, nodes: 512, trace: frontier, model: {parameters: 1.5e12, tokens: 50e12, mfu: 0.35}}
-      - {submit: 181d, nodes: 1024, trace: frontier, model: {parameters: 2e12, tokens: 64e12, mfu: 0.35}}
-    checkpoint: {every: 30min, takes: 1min, restart: 10min}
-  cloud:                      # fine-tuning for customers, which gives way to the lab
+      - {submit: 0d, nodes: 512, trace: frontier, model: {parameters: 1.5e12, tokens: 42e12, mfu: 0.35}}
+      - {submit: 181d, nodes: 1024, trace: frontier, model: {parameters: 2e12, tokens: 48e12, mfu: 0.35}}
+    checkpoint: {every: 15min, takes: 30s, restart: 5min}       # or every: optimal
+  cloud:                      # customers' jobs, which give way to the lab
     preemptible: true
-    per_day: 4000             # jobs; or `utilization`, or a `log` of your own
-    mix: {llama2_70b_lora_16n: 1, stable_diffusion_2n: 1}
+    per_day: 2000             # jobs; or `utilization`, or a `log` of your own
+    mix: {midsize: 1, llama2_70b_lora_16n: 2}   # the second is a built-in profile of fine-tuning
     week: colocation
 
 # 6. How many requests are served?
 serving:
-  utilization: 0.6            # the mean share of the pool in use; or rate_per_s
+  utilization: 0.5            # the mean share of the pool in use; or rate_per_s
   week: inference
   streams:
     chat: {pool: serving, curve: llama3_70b_conversation, limit_per_s: 40}
@@ -58,10 +61,18 @@ facility:
   weather: temperate          # or an EPW or TMY3 file
 
 # 8. What does the utility allow, and charge?
+grid:
+  contract: [{date: 2027-01-01, kw: 90000}, {date: 2027-07-01, kw: 165000}]
 tariff:                       # or a URDB record: {urdb: rate.json}
   name: Large load (hypothetical)
   energy:
     - {name: Summer afternoons, rate: 0.11, months: [6, 7, 8, 9], days: weekdays, from: "14:00", to: "20:00"}
     - {name: All other hours, rate: 0.05}
   demand:
-    - {name: Demand, rate: 12}
+    - {name: Demand, rate: 12, contract_share: 0.85}        # bills at least this share of the contract
+
+# 9. Which answers are you unsure of? Only `wattyear uncertainty` reads these.
+uncertain:
+  - {key: traces.frontier.pretraining.compute, low: 0.8, likely: 0.9, high: 1}
+  - {key: fleet.racks.failures.per_1000_node_days, low: 21, likely: 36, high: 58}
+  - {key: tenants.cloud.per_day, low: 1000, likely: 2000, high: 2400}

@@ -58,6 +58,12 @@ static inline double wy_job_speed(const wy_rules *rules, const wy_job *job, int 
     return job->ignores_speed ? 1 : rules->fleet->pools[pool].hardware.speed;
 }
 
+/* The work at speed 1 in a tick of its run time, which is more than a tick if that time is already the pool's. */
+static inline double wy_job_work_factor(const wy_rules *rules, const wy_job *job, int pool)
+{
+    return job->ignores_speed ? rules->fleet->pools[pool].hardware.speed : 1;
+}
+
 /* Rounds a duration to whole ticks: at least one, and few enough to add to any time. */
 static inline wy_tick wy_whole_ticks(double ticks)
 {

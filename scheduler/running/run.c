@@ -61,7 +61,7 @@ wy_tick wy_chain_whole_job(wy_chain *chain, const wy_job *job, const wy_allocati
     if (to > from) {
         wy_work *tally = wy_chain_work(chain, held);
         tally->useful += (double)held->gpus * (double)(to - from);
-        tally->done += (double)held->gpus * work;
+        tally->done += (double)held->gpus * work * wy_job_work_factor(chain->rules, job, held->pool);
     }
     return end;
 }
@@ -219,7 +219,8 @@ void wy_run_keep_work(wy_run *run, const wy_chain *chain)
 {
     wy_work *tally = wy_chain_work(chain, &run->held);
     tally->useful += (double)run->held.gpus * run->unsaved_ticks;
-    tally->done += (double)run->held.gpus * run->unsaved_work;
+    tally->done +=
+        (double)run->held.gpus * run->unsaved_work * wy_job_work_factor(chain->rules, &run->job, run->held.pool);
     run->unsaved_ticks = run->unsaved_work = 0;
 }
 

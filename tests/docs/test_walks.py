@@ -43,6 +43,7 @@ def walk(page, clone):
     [
         "README.md",
         "docs/architecture.md",
+        "docs/hardware.md",
         "docs/storage.md",
         "docs/job-power.md",
         "docs/tutorials/researcher.md",

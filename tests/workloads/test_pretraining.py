@@ -61,6 +61,7 @@ def test_a_model_takes_six_operations_a_parameter_and_token_at_any_speed(simulat
     job = {"nodes": 2, "model": {"parameters": "1e9", "tokens": "2e10", "mfu": 0.5}}
     run = simulate(write_site(tmp_path, GPUS | {"nodes": 2, "gpu_tflops": 1000, "speed": speed}, job=job), "--jobs-csv")
     assert job_rows(run)[1]["end"] == 6 * 1e9 * 2e10 / (8 * 1e15 * 0.5) * SECOND
+    assert run["work.done_gpu_hours"] == pytest.approx(speed * run["busy.gpu_hours"])
 
 
 @pytest.mark.parametrize(

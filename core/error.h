@@ -19,8 +19,10 @@ typedef enum {
 #define wy_fail_within(error, ...) (g_prefix_error(error, __VA_ARGS__), NULL)
 
 /* In a function like printf whose last named parameter is `format`, declares the formatted string `text`. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): `text` is a name that is declared */
 #define WY_FORMAT_INTO(text, format) \
     va_list text##_arguments; \
     va_start(text##_arguments, format); \
     g_autofree char *text = g_strdup_vprintf(format, text##_arguments); \
     va_end(text##_arguments)
+/* NOLINTEND(bugprone-macro-parentheses) */

@@ -139,7 +139,7 @@ bool wy_interval_read_day(wy_interval_reader *r, wy_batch *batch, const wy_momen
     wy_tick midnight = wy_moment_utc(moment), offset = wy_zone_offset(zone, midnight), step = WY_DAY / day.per_day;
     wy_tick local = zone ? wy_floor_div(midnight + offset, WY_DAY) * WY_DAY : midnight;
     wy_tick length = wy_zone_to_utc(zone, local + WY_DAY) - midnight;
-    double values[MOST_COLUMNS];
+    double values[MOST_COLUMNS] = {0};
     int filled = 0, repeat_at = 0;
     bool has_extra = false;
     for (int i = 0; i < day.end - day.first; i++) {

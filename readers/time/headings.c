@@ -46,8 +46,9 @@ static int rank_of(const char *name, bool must_be_plain)
         return plain < 0 ? NO_TIME : plain;
     if (is_date_heading(name))
         return DATE;
-    if (wy_fits("(?<!run|up|down)time(?!.?zone)|date|^(ts|t|utc|period|interval)$|(interval|period).?(start|beg|end)|"
-                "^start|^mtu(?![a-z])|^(hour|hr|hh)$|^" MARKET
+    if (wy_fits("(?<!run|up|down)time(?!.?zone)|date|^(ts|t|utc|period|interval)$|(interval|period|delivery).?(start|"
+                "beg|end|from)|"
+                "^start|^(valid.?)?from( ?[([].*)?$|^mtu(?![a-z])|^(hour|hr|hh)$|^" MARKET
                 ".?(hour|hr|period)( ?[([].*)?$|^he$|(hour|hr).?(end|beg|start)",
                 name) &&
         !wy_fits("repeated", name))

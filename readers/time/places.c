@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "core/names.h"
+#include "readers/time/spelling.h"
 #include "readers/time/timestamp.h"
 
 enum { MOST_COLUMNS = 16 };

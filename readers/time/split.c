@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "readers/time/spelling.h"
 #include "readers/time/state.h"
 
 static const char *part_text(const wy_times *times, const wy_time_column *column, wy_time_part part)

@@ -41,9 +41,5 @@ static inline wy_tick wy_moment_utc(const wy_moment *moment)
     return wy_floor_div(moment->utc_us, WY_MICROSECONDS_PER_TICK);
 }
 
-/* These return the number of a name such as Jul or Sunday, where January and Monday are 1; or 0. */
-int wy_month_named(const char *text);
-int wy_weekday_named(const char *text);
-
 /* Returns how much later the clocks of `zone` show the same time as at `utc`, because they are set back; or 0. */
 wy_tick wy_clock_repeat(const wy_zone *zone, wy_tick utc);

@@ -171,6 +171,8 @@ bool wy_intervals_read(const wy_interval_file *file, wy_intervals *grids, char *
     for (size_t i = 0; i < r.batch_count; i++)
         if (!place_batch(&r, &r.batches[i], &grids[i], &room, error))
             return false;
+    grids->is_untabled = parse;
+    grids->is_in_utc = parse == wy_green_button_parse;
     *sha256 = g_steal_pointer(&r.sha256);
     return true;
 }

@@ -49,10 +49,11 @@ typedef struct {
 
 typedef struct {
     size_t count;
-    wy_tick *times; /* in UTC, rising; for the caller to g_free, also after a failure */
-    wy_label step;  /* 15min, 1d, month or irregular */
-    bool marks_end; /* the column of times has a name such as "Interval end", or has 24:00 and no 00:00 */
-    bool has_spans; /* the layout itself says where each interval starts and ends */
+    wy_tick *times;              /* in UTC, rising; for the caller to g_free, also after a failure */
+    wy_label step;               /* 15min, 1d, month or irregular */
+    bool marks_end;              /* the column of times has a name such as "Interval end", or has 24:00 and no 00:00 */
+    bool has_spans;              /* the layout itself says where each interval starts and ends */
+    bool is_untabled, is_in_utc; /* of the first: the file is Green Button or NEM12; and the former */
 } wy_intervals;
 
 /* Whether each value is of the interval that ends at its time, given what the key `stamps` says. */

@@ -139,8 +139,27 @@ static bool read_start(wy_interval_file *file, GError **error)
     if (keys->step <= 0)
         return wy_fail(error, "%s must give the length of an interval, such as 15min or 1h",
                        wy_setting(keys->lead, "step").text);
+    if (keys->time)
+        return wy_fail(error, "%s does nothing, as %s gives the times; remove one of them",
+                       wy_setting(keys->lead, "time").text, wy_setting(keys->lead, "start").text);
     return wy_timestamp_parse(keys->start, wy_file_zone(keys), keys->date_order, &file->start_utc, error) ||
            wy_fail_within(error, "%s: ", wy_setting(keys->lead, "start").text);
+}
+
+/* Green Button and NEM12 say when each interval starts and ends. */
+static bool check_keys(const wy_file_keys *keys, const wy_intervals *intervals, wy_result *notes, GError **error)
+{
+    if (intervals->is_in_utc && keys->timezone)
+        wy_result_mention(notes, "%s: its times are in UTC, so the time zone that was given for it does nothing",
+                          keys->file);
+    const char *name = keys->time                              ? "time"
+                       : keys->date_order != WY_DATES_UNSTATED ? "date_order"
+                       : keys->stamps != WY_STAMPS_UNSTATED    ? "stamps"
+                       : keys->step > 0                        ? "step"
+                                                               : NULL;
+    return !intervals->is_untabled || !name ||
+           wy_fail(error, "%s: %s does nothing, as this format states its own intervals; remove it", keys->file,
+                   wy_setting(keys->lead, name).text);
 }
 
 wy_readings *wy_readings_read(const wy_file_keys *keys, const wy_quantity *quantity, wy_result *notes, GError **error)
@@ -162,8 +181,8 @@ wy_readings *wy_readings_read(const wy_file_keys *keys, const wy_quantity *quant
     bool is_read = wy_intervals_read(&file, &intervals, &sha256, error);
     g_autoptr(wy_readings) readings = g_new(wy_readings, 1);
     *readings = (wy_readings){.path = g_strdup(keys->file), .sha256 = sha256, .column = column.heading};
-    is_read =
-        is_read && settle_unit(&file, quantity, readings, error) && lay_values(&file, &intervals, readings, error);
+    is_read = is_read && check_keys(keys, &intervals, notes, error) && settle_unit(&file, quantity, readings, error) &&
+              lay_values(&file, &intervals, readings, error);
     g_free(column.values);
     g_free(column.is_flagged);
     g_free(intervals.times);

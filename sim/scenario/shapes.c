@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "core/builtin.h"
+#include "core/keys/refuse.h"
 #include "readers/file_keys.h"
 #include "readers/time/places.h"
 
@@ -163,7 +164,8 @@ static bool read_part(const wy_site *site, const char *owner, const wy_shape_key
     points read = {.count = stated->weights.count};
     for (size_t i = 0; i < MIN(read.count, WY_YEAR_DAYS); i++)
         read.weights[i] = wy_item(stated->weights, double, i);
-    if (stated->source.file && !read_table(site, owner, stated, is_week, &read, error))
+    if (stated->source.file ? !read_table(site, owner, stated, is_week, &read, error)
+                            : !wy_keys_refuse_others(stated->node, WY_NAMES("weights"), "there is no file", error))
         return false;
 
     if (is_week)

@@ -14,7 +14,8 @@ typedef struct {
     const wy_period *period;
     wy_result *notes; /* for warnings */
     bool has_dates;
-    bool has_times; /* one has been read, which settled `has_dates` */
+    bool has_times;      /* one has been read, which settled `has_dates` */
+    bool has_text_dates; /* and not Unix times */
     int64_t held;
     char *sha256; /* set by a reader that reached the end */
 

@@ -25,6 +25,7 @@ bool wy_requests_time(wy_requests *arrivals, const wy_moment *date, double secon
                        is_date ? "" : "not ");
     arrivals->has_times = true;
     arrivals->has_dates = is_date;
+    arrivals->has_text_dates |= date != NULL;
     wy_tick zero = is_date ? arrivals->period->start_utc : 0;
     *time_s = date ? (double)(date->utc_us - zero * WY_MICROSECONDS_PER_TICK) / 1e6 : seconds - wy_seconds(zero);
     return true;
@@ -94,7 +95,8 @@ wy_request_log *wy_request_log_read(const wy_request_file *spec, const wy_period
                             arrivals.has_dates,
                             arrivals.held,
                             g_steal_pointer(&arrivals.sha256),
-                            g_steal_pointer(&arrivals.notes)};
+                            g_steal_pointer(&arrivals.notes),
+                            arrivals.has_text_dates};
     return log;
 }
 

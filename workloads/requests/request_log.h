@@ -27,7 +27,8 @@ typedef struct {
     bool has_dates;   /* otherwise its times count from the period's start */
     int64_t held;     /* rows among the rates that have none, through which the one before holds */
     char *sha256;
-    wy_result *notes; /* its warnings */
+    wy_result *notes;    /* its warnings */
+    bool has_text_dates; /* and not Unix times */
 } wy_request_log;
 
 wy_request_log *wy_request_log_read(const wy_request_file *spec, const wy_period *period, GError **error);

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "core/builtin.h"
+#include "core/keys/refuse.h"
 
 #define BUILT_IN_CLIMATE "temperate"
 
@@ -101,6 +102,16 @@ static void note_file(wy_site *site, const char *path, const wy_weather *weather
                        name, wy_hours(weather->offset), wy_hours(llabs(apart)), wy_zone_name(site->zone));
 }
 
+static bool check_keys(const weather_keys *stated, const wy_weather *weather, GError **error)
+{
+    if (g_str_equal(weather->format, "table"))
+        return true;
+    g_autofree char *why = g_strdup_printf("a file in the format %s states that itself", weather->format);
+    return wy_keys_refuse(stated->node,
+                          (const char *[]){"time", "date_order", stated->elevation_m ? "elevation_m" : NULL, NULL}, why,
+                          error);
+}
+
 wy_weather *wy_site_read_weather(wy_site *site, const weather_keys *stated, GError **error)
 {
     wy_result_declare(site->notes, wy_weather_terms);
@@ -112,12 +123,16 @@ wy_weather *wy_site_read_weather(wy_site *site, const weather_keys *stated, GErr
     if (!stated->source.file && !stated->climate)
         return wy_fail_at(error, stated->node, "facility.weather has neither file nor climate; state one");
     if (stated->climate || g_str_equal(stated->source.file, BUILT_IN_CLIMATE))
-        return make_climate(site, stated->climate, stated->elevation_m, error);
+        return wy_keys_refuse_others(stated->node, (const char *[]){"file", "climate", "elevation_m", NULL},
+                                     "a climate is read from no file", error)
+                   ? make_climate(site, stated->climate, stated->elevation_m, error)
+                   : NULL;
 
     wy_weather_file file = {wy_file_keys_within(stated->source, "facility.weather.", site->zone), stated->elevation_m,
                             stated->typical};
-    wy_weather *weather = wy_weather_read(&file, &site->period, error);
-    if (weather)
-        note_file(site, stated->source.file, weather);
-    return weather;
+    g_autoptr(wy_weather) weather = wy_weather_read(&file, &site->period, error);
+    if (!weather || !check_keys(stated, weather, error))
+        return NULL;
+    note_file(site, stated->source.file, weather);
+    return g_steal_pointer(&weather);
 }

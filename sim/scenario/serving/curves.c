@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "core/builtin.h"
+#include "core/keys/refuse.h"
 #include "core/names.h"
 #include "readers/file_keys.h"
 #include "sim/scenario/serving/parts.h"
@@ -159,7 +160,9 @@ bool wy_site_read_curve(wy_site *site, size_t index, GError **error)
     wy_stream *stream = &site->serving->streams[index];
     stream->curve = wy_curve_new();
     if (!add_points(stream->curve, stated->points, error) ||
-        (stated->source.file && !add_file(site, stream, stated, error)))
+        (stated->source.file
+             ? !add_file(site, stream, stated, error)
+             : !wy_keys_refuse(stated->node, (const char *[]){"sheet", "where", NULL}, "the curve has no file", error)))
         return false;
     const wy_line *power = &stream->curve->lines[WY_MEAN_W];
     if (!power->count)

@@ -1,6 +1,7 @@
 /* The demand of a stream that has a `log`. */
 #include <inttypes.h>
 
+#include "core/keys/refuse.h"
 #include "sim/scenario/serving/parts.h"
 #include "workloads/requests/request_log.h"
 
@@ -98,8 +99,13 @@ static const wy_request_log *read_log(const wy_site *site, const log_keys *state
     const wy_request_log *log = wy_cache_get(
         site->inputs, &(wy_loader){load_log, (GDestroyNotify)wy_request_log_free}, &(log_request){spec, &site->period},
         error, "request log %s %" PRId64 " %s", wy_zone_name(site->zone), site->period.start_utc, keys);
-    if (!log)
+    if (!log || !(log->has_text_dates ? wy_keys_refuse(stated->node, (const char *[]){"time_unit", NULL},
+                                                       "the log's times are dates", error)
+                                      : wy_keys_refuse(stated->node, (const char *[]){"date_order", NULL},
+                                                       "the log's times are numbers", error)))
         return NULL;
+    if (!log->has_text_dates && stated->spec.source.timezone)
+        wy_result_mention(site->notes, "%stimezone does nothing, as the log's times are numbers", lead);
     g_autofree char *role = g_strdup_printf("serving.streams.%s.log", stream);
     wy_result_add_source(site->notes, (wy_source){role, stated->spec.source.file, log->sha256, "user"});
     wy_result_copy_warnings(site->notes, log->notes, "");

@@ -47,7 +47,7 @@ static bool read_time(wy_times *times, int column, const wy_period *period, wy_t
 
 /* Returns the checksum, or NULL. */
 static char *read_table(const wy_file_keys *keys, wy_bytes *bytes, const wy_period *period, GArray *outages,
-                        GError **error)
+                        wy_result *notes, GError **error)
 {
     wy_table_spec spec = {.input = {keys->file, .opened = bytes}, .check_header = check_header};
     g_autoptr(wy_table) table = wy_table_open(&spec, error);
@@ -66,7 +66,11 @@ static char *read_table(const wy_file_keys *keys, wy_bytes *bytes, const wy_peri
             return wy_fail_row(error, table, "there are over %.0e failures; keep those of the period",
                                WY_MOST_FAILURES);
     }
-    return wy_table_ended(table) ? g_strdup(wy_table_sha256(table)) : NULL;
+    if (!wy_table_ended(table) || !wy_times_check_keys(times, error))
+        return NULL;
+    if (wy_times_warning(times))
+        wy_result_warn(notes, "%s", wy_times_warning(times));
+    return g_strdup(wy_table_sha256(table));
 }
 
 static json_t *load_json(const char *file, wy_bytes *bytes, GError **error)
@@ -151,7 +155,7 @@ GArray *wy_outages_read(const wy_file_keys *keys, const wy_period *period, const
     g_autoptr(GArray) outages = g_array_new(FALSE, FALSE, sizeof(wy_outage));
     bool is_json = first[strspn(first, "\xEF\xBB\xBF \t\r\n")] == '[';
     g_autofree char *sha256 =
-        is_json ? read_events(keys, bytes, outages, error) : read_table(keys, bytes, period, outages, error);
+        is_json ? read_events(keys, bytes, outages, error) : read_table(keys, bytes, period, outages, notes, error);
     if (!sha256)
         return NULL;
     wy_result_add_source(notes, (wy_source){name, keys->file, sha256, "user"});

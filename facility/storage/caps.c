@@ -70,7 +70,8 @@ static double cost_of(const gsl_vector *caps_kw, void *data)
 {
     const search *self = data;
     double demand = set_caps(self, caps_kw);
-    return demand + wy_store_plan_solve(self->plan, self->horizon, false);
+    /* GSL aborts on a cost that is not finite. */
+    return fmax(fmin(demand + wy_store_plan_solve(self->plan, self->horizon, false), G_MAXDOUBLE), -G_MAXDOUBLE);
 }
 
 double wy_caps_highest_load(const wy_store_plan *plan, size_t month, size_t cap, wy_horizon horizon)

@@ -28,6 +28,7 @@ struct wy_times {
     wy_table *table;
     wy_file_keys keys; /* date_order becomes the one that the dates show */
     bool has_sought_order;
+    bool has_read_date, has_read_number;
     wy_zone *named_zone; /* by the lines above the header, or NULL */
     bool is_loosely_named;
     GHashTable *row_zones; /* by the cells of a column of zones */

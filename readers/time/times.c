@@ -93,6 +93,20 @@ const char *wy_times_warning(const wy_times *times)
     return times->warning;
 }
 
+bool wy_times_check_keys(wy_times *times, GError **error)
+{
+    const wy_file_keys *keys = &times->keys;
+    if (times->has_read_date == times->has_read_number)
+        return true;
+    if (times->has_read_number && keys->timezone)
+        times->warning = g_strdup_printf("%s does nothing, as the times of %s are numbers",
+                                         wy_setting(keys->lead, "timezone").text, keys->file);
+    bool is_idle = times->has_read_date ? keys->time_unit >= 0 : keys->date_order != WY_DATES_UNSTATED;
+    return !is_idle || wy_fail(error, "%s does nothing, as the times of %s are %s; remove it",
+                               wy_setting(keys->lead, times->has_read_date ? "time_unit" : "date_order").text,
+                               keys->file, times->has_read_date ? "dates" : "numbers");
+}
+
 bool wy_times_is_date(wy_times *times, int column)
 {
     if (wy_times_is_split(times, column_at(times, column)))
@@ -178,6 +192,7 @@ bool wy_times_date(wy_times *times, int column, wy_moment *moment, GError **erro
 {
     wy_time_column *known = column_at(times, column);
     const wy_zone *named;
+    times->has_read_date = true;
     if (!find_named_zone(times, known, &named, error) ||
         !read_clock(times, known, named ? named : wy_file_zone(&times->keys), moment, error) ||
         (named && !settle_zone(times, known, named, moment, error)))
@@ -192,6 +207,7 @@ bool wy_times_date(wy_times *times, int column, wy_moment *moment, GError **erro
 bool wy_times_number(wy_times *times, int column, double *seconds, bool *has_unit, GError **error)
 {
     const char *unit;
+    times->has_read_number = true;
     if (!wy_table_quantity(times->table, column, seconds, &unit, error))
         return false;
     double unit_s = *unit ? wy_time_unit_s(unit) : column_at(times, column)->unit_s;

@@ -22,6 +22,10 @@ bool wy_times_mark_ends(wy_times *times, int column);
  * the file. */
 const char *wy_times_warning(const wy_times *times);
 
+/* Call it once, after the last row. Fails if the times were all dates, or all numbers, and a key is for the other kind.
+ * A zone beside numbers is only a warning. */
+bool wy_times_check_keys(wy_times *times, GError **error);
+
 /* The rest read the table's present row. They fail with the file, the line, the column and the cell. */
 
 /* Whether the time is meant as a date, and not as a number such as 1500 or 1500 s. It may still be a bad date. */

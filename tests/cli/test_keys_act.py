@@ -15,7 +15,7 @@ from support.program import PROGRAM, execute
 
 SITE = """\
 period: {start: 2018-02-01T10:00, end: 2018-02-01T14:00}
-fleet: {a: {nodes: 4, gpus: 4, gpu_tdp_w: 700, rated_w: 3520, idle_w: 400, boundary: wall}}
+fleet: {s: {nodes: 4, gpus: 4, gpu_tdp_w: 700, rated_w: 3520, idle_w: 400, boundary: wall}}
 """
 
 
@@ -53,6 +53,8 @@ FILES = {
     + "".join(f"300,2018020{day},{','.join(str(5 + hour) for hour in range(24))},A\n" for day in (1, 2))
     + "900\n",
     "counts.csv": "time_s,requests\n0,100\n600,300\n1200,200\n",
+    "outages.csv": "start,end\n01/02/2018 10:30,01/02/2018 12:00\n",
+    "faults.csv": "start_s,end_s\n600,4000\n",
     "week.csv": "weight\n" + "".join(f"{1 + hour % 5}\n" for hour in range(168)),
     "season.csv": "weight\n" + "".join(f"{1 + month % 5}\n" for month in range(12)),
     "requests.csv": "time,tokens\n" + "".join(f"01/02/2018 12:{minute:02}:00,1\n" for minute in range(0, 60, 7)),
@@ -83,6 +85,10 @@ INPUTS = [
     ("it_load", "nem12.csv", ["fleet=null"]),
     ("facility.weather", "nsrdb.csv", PLANT),
     ("serving.streams.NAME.log", "counts.csv", LOGGED),
+    ("fleet.NAME.failures", "{file: outages.csv, date_order: day-first}", JOBS),
+    ("fleet.NAME.failures", "{file: faults.csv}", JOBS),
+    ("fleet.NAME.failures", "{per_1000_node_days: 9000, repair: 1h}", JOBS),
+    ("jobs.defer.signal", f"{{file: kw.csv, {DATED}}}", [*JOBS, "jobs.defer.up_to=2h"]),
     ("emissions.series", f"{{file: factors.csv, {DATED}}}", []),
     ("emissions.egrid", "{file: egrid.csv, subregion: ABCD}", []),
     ("scheduler.power_windows.N.signal", f"{{file: kw.csv, {DATED}}}", WINDOW),

@@ -58,3 +58,14 @@ def test_a_pool_that_runs_no_job_does_not_dilute_growing_demand(wattyear, tmp_pa
     settings = ("--set", spare, "--set", "jobs.per_day=10", "--set", "jobs.pool=h100", "--demand", "grow")
     done = wattyear("size", "site.yaml", *settings, "--max", "fleet.h100.nodes", "--limit", "fleet.nodes<=98", "--json")
     assert json.loads(done.stdout)["size"]["run_command"].endswith("nodes=8 --set jobs.per_day=20")
+
+
+def test_each_tenants_jobs_are_fixed_or_grow(wattyear, simulate, tmp_path):
+    write_site(tmp_path)
+    tenants = "{a: {utilization: 0.2, mix: {flat: 1}}, b: {per_day: 5, mix: {flat: 1}}, c: {list: [{trace: flat}]}}"
+    site = ("site.yaml", "--set", "jobs=null", "--set", f"tenants={tenants}")
+    question = ("size", *site, "--max", "fleet.h100.nodes", "--limit", "fleet.nodes<=8", "--json")
+    grown, fixed = (json.loads(wattyear(*question, "--demand", rule).stdout)["size"] for rule in ("grow", "fixed"))
+    assert grown["run_command"].endswith("nodes=8 --set tenants.b.per_day=10")
+    per_day = simulate(*site)["jobs.by_tenant.a.submitted"] / 2
+    assert fixed["run_command"].endswith(f"nodes=8 --set tenants.a.per_day={per_day:g}")

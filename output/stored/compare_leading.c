@@ -25,11 +25,25 @@ static const char *const chief[] = {"grid.peak_kw",
                                     "fleet.nodes",
                                     NULL};
 
+/* Without storage the facility's peak is the meter's, and one line will do. */
+static bool repeats_meter(const wy_result *result, const char *name)
+{
+    for (int run = 1; g_str_equal(name, "facility.peak_kw"); run++) {
+        g_autofree char *own = g_strdup_printf("runs.%d.value.facility.peak_kw", run),
+                        *meter = g_strdup_printf("runs.%d.value.grid.peak_kw", run);
+        if (!wy_result_figure(result, own))
+            return true;
+        if (wy_result_number(result, own) != wy_result_number(result, meter))
+            break;
+    }
+    return false;
+}
+
 void wy_choose_leading_figures(const wy_frame *all, wy_frame *leading)
 {
     for (const char *const *name = chief; *name; name++)
         for (size_t row = 0; row < wy_frame_rows(all) && wy_frame_rows(leading) < MOST_LEADING; row++)
-            if (g_str_equal(wy_frame_text(all, "figure", row), *name))
+            if (g_str_equal(wy_frame_text(all, "figure", row), *name) && !repeats_meter(all->owner, *name))
                 wy_frame_put_text(leading, "figure", *name);
     for (size_t row = 0; row < wy_frame_rows(all) && wy_frame_rows(leading) < MOST_LEADING; row++)
         if (!g_strv_contains(chief, wy_frame_text(all, "figure", row)))

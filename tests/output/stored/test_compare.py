@@ -83,7 +83,7 @@ def test_a_dozen_figures_come_first_from_the_meter_inward(simulate, wattyear):
     _, figures, keys = wattyear("compare", *runs).stdout.split("\n\n")
     _, *lines, more = figures.splitlines()
     assert len(lines) == 12
-    assert lines[0].startswith("Peak facility power")
+    assert [line.split(",")[0] for line in lines[:2]] == ["Peak at the meter", "Facility energy"]
     total = len(json.loads(wattyear("compare", *runs, "--json").stdout)["tables"]["compared_figures"])
     assert more == f"--all shows {total - 12} more."
     assert "jobs.utilization" in keys

@@ -62,7 +62,8 @@ def test_a_pool_that_runs_no_job_does_not_dilute_growing_demand(wattyear, tmp_pa
 
 def test_each_tenants_jobs_are_fixed_or_grow(wattyear, simulate, tmp_path):
     write_site(tmp_path)
-    tenants = "{a: {utilization: 0.2, mix: {flat: 1}}, b: {per_day: 5, mix: {flat: 1}}, c: {list: [{trace: flat}]}}"
+    tenants = "{a: {utilization: 0.2, mix: {flat: 1}}, b: {per_day: 5, mix: {flat: 1}},"
+    tenants += " c: {list: [{trace: flat, nodes: 1}]}}"
     site = ("site.yaml", "--set", "jobs=null", "--set", f"tenants={tenants}")
     question = ("size", *site, "--max", "fleet.h100.nodes", "--limit", "fleet.nodes<=8", "--json")
     grown, fixed = (json.loads(wattyear(*question, "--demand", rule).stdout)["size"] for rule in ("grow", "fixed"))

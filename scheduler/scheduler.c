@@ -265,6 +265,8 @@ bool wy_scheduler_count_waiting(wy_scheduler *scheduler, size_t most)
     count_shortages(scheduler, dispatch->period_length);
     dispatch->now = dispatch->period_length;
     wy_runs_finish(&dispatch->runs, dispatch->now);
+    if (scheduler->spec.policy->give_back)
+        scheduler->spec.policy->give_back(scheduler->policy_state, dispatch);
     return wy_queue_leave_waiting(&scheduler->queue, dispatch, most);
 }
 

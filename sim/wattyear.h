@@ -38,6 +38,39 @@ WATTYEAR_API bool wattyear_scenario_set(wattyear_scenario *scenario, const char 
                                         wattyear_error **error);
 WATTYEAR_API void wattyear_scenario_free(wattyear_scenario *scenario);
 
+/* A job in the queue. Its size and power are those in the first pool that it may use. */
+typedef struct {
+    double submit_s; /* from the period's start */
+    int64_t gpus;    /* or cores, in a pool without GPUs */
+    double limit_s;
+    int64_t priority; /* of its tenant */
+    double mean_w;    /* of all its nodes together, their idle power included */
+    int64_t id;       /* a number that is its own within its tenant */
+} wattyear_waiting_job;
+
+/* What a policy sees. It may be read only during the call. It and its arrays keep their addresses through a run. */
+typedef struct {
+    size_t calls; /* of the policy in this run, before this one */
+    double now_s;
+    double power_kw; /* of idle nodes, other IT and running jobs, which count by scheduler.power_rule */
+    size_t queue_length;
+
+    size_t pool_count;
+    const char *const *pool_names;
+    const int64_t *free_gpus;
+    size_t queue_room;                 /* scheduler.backfill_depth + 1 */
+    const wattyear_waiting_job *queue; /* the first jobs of the queue, in order of arrival */
+} wattyear_state;
+
+/* Is called in each scheduling pass in which a job waits. It writes the positions in the queue of the jobs to start,
+ * and returns how many; `positions` has room for queue_room + 1. They start in that order until one does not fit. A
+ * position that is out of range or repeated fails the run, and a count below zero cancels it. Calls may come from any
+ * thread: one at a time within a run, but side by side from the runs of a study. */
+typedef int64_t wattyear_policy(const wattyear_state *state, int64_t *positions, void *data);
+
+/* Puts `policy` in the place of scheduler.policy; NULL restores that. A folder of runs does not tell two apart. */
+WATTYEAR_API void wattyear_scenario_set_policy(wattyear_scenario *scenario, wattyear_policy *policy, void *data);
+
 /* Hears how much of a run is done, from 0 to 1, on the thread that called it. Returning false cancels the run. */
 typedef bool wattyear_progress(double done, void *data);
 

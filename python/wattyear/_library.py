@@ -51,6 +51,7 @@ _SIGNATURES: dict[str, tuple[Any, ...]] = {
     "scenario_load": (c_void_p, c_char_p, _ERROR),
     "scenario_parse": (c_void_p, c_char_p, _ERROR),
     "scenario_set": (c_bool, c_void_p, c_char_p, c_char_p, _ERROR),
+    "scenario_set_policy": (None, c_void_p, POLICY, c_void_p),
     "scenario_free": (None, c_void_p),
     "study": (c_void_p, c_char_p, c_void_p, c_char_p, c_int, PROGRESS, c_void_p, _ERROR),
     "result_open": (c_void_p, c_char_p, _ERROR),

@@ -22,11 +22,13 @@ if TYPE_CHECKING:
     import xarray
 
 JOBS_FILE = "jobs.csv"
+# Until 3.1, pandas had to be asked to read the last bit of a number.
+_EXACTLY = {"float_precision": "round_trip"} if [*map(int, pd.__version__.split(".")[:2])] < [3, 1] else {}
 
 
 def read_table(path: Path) -> pd.DataFrame:
     """One of the library's CSV files, to the same bits. Only an empty cell is missing: a pool may be called `NA`."""
-    return pd.read_csv(path, float_precision="round_trip", keep_default_na=False, na_values=[""], low_memory=False)
+    return pd.read_csv(path, **_EXACTLY, keep_default_na=False, na_values=[""], low_memory=False)
 
 
 def _values(item: Item) -> Any:

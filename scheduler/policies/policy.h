@@ -19,4 +19,6 @@ struct wy_policy {
     /* NULL in a policy that keeps nothing between passes. `data` is the scheduler's `policy_data`. */
     void *(*new_state)(void *data);
     void (*free_state)(void *state);
+    /* At the period's end: returns to their lanes any jobs that the policy has taken out of them. It may be NULL. */
+    void (*give_back)(void *state, wy_dispatch *dispatch);
 };

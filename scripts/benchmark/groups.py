@@ -202,7 +202,38 @@ def uncertainty(bench: Bench) -> list[Target]:
     return [Target("200 uncertain years: times a sweep of as many", ratio(drawn, swept), at_most=1.1)]
 
 
+def python(bench: Bench) -> list[Target]:
+    here = Path(__file__).resolve()
+    env = {"PYTHONPATH": str(here.parents[2] / "python"), "WATTYEAR_LIBRARY": str(bench.build / "libwattyear.so")}
+    command = [sys.executable, str(here.with_name("from_python.py"))]
+    year = bench.add(Case(on("the year from Python", 2), [*command, "year"], env, reported=float))
+
+    def of_100_000(text: str) -> float:
+        return float(text) * 100_000
+
+    policy = bench.add(Case("100,000 jobs under a policy in Python", [*command, "policy"], env, of_100_000))
+    simpy = [sys.executable, str(here.with_name("simpy_baseline.py"))]
+    baseline = bench.add(Case("SimPy baseline, 100,000 jobs", simpy, reported=of_100_000))
+    return [
+        Target("wattyear.run: times the program", ratio(year, bench.year), at_most=1.1),
+        Target("a policy in Python: times SimPy", ratio(policy, baseline), at_most=1),
+    ]
+
+
 GROUPS = {
     group.__name__: group
-    for group in (minutes, ticks, scale, policies, readers, sheets, job_power, measured, additions, sweeps, uncertainty)
+    for group in (
+        minutes,
+        ticks,
+        scale,
+        policies,
+        readers,
+        sheets,
+        job_power,
+        measured,
+        additions,
+        sweeps,
+        python,
+        uncertainty,
+    )
 }

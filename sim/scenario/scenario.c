@@ -5,6 +5,7 @@
 
 #include "core/builtin.h"
 #include "core/names.h"
+#include "scheduler/policies/list.h"
 #include "sim/scenario/accounts/tariff_file.h"
 #include "sim/scenario/facility/facility.h"
 #include "sim/scenario/hardware/expand.h"
@@ -148,8 +149,12 @@ wy_scenario *wy_scenario_parse(const char *text, GError **error)
 wy_scenario *wy_scenario_copy(const wy_scenario *scenario)
 {
     wy_scenario *copy = g_new(wy_scenario, 1);
-    *copy = (wy_scenario){wy_yaml_copy(scenario->tree), g_strdup(scenario->name), g_string_new(scenario->words->str),
-                          wy_result_new(), scenario->cache};
+    *copy = (wy_scenario){wy_yaml_copy(scenario->tree),
+                          g_strdup(scenario->name),
+                          g_string_new(scenario->words->str),
+                          wy_result_new(),
+                          scenario->cache,
+                          scenario->given_policy};
     wy_result_absorb(copy->notes, scenario->notes);
     return copy;
 }
@@ -191,6 +196,22 @@ bool wy_scenario_set_from(wy_scenario *scenario, const char *key, const char *va
     return true;
 }
 
+static bool give_policy(wy_site *site, wy_given_policy given, GError **error)
+{
+    if (!given.policy)
+        return true;
+    if (site->scheduler.policy == &wy_as_run)
+        return wy_fail(
+            error, "a log that is replayed as it ran leaves a policy nothing to decide; set its replay to reschedule");
+    given.depth = site->scheduler.backfill_depth;
+    site->scheduler.policy = given.policy;
+    site->scheduler.policy_data = wy_site_keep(site, g_memdup2(&given, sizeof given), g_free);
+    /* As a source too, so that a sweep's folder does not take these runs for those of scheduler.policy. */
+    wy_result_add_source(site->notes, (wy_source){"scheduler.policy", "a function of the caller's", "", "user"});
+    wy_result_set_text(site->notes, "a function of the caller's", "provenance.policy");
+    return true;
+}
+
 wy_site *wy_site_new(const wy_scenario *scenario, int threads, GError **error)
 {
     g_autoptr(wy_site) site = wy_site_new_empty(scenario->cache, threads);
@@ -209,5 +230,7 @@ wy_site *wy_site_new(const wy_scenario *scenario, int threads, GError **error)
         wy_result_set_text(site->notes, site->settings->title, "provenance.title");
     wy_result_set_count(site->notes, site->settings->seed, "provenance.seed");
     wy_result_set_text(site->notes, command, "provenance.command");
-    return wy_site_read_sections(site, error) ? g_steal_pointer(&site) : NULL;
+    return wy_site_read_sections(site, error) && give_policy(site, scenario->given_policy, error)
+               ? g_steal_pointer(&site)
+               : NULL;
 }

@@ -3,12 +3,21 @@
 
 #include "sim/scenario/site.h"
 
+/* A policy that a caller of the library gives in place of scheduler.policy. Zeroed, it stands for none. */
+typedef struct {
+    const wy_policy *policy; /* gets this struct as its data */
+    void (*function)(void);
+    void *data;
+    size_t depth; /* scheduler.backfill_depth, once a site has it */
+} wy_given_policy;
+
 typedef struct {
     wy_yaml *tree;    /* not yet checked against the key tables */
     char *name;       /* the built-in's, or the file's without folder and extension */
     GString *words;   /* the arguments of `wattyear run` that give it, quoted for a shell */
     wy_result *notes; /* the files that it came from */
     wy_cache *cache;  /* NULL, or where its sites and those of its copies share their inputs; not owned */
+    wy_given_policy given_policy;
 } wy_scenario;
 
 #define WY_DEFAULT_SCENARIO "colocation"

@@ -7,6 +7,8 @@ const wy_term wy_site_terms[] = {
     {"provenance.name", "", "Scenario", "The name of the built-in scenario, or of the file."},
     {"provenance.title", "", "Title", "The scenario's `title`, if it has one."},
     {"provenance.seed", "1", "Seed", "The seed of every random stream."},
+    {"provenance.policy", "", "Policy",
+     "Says so if a function took the place of scheduler.policy. The command then does not repeat the run."},
     {"provenance.command", "", "Command", "The command that gives this result, from the folder in which it was run."},
     {0},
 };

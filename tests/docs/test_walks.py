@@ -8,7 +8,7 @@ import sys
 
 import pytest
 
-from support.program import ROOT, execute
+from support.program import ROOT, WITH_PACKAGE, execute
 
 BLOCK = re.compile(r"^```(\w+)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 END = "-- the end of a block --"
@@ -34,7 +34,7 @@ def walk(page, clone):
         (clone / name).symlink_to(ROOT / name)
     shutil.copytree(ROOT / "examples", clone / "examples")
     script = "".join(f"{commands}\necho '{END}'\n" for commands, _ in steps(page))
-    done = execute("bash", "-ec", f"exec 2>&1\n{script}", cwd=clone, env={"MPLBACKEND": "agg"})
+    done = execute("bash", "-ec", f"exec 2>&1\n{script}", cwd=clone, env=WITH_PACKAGE)
     return zip((quoted for _, quoted in steps(page)), done.stdout.split(f"{END}\n")[:-1], strict=True)
 
 
@@ -46,7 +46,7 @@ def walk(page, clone):
         "docs/hardware.md",
         "docs/storage.md",
         "docs/job-power.md",
-        "docs/tutorials/researcher.md",
+        "docs/python.md",
         "docs/tutorials/planner.md",
         "docs/tutorials/meter.md",
         pytest.param("docs/tutorials/slurm.md", marks=NEEDS_SLURM),

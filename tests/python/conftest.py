@@ -4,9 +4,9 @@ import os
 
 import pytest
 
-from support.program import PROGRAM
+from support.program import WITH_PACKAGE
 
-os.environ.setdefault("WATTYEAR_LIBRARY", str(PROGRAM.with_name("libwattyear.so")))
+os.environ.setdefault("WATTYEAR_LIBRARY", str(WITH_PACKAGE["WATTYEAR_LIBRARY"]))
 
 
 @pytest.fixture(autouse=True)

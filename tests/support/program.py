@@ -12,6 +12,12 @@ import h5py
 
 ROOT = Path(__file__).resolve().parents[2]
 PROGRAM = Path(os.environ.get("WATTYEAR", ROOT / "build" / "wattyear")).resolve()
+# The environment in which a Python process imports the package from the clone.
+WITH_PACKAGE = {
+    "PYTHONPATH": ROOT / "python",
+    "WATTYEAR_LIBRARY": PROGRAM.with_name("libwattyear.so"),
+    "MPLBACKEND": "agg",
+}
 # Ends a command that hangs. It is no speed target.
 PATIENCE_S = 600
 

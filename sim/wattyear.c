@@ -5,7 +5,6 @@
 #include "output/report/report.h"
 #include "output/store.h"
 #include "output/terminal/terminal.h"
-#include "sim/own_policy.h"
 #include "sim/studies/by_name.h"
 #include "sim/studies/calibrate/calibrate.h"
 
@@ -63,12 +62,6 @@ bool wattyear_scenario_set(wattyear_scenario *scenario, const char *key, const c
     GError *cause = NULL;
     wy_scenario_set((wy_scenario *)scenario, key, value, &cause);
     return pass_on(cause, error);
-}
-
-void wattyear_scenario_set_policy(wattyear_scenario *scenario, wattyear_policy *policy, void *data)
-{
-    ((wy_scenario *)scenario)->given_policy =
-        (wy_given_policy){policy ? &wy_own_policy : NULL, (void (*)(void))policy, data};
 }
 
 void wattyear_scenario_free(wattyear_scenario *scenario)

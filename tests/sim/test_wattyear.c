@@ -194,6 +194,61 @@ TEST(writing_replaces_an_earlier_result_only_by_force)
     assert_true(wattyear_result_write(result, folder, true, &error));
 }
 
+/* Starts the latest arrival first. With `data`, it names that job twice. */
+static int64_t latest_first(const wattyear_state *seen, int64_t *positions, void *data)
+{
+    for (size_t i = 0; i < seen->queue_length; i++)
+        positions[i] = (int64_t)(seen->queue_length - 1 - i);
+    positions[seen->queue_length] = positions[0];
+    return (int64_t)seen->queue_length + (data != NULL);
+}
+
+TEST(a_policy_orders_the_starts_and_a_wrong_answer_fails_the_run)
+{
+    g_autoptr(wattyear_scenario) scenario =
+        wattyear_scenario_parse("period: {end: 2018-01-01T05:00}\n"
+                                "fleet: {own: {hardware: h100-4gpu, nodes: 1, busy_w: 900}}\n"
+                                "jobs: {list: [{nodes: 1, runtime: 9h}, {nodes: 1, runtime: 1h}, {nodes: 1, runtime: "
+                                "2h}, {nodes: 1, runtime: 9h}]}\n"
+                                "scheduler: {backfill_depth: 2}\n",
+                                NULL);
+    wattyear_scenario_set_policy(scenario, latest_first, NULL);
+    g_autoptr(wattyear_result) result = wattyear_run(scenario, 0, NULL, NULL, NULL);
+    /* It sees three jobs and starts the third. That brings the fourth into view, which runs past the end. */
+    assert_near(wattyear_result_figure(result, "jobs.finished"), 1, 0);
+    assert_near(wattyear_result_figure(result, "jobs.waiting"), 2, 0);
+
+    wattyear_error *error = NULL;
+    wattyear_scenario_set_policy(scenario, latest_first, scenario);
+    assert_null(wattyear_run(scenario, 0, NULL, NULL, &error));
+    assert_failed(&error, WATTYEAR_BAD_INPUT, "position 2 twice");
+}
+
+TEST(a_stored_study_is_opened_and_walked)
+{
+    g_autoptr(wattyear_scenario) scenario = load_site();
+    g_autoptr(wattyear_result) answer = wattyear_study(
+        "size", scenario, "{max: fleet.own.nodes, limit: it.peak_kw<=10, between: '3:20'}", 0, NULL, NULL, NULL);
+    assert_true(wattyear_result_write(answer, scratch_path("size"), false, NULL));
+    g_autoptr(wattyear_result) result = wattyear_result_open(scratch_path("size"), NULL);
+    size_t found = 0, index = 0;
+    for (wattyear_item item; wattyear_result_item(result, index, &item); index++) {
+        assert_true(!item.numbers != !item.texts);
+        if (!item.table && g_str_equal(item.name, "value"))
+            assert_near(item.numbers[found++], 3 + floor((10 - 3 * 2) / 0.42), 0);
+    }
+    assert_int_equal(found, 1);
+    char *summary = wattyear_result_format(result, WATTYEAR_SUMMARY);
+    assert_contains(summary, "fleet.own.nodes=12");
+    wattyear_text_free(summary);
+
+    wattyear_error *error = NULL;
+    assert_null(wattyear_study("sizes", scenario, NULL, 0, NULL, NULL, &error));
+    assert_failed(&error, WATTYEAR_BAD_INPUT, "did you mean \"size\"");
+    assert_null(wattyear_study("sweep", NULL, NULL, 0, NULL, NULL, &error));
+    assert_failed(&error, WATTYEAR_BAD_INPUT, "needs a scenario");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -206,6 +261,8 @@ int main(void)
         cmocka_unit_test(a_run_on_many_threads_can_always_be_cancelled),
         cmocka_unit_test(runs_side_by_side_give_the_bits_of_runs_alone),
         cmocka_unit_test(writing_replaces_an_earlier_result_only_by_force),
+        cmocka_unit_test(a_policy_orders_the_starts_and_a_wrong_answer_fails_the_run),
+        cmocka_unit_test(a_stored_study_is_opened_and_walked),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

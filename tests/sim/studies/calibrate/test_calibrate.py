@@ -15,7 +15,7 @@ from support.program import Run
 START = pd.Timestamp("2024-03-04", tz="UTC")
 MINUTES = 4 * 1440
 CPU = {"nodes": 200, "cores": 64, "rated_w": 900, "idle_w": 200, "boundary": "wall"}
-GPU = {"nodes": 100, "gpus": 4, "gpu_tdp_w": 700, "rated_w": 4000, "idle_w": 500, "boundary": "wall"}
+GPU = {"nodes": 200, "gpus": 4, "gpu_tdp_w": 700, "rated_w": 4000, "idle_w": 500, "boundary": "wall"}
 
 
 def draw_jobs(seed, count=150, **columns):
@@ -115,7 +115,7 @@ def test_every_kind_of_class_gets_its_own_watts_back(site, calibrate):
             {"pool": "cpu"},
         ],
     )
-    kw = 97 + kw_of(plain, 400) + kw_of(used, 80 + 370 * used.use) + kw_of(unmeasured, 1700)
+    kw = 147 + kw_of(plain, 400) + kw_of(used, 80 + 370 * used.use) + kw_of(unmeasured, 1700)
     fit = calibrate(kw + kw_of(measured, 1.08 * (measured.watts - 500)))
     found = {
         (name, key): value
@@ -125,7 +125,7 @@ def test_every_kind_of_class_gets_its_own_watts_back(site, calibrate):
     }
     expected = {("rule_2", "busy_w"): 600, ("long", "allocated_w"): 280, ("long", "busy_w"): 650}
     assert found == pytest.approx(expected | {("h100", "busy_w"): 2200, ("h100", "scale"): 1.08}, rel=1e-5)
-    assert fit["fit.constant_kw"] == pytest.approx(97)
+    assert fit["fit.constant_kw"] == pytest.approx(147)
     assert fit["held_out.cv_rmse"] < 1e-6
 
 
@@ -141,7 +141,6 @@ def test_the_intervals_hold_the_true_watts_in_about_95_of_100_seeds(site, calibr
         held.append(
             (fit["constant_low_kw"] < 50 < fit["constant_high_kw"], cpu["busy_low_w"] < 600 < cpu["busy_high_w"])
         )
-    print(np.sum(held, axis=0))
     assert all(89 <= count <= 99 for count in np.sum(held, axis=0))  # as 99 in 100 such trials would be
 
 

@@ -1,8 +1,9 @@
-#include "sim/own_policy.h"
-
+/* The installed interface's wattyear_policy: a scheduling policy that asks the caller's function which jobs to start.
+ */
 #include <inttypes.h>
 #include <string.h>
 
+#include "scheduler/policies/policy.h"
 #include "sim/scenario/scenario.h"
 #include "sim/wattyear.h"
 
@@ -234,10 +235,16 @@ static wy_tick pass(void *state, wy_queue *queue, wy_dispatch *dispatch)
     return WY_NEVER;
 }
 
-const wy_policy wy_own_policy = {.reads_limits = true,
-                                 .reads_power = true,
-                                 .rank = same_rank,
-                                 .pass = pass,
-                                 .new_state = new_state,
-                                 .give_back = give_back,
-                                 .free_state = free_state};
+static const wy_policy own_policy = {.reads_limits = true,
+                                     .reads_power = true,
+                                     .rank = same_rank,
+                                     .pass = pass,
+                                     .new_state = new_state,
+                                     .give_back = give_back,
+                                     .free_state = free_state};
+
+void wattyear_scenario_set_policy(wattyear_scenario *scenario, wattyear_policy *policy, void *data)
+{
+    ((wy_scenario *)scenario)->given_policy =
+        (wy_given_policy){policy ? &own_policy : NULL, (void (*)(void))policy, data};
+}

@@ -11,10 +11,11 @@ enum { WY_MOST_NODE_CORES = 100000, WY_MOST_POWER_SCALE = 1000 };
 typedef struct {
     const char *name;
     wy_hardware hardware;
-    wy_stairs nodes;   /* in service */
-    bool may_overbook; /* jobs may hold more of it than is in service */
-    bool is_closed;    /* it takes no jobs */
-    double ceiling_w;  /* the most that a job with a power of its own gives a node; 0 without such jobs */
+    wy_stairs nodes;    /* in service */
+    bool scales_traces; /* some job multiplies a trace by a factor of its own */
+    bool may_overbook;  /* jobs may hold more of it than is in service */
+    bool is_closed;     /* it takes no jobs */
+    double ceiling_w;   /* the most that a job with a power of its own gives a node; 0 without such jobs */
     const struct wy_failure_spec *failures; /* NULL if its nodes never fail */
 } wy_pool;
 

@@ -29,7 +29,8 @@ double wy_job_own_scale(const wy_fleet *fleet, const wy_job *job, int pool)
     if (job->power->sums) {
         const wy_running_sum *sum = &job->power->sums[pool];
         wy_tick from = job->starts_steady ? sum->trace->loop_from : 0;
-        played_w = (wy_running_sum_at(sum, from + job->runtime) - wy_running_sum_at(sum, from)) / (double)job->runtime;
+        wy_tick length = node->speed == 1 ? job->runtime : (wy_tick)ceil((double)job->runtime / node->speed);
+        played_w = (wy_running_sum_at(sum, from + length) - wy_running_sum_at(sum, from)) / (double)length;
     }
     return wy_job_above_idle_w(fleet, job, pool) / (played_w - node->idle_w);
 }

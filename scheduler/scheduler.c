@@ -332,7 +332,8 @@ bool wy_scheduler_report(wy_scheduler *scheduler, wy_result *result, GError **er
             "for %.3g h, jobs held up to %" PRId64
             " more GPUs than were in service, and the load counts them all, so it.ceiling_kw does not hold; %s",
             wy_hours(scheduler->overbooked_ticks), scheduler->most_overbooked,
-            spec->policy->ignores_capacity ? "check the fleet's size against the log" : "they outran their limits");
+            spec->policy->ignores_capacity ? "unless jobs were suspended, check the fleet's size against the log"
+                                           : "they outran their limits");
     if (spec->budget)
         wy_result_set(result, wy_hours(scheduler->bound_ticks), "power_budget.bound_hours");
     return true;

@@ -86,6 +86,12 @@ bool wy_check_gpu_part(const wy_pool_trace *pool_trace, const char *pool, const 
 static bool check_traces(const wy_site *site, size_t pool, const wy_yaml *place, GError **error)
 {
     const wy_fleet *fleet = &site->fleet;
+    if (fleet->pools[pool].scales_traces || fleet->pools[pool].hardware.power_scale != 1)
+        wy_result_warn(
+            site->notes,
+            "in pool %s a cap or floor acts on each trace as recorded, before power_scale or a job's measured "
+            "mean scales it, so scaled jobs may pass the limit or be slowed below it",
+            fleet->pools[pool].name);
     for (size_t i = 0; i < fleet->trace_count; i++) {
         const wy_pool_trace *pool_trace = &fleet->pool_traces[wy_pool_trace_index(fleet, i, pool)];
         const wy_trace *trace = pool_trace->recorded;

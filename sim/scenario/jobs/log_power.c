@@ -169,6 +169,7 @@ static bool survey_job(wy_fleet *fleet, const wy_job *job)
         wy_pool *pool = &fleet->pools[i];
         double most_w = range_in(fleet, job, i).most;
         pool->ceiling_w = MAX(pool->ceiling_w, most_w);
+        pool->scales_traces |= job->power->sums != NULL;
         is_above = is_above && pool->hardware.idle_w + wy_job_above_idle_w(fleet, job, i) > pool->hardware.rated_w;
     }
     return is_above;
@@ -192,10 +193,20 @@ void wy_log_power_survey(wy_log_power *power, wy_job_source *jobs)
     if (!g_hash_table_size(power->levels) && !g_hash_table_size(power->scaled))
         return;
     int64_t above_rating = 0;
+    g_autoptr(GHashTable) played = g_hash_table_new(NULL, NULL); /* as the values of `levels` */
     wy_job batch[256];
+    int32_t last = -1;
     for (size_t count; (count = jobs->read(jobs, batch, G_N_ELEMENTS(batch)));)
-        for (const wy_job *job = batch; job < batch + count; job++)
+        for (const wy_job *job = batch; job < batch + count; last = job++->trace) {
             above_rating += job->power && survey_job(&power->site->fleet, job);
+            if (job->trace != last)
+                g_hash_table_add(played, GINT_TO_POINTER(job->trace + 1));
+        }
+    GHashTableIter levels;
+    g_hash_table_iter_init(&levels, power->levels);
+    for (void *level; g_hash_table_iter_next(&levels, NULL, &level);)
+        if (!g_hash_table_contains(played, level))
+            wy_site_drop_trace(power->site, GPOINTER_TO_INT(level) - 1);
     if (above_rating)
         wy_result_warn(power->site->notes,
                        "%" PRId64 " jobs have a measured power above their nodes' rating; check rated_w and "

@@ -45,6 +45,6 @@ void wy_log_play_apply(const wy_fleet *fleet, const wy_log_play *play, const wy_
 /* Makes a job that has its pool, and is no log's, draw that pool's busy_w. Fails if there is none. */
 bool wy_log_power_give_busy_w(wy_log_power *power, wy_job *job, GError **error);
 
-/* Goes through the jobs, raises the ceiling of each pool to what they can draw there, and warns of readings above a
- * pool's rating. */
+/* Goes through the jobs, raises the ceiling of each pool to what they can draw there, drops the levels that none plays,
+ * and warns of readings above a pool's rating. */
 void wy_log_power_survey(wy_log_power *power, wy_job_source *jobs);

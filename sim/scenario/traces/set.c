@@ -204,6 +204,11 @@ int32_t wy_site_add_trace(wy_site *site, wy_trace *trace, int pool)
     return index;
 }
 
+void wy_site_drop_trace(wy_site *site, int32_t index)
+{
+    entry_at(site->traces, (size_t)index)->pools = 0;
+}
+
 const wy_trace *wy_site_trace(const wy_site *site, int32_t index)
 {
     return entry_at(site->traces, (size_t)index)->trace;

@@ -28,6 +28,9 @@ bool wy_site_library_has(const wy_site *site, const char *name);
 /* Takes over a trace that was made from the scenario's keys, to run in `pool`, and returns its index. */
 int32_t wy_site_add_trace(wy_site *site, wy_trace *trace, int pool);
 
+/* Takes back such a trace, as no job plays it. Its index stays taken. */
+void wy_site_drop_trace(wy_site *site, int32_t index);
+
 /* The trace at an index. */
 const wy_trace *wy_site_trace(const wy_site *site, int32_t index);
 

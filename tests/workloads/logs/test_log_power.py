@@ -136,6 +136,16 @@ def test_a_measured_job_plays_its_trace_scaled_to_its_own_mean(site):
     assert run["it.peak_kw"] <= run["it.ceiling_kw"] * (1 + 1e-6)
 
 
+def test_a_measured_job_keeps_its_mean_on_faster_nodes_and_a_cap_says_that_it_comes_first(site):
+    (site.folder / "high.csv").write_text("time_s,power_W\n" + "".join(f"{t},{1000 + t}\n" for t in range(600)))
+    log, keys = f"{HEADER},w\na,0,600,1,1500\n", {"trace": "high", "columns": {"node_w": "w"}}
+    run = site.run(log, **keys, **fleet(main=POOL | {"speed": 2}))
+    assert (run["busy.node_w"], list(run["busy.by_workload"])) == (pytest.approx(1500), ["high"])
+    gpu_only = {"high": {"file": "high.csv", "nodes": 1, "boundary": "gpu"}}
+    run = site.run(log, **keys, top={"traces": gpu_only, "fleet": {"main": POOL | {"gpu_limits": {"cap_w": 600}}}})
+    assert warned(run, "before power_scale or a job's measured mean")
+
+
 def test_a_trace_that_only_idles_gives_way_to_the_measured_mean(site):
     run = site.run(f"{HEADER},w\na,0,3600,1,2000\n", columns={"node_w": "w"}, **fleet(main=POOL | {"idle_w": 1000}))
     assert busy_wh(run, "measured") == pytest.approx(2000)

@@ -61,6 +61,15 @@ void wy_result_copy_sources(wy_result *result, const wy_result *other)
         wy_result_add_source(result, g_array_index(other->sources, wy_source, i));
 }
 
+void wy_result_take_series(wy_result *result, const wy_result *other)
+{
+    for (guint i = 0; i < other->series->len; i++) {
+        wy_series *series = other->series->pdata[i];
+        wy_result_declare_copy(result, &series->term);
+        wy_result_add_series(result, series->term.name, g_steal_pointer(&series->values));
+    }
+}
+
 wy_result *wy_result_drop_series(wy_result *result)
 {
     if (result)

@@ -20,5 +20,7 @@ void wy_result_rest_on(wy_result *result, const wy_result *run);
 const char *wy_result_title(const wy_result *result);
 /* Adds each source of `other`. */
 void wy_result_copy_sources(wy_result *result, const wy_result *other);
+/* Moves the values of each series of `other`, which has the same axis, into `result`. */
+void wy_result_take_series(wy_result *result, const wy_result *other);
 /* Frees the series, which are nearly all of a result's memory. `result` may be NULL, and is returned. */
 wy_result *wy_result_drop_series(wy_result *result);

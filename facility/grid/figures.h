@@ -3,6 +3,7 @@
 
 #include "facility/grid/grid.h"
 #include "facility/plant/totals.h"
+#include "scheduler/figures/causes.h"
 
 extern const wy_term wy_grid_terms[], wy_contract_terms[], wy_rule_terms[], wy_grid_series_terms[];
 
@@ -22,15 +23,9 @@ void wy_report_contract(const wy_contract *contract, const wy_billed_load *bille
  * may be absent. */
 void wy_report_margin(wy_margin margin, const char *lead, const char *unknown, wy_result *result);
 
-/* Says what moved the IT load most in the ticks [from, to], as a phrase that outlives the call. */
-typedef struct {
-    const char *(*find)(const void *data, wy_tick from, wy_tick to);
-    const void *data;
-} wy_cause_finder;
-
-/* Sets `grid.rules.*`, the table `grid_rules` and the curve `grid_excerpt`, if there are rules. `causes.find` may be
- * NULL. */
-void wy_report_rules(const wy_grid_load *load, wy_cause_finder causes, wy_result *result);
+/* Sets `grid.rules.*`, the table `grid_rules` and the curve `grid_excerpt`, if there are rules. `causes` is NULL for a
+ * load that no scheduler made. */
+void wy_report_rules(const wy_grid_load *load, const wy_causes *causes, wy_result *result);
 
 /* Sets what is known of a built-in rule without a load, and warns of how far it can be relied on. */
 void wy_report_rule_notes(const wy_rule *rule, wy_result *result);

@@ -133,10 +133,9 @@ void wy_gauge_take(wy_gauge *gauge, wy_stretch stretch, const double *before_kw)
         keep_excerpt(gauge, stretch, before_kw);
 }
 
-bool wy_gauge_blames_storage(const wy_gauge *gauge)
+double wy_gauge_worst_swing(const wy_gauge *gauge, const double *excerpt_kw)
 {
     size_t first = (size_t)((gauge->worst_at - gauge->excerpt_from) / gauge->step) - gauge->reach;
-    wy_extent before = wy_extent_of(gauge->before_kw + first, gauge->reach + 1);
-    wy_extent after = wy_extent_of(gauge->after_kw + first, gauge->reach + 1);
-    return before.most - before.least < (after.most - after.least) / 2;
+    wy_extent extent = wy_extent_of(excerpt_kw + first, gauge->reach + 1);
+    return extent.most - extent.least;
 }

@@ -31,5 +31,5 @@ void wy_gauge_clear(wy_gauge *gauge);
  * earlier samples, or as many as the period has. */
 void wy_gauge_take(wy_gauge *gauge, wy_stretch stretch, const double *before_kw);
 
-/* Whether storage made the worst case: in that window, the load before it moved less than half as far. */
-bool wy_gauge_blames_storage(const wy_gauge *gauge);
+/* The swing within the worst window of `excerpt_kw`, which is one of the gauge's two. */
+double wy_gauge_worst_swing(const wy_gauge *gauge, const double *excerpt_kw);

@@ -61,15 +61,21 @@ static double share_of(const wy_gauge *gauge)
     return isnan(gauge->worst) ? -1 : gauge->worst / gauge->part->limit;
 }
 
-static const char *cause_of(const wy_grid_load *load, const wy_gauge *gauge, wy_cause_finder causes)
+/* A store can put a step off, so the search then goes a minute further back. */
+static const char *cause_of(const wy_grid_load *load, const wy_gauge *gauge, const wy_causes *causes)
 {
     if (!(gauge->worst > 0))
         return "";
-    if (wy_gauge_blames_storage(gauge))
+    wy_tick reach = (wy_tick)gauge->reach * gauge->step - 1 + (load->spec.grid->store_count ? WY_MINUTE : 0);
+    double swing_kw = wy_gauge_worst_swing(gauge, gauge->after_kw);
+    wy_load_step step = causes
+                            ? wy_causes_largest(causes, gauge->worst_at - reach, gauge->worst_at + gauge->step - 1, 0)
+                            : (wy_load_step){0};
+    if (fabs(step.kw) > swing_kw / 4)
+        return wy_cause_names[step.cause];
+    if (wy_gauge_worst_swing(gauge, gauge->before_kw) < swing_kw / 2)
         return "storage";
-    /* A store can put a step off until it runs out. */
-    wy_tick reach = (wy_tick)(gauge->reach + 1) * gauge->step + (load->spec.grid->store_count ? WY_MINUTE : 0);
-    return causes.find ? causes.find(causes.data, gauge->worst_at - reach, gauge->worst_at + gauge->step - 1) : "";
+    return causes ? wy_cause_names[WY_NO_CAUSE] : "";
 }
 
 static wy_label time_of(const wy_grid_load *load, const wy_gauge *gauge)
@@ -77,7 +83,7 @@ static wy_label time_of(const wy_grid_load *load, const wy_gauge *gauge)
     return isnan(gauge->worst) ? (wy_label){""} : wy_time_text(load->spec.period->start_utc + gauge->worst_at);
 }
 
-static void put_row(const wy_grid_load *load, const wy_rule *rule, const wy_gauge *gauge, wy_cause_finder causes,
+static void put_row(const wy_grid_load *load, const wy_rule *rule, const wy_gauge *gauge, const wy_causes *causes,
                     wy_frame *table)
 {
     g_autofree char *measure = measure_text(gauge->part);
@@ -102,7 +108,7 @@ static void put_row(const wy_grid_load *load, const wy_rule *rule, const wy_gaug
 }
 
 /* The first two terms take the unit of the part. */
-static void set_worst(const wy_grid_load *load, const char *name, const wy_gauge *gauge, wy_cause_finder causes,
+static void set_worst(const wy_grid_load *load, const char *name, const wy_gauge *gauge, const wy_causes *causes,
                       wy_result *result)
 {
     for (const wy_term *term = wy_rule_terms; term < wy_rule_terms + 2; term++)
@@ -121,7 +127,7 @@ static void set_worst(const wy_grid_load *load, const char *name, const wy_gauge
 
 /* Returns the gauge of its tightest part. */
 static const wy_gauge *report_rule(const wy_grid_load *load, const wy_rule *rule, const wy_gauge *gauges,
-                                   wy_cause_finder causes, wy_frame *table)
+                                   const wy_causes *causes, wy_frame *table)
 {
     const wy_gauge *tightest = gauges;
     int64_t events = 0;
@@ -154,7 +160,7 @@ static void report_excerpt(const wy_gauge *gauge, wy_result *result)
     }
 }
 
-void wy_report_rules(const wy_grid_load *load, wy_cause_finder causes, wy_result *result)
+void wy_report_rules(const wy_grid_load *load, const wy_causes *causes, wy_result *result)
 {
     const wy_grid *grid = load->spec.grid;
     if (!grid->rule_count)

@@ -22,14 +22,6 @@ const wy_term wy_budget_event_terms[] = {
 
 #define LONGEST_CHARTED (3 * WY_DAY)
 
-wy_tick_sink *wy_budget_sink(const wy_supply *supply, wy_excess_sink *excess)
-{
-    const wy_site *site = supply->site;
-    *excess = wy_excess_sink_of(&site->budget.for_it, wy_supply_sink(supply));
-    bool is_promised = site->budget.for_it.count && site->scheduler.power_rule == WY_BY_PEAK;
-    return is_promised && site->settings->resolution < WY_MINUTE ? &excess->sink : excess->next;
-}
-
 /* The one-minute means at the budget's place. The caller frees them. */
 static double *held_load(const wy_supply *supply, const wy_it_load *it, GError **error)
 {

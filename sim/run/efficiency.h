@@ -1,12 +1,11 @@
 /* The work of a run against the energy and the money that it took. */
 #pragma once
 
-#include "facility/load/load.h"
-#include "sim/scenario/site.h"
+#include "sim/run/it_run.h"
 
 extern const wy_term wy_efficiency_terms[];
 
-/* Once every job is recorded: sets `work.per_mwh` and `.per_cost` for a site with jobs, and `work.floor_mwh` for one
+/* Sets `work.per_mwh` and `.per_cost` for a site with jobs, and `work.floor_mwh` for one
  * with jobs or a floor. `cost` is the bill's total, or NAN. */
-void wy_report_efficiency(const wy_site *site, const wy_scheduler *scheduler, const wy_load *load,
-                          const wy_site_load *drawn, double cost, wy_result *result);
+void wy_report_efficiency(const wy_site *site, const wy_it_run *run, const wy_site_load *drawn, double cost,
+                          wy_result *result);

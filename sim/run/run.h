@@ -1,16 +1,8 @@
 /* Runs a site, from its jobs to its bill. run.c has the stages in order. */
 #pragma once
 
-#include "facility/load/load.h"
-#include "output/csv.h"
+#include "sim/run/options.h"
 #include "sim/scenario/scenario.h"
-
-typedef struct {
-    int threads; /* at least one */
-    wy_progress progress;
-    wy_csv *jobs_csv;   /* receives a row for each job, unless NULL */
-    wy_csv *meters_csv; /* with a plant, receives its meters' readings for each step, unless NULL */
-} wy_run_options;
 
 enum { WY_MOST_THREADS = 1024 };
 

@@ -85,7 +85,7 @@ static void report_facility(const wy_supply *supply, wy_result *result)
     }
 }
 
-void wy_report_supply(const wy_supply *supply, wy_cause_finder causes, wy_result *result)
+void wy_report_supply(const wy_supply *supply, const wy_causes *causes, wy_result *result)
 {
     const wy_site *site = supply->site;
     if (!supply->grid)

@@ -32,5 +32,5 @@ wy_tick_sink *wy_supply_sink(const wy_supply *supply);
 bool wy_supply_run(wy_supply *supply, const wy_it_load *it, int threads, GError **error);
 
 /* Then these set the figures and tables, and add the series. */
-void wy_report_supply(const wy_supply *supply, wy_cause_finder causes, wy_result *result);
+void wy_report_supply(const wy_supply *supply, const wy_causes *causes, wy_result *result);
 bool wy_report_supply_series(const wy_supply *supply, wy_result *result, GError **error);

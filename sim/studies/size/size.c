@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "core/result_parts.h"
+#include "sim/run/kept_loads.h"
 #include "sim/studies/size/answer.h"
 #include "sim/studies/size/at_value.h"
 
@@ -18,18 +19,22 @@ struct wy_sizing {
     double trials_left;
     const wy_trial *answer;
     wy_result *result;
+    wy_kept_loads *loads; /* during a search on a key that follows the load */
 };
 
 typedef struct {
     const wy_scenario *scenario;
     int64_t first_seed;
     GPtrArray *runs;
+    wy_kept_loads *loads;
 } seed_runs;
 
 static bool run_seed(size_t index, const wy_run_options *options, void *data, GError **error)
 {
     const seed_runs *work = data;
-    wy_result *run = wy_run_with_seed(work->scenario, work->first_seed + (int64_t)index, options, error);
+    wy_run_options own = *options;
+    own.kept_loads = work->loads;
+    wy_result *run = wy_run_with_seed(work->scenario, work->first_seed + (int64_t)index, &own, error);
     work->runs->pdata[index] = wy_result_drop_series(run);
     return run;
 }
@@ -48,7 +53,8 @@ static GPtrArray *run_seeds(wy_sizing *self, const wy_scenario *scenario, GError
     g_autoptr(GPtrArray) runs = g_ptr_array_new_with_free_func((GDestroyNotify)wy_result_free);
     g_ptr_array_set_size(runs, (int)self->spec->seeds);
     wy_workers workers = {self->workers->threads, {report, self}};
-    bool has_run = wy_workers_run(&workers, runs->len, run_seed, &(seed_runs){scenario, self->first_seed, runs}, error);
+    bool has_run = wy_workers_run(&workers, runs->len, run_seed,
+                                  &(seed_runs){scenario, self->first_seed, runs, self->loads}, error);
     return has_run ? g_steal_pointer(&runs) : NULL;
 }
 
@@ -184,7 +190,9 @@ wy_sizing *wy_sizing_search(const wy_size_spec *spec, const wy_workers *workers,
     if (!wy_demand_scaling_choose(site, spec->key, spec->demand, &(wy_workers){workers->threads, {report, self}},
                                   &self->demand, error))
         return NULL;
+    self->loads = wy_key_follows_load(site->notes->scenario, spec->key) ? wy_kept_loads_new(spec->seeds) : NULL;
     g_autoptr(wy_result) sample = search(self, error);
+    g_clear_pointer(&self->loads, wy_kept_loads_free);
     if (!sample)
         return NULL;
 

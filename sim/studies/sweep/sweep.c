@@ -1,5 +1,7 @@
 #include "sim/studies/sweep/sweep.h"
 
+#include "sim/run/kept_loads.h"
+
 enum { MOST_NAMED_FAILURES = 10 };
 
 const wy_term wy_sweep_terms[] = {
@@ -37,6 +39,7 @@ GArray *wy_sweep_pending(const wy_sweep *sweep, wy_shard shard)
 typedef struct {
     const wy_sweep *sweep;
     const GArray *runs;
+    wy_kept_loads *loads;
 } batch;
 
 static bool do_run(size_t index, const wy_run_options *options, void *data, GError **error)
@@ -47,8 +50,9 @@ static bool do_run(size_t index, const wy_run_options *options, void *data, GErr
     size_t run = g_array_index(work->runs, size_t, index), point = run / plan->seeds;
     g_autoptr(GError) cause = NULL;
     g_autoptr(wy_scenario) scenario = wy_sweep_grid_scenario(plan->grid, point, sweep->base, &cause);
-    g_autoptr(wy_result) result =
-        scenario ? wy_run_with_seed(scenario, wy_plan_seed(plan, run), options, &cause) : NULL;
+    wy_run_options own = *options;
+    own.kept_loads = work->loads;
+    g_autoptr(wy_result) result = scenario ? wy_run_with_seed(scenario, wy_plan_seed(plan, run), &own, &cause) : NULL;
     if (result && !wy_plan_inputs_match(plan, point, result)) {
         g_autofree char *name = wy_plan_run_name(plan, run);
         return wy_fail(error, "at %s: an input file has changed since the sweep began; put it back to carry on", name);
@@ -64,9 +68,21 @@ static bool do_run(size_t index, const wy_run_options *options, void *data, GErr
     return wy_run_store_save(sweep->store, run, cause ? NULL : result, cause ? cause->message : NULL, error);
 }
 
+/* NULL unless some of the runs share a load, and need no series. In a list, each run has a seed of its own. */
+static wy_kept_loads *loads_for(const wy_sweep *sweep, size_t runs)
+{
+    const wy_sweep_grid *grid = sweep->plan->grid;
+    size_t loads = sweep->plan->seeds;
+    for (size_t i = 0; i < grid->key_count && !grid->probes; i++)
+        loads *= wy_key_follows_load(sweep->base->tree, grid->keys[i]) ? 1 : grid->values[i]->len;
+    bool is_shared = !grid->probes && loads < wy_plan_runs(sweep->plan) && runs > 1;
+    return is_shared && !sweep->keeps_series ? wy_kept_loads_new(MIN(loads, runs)) : NULL;
+}
+
 bool wy_sweep_run(const wy_sweep *sweep, const GArray *runs, const wy_workers *workers, GError **error)
 {
-    return wy_workers_run(workers, runs->len, do_run, &(batch){sweep, runs}, error);
+    g_autoptr(wy_kept_loads) loads = loads_for(sweep, runs->len);
+    return wy_workers_run(workers, runs->len, do_run, &(batch){sweep, runs, loads}, error);
 }
 
 wy_result *wy_sweep_status(const wy_run_store *store, wy_shard shard)

@@ -149,3 +149,21 @@ def test_a_built_in_rule_has_its_operators_limits_and_says_how_far_it_holds(tmp_
 )
 def test_what_cannot_be_checked_or_run_is_refused_with_the_way_out(tmp_path, wattyear, keys, words):
     assert words in wattyear("check", metered(tmp_path, [1] * 5), "--set", keys, status=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("changes", "cause", "time"),
+    [
+        ({}, "a job's start", "00:10:00"),
+        ({"checkpoint": {"every": "1204s", "takes": "1min", "node_w": 0}}, "a save", "00:30:04"),
+        ({"list": [{"trace": "own", "nodes": 1000}]}, "the jobs' own steps", "00:00:05"),
+    ],
+)
+def test_the_worst_case_names_its_cause(tmp_path, simulate, changes, cause, time):
+    """Nodes idle at 1 kW, and step between 8 and 7 kW."""
+    jobs = {"list": [{"trace": "own", "nodes": 1000, "submit": "10min"}]} | changes
+    scenario = ticking(
+        tmp_path, [8000] * 50 + [7000] * 50, seconds=1830, jobs=jobs, grid={"rules": {"own": RULES["own"]}}
+    )
+    found = simulate(scenario, "--set", "fleet.a.idle_w=1000")["grid.rules.own"]
+    assert (found["cause"], found["worst_time"]) == (cause, f"2027-01-01T{time}Z")

@@ -1,7 +1,11 @@
-# Two days of the built-in ai-campus at 0.1 s, under three rules. Every value is hypothetical, but for ERCOT's draft.
+# Two days of the built-in ai-campus in its second phase, at 0.1 s and under three rules.
+# Every value is hypothetical, but for ERCOT's draft.
 base: ai-campus
-period: {start: 2027-01-01, end: 2027-01-03}
+period: {start: 2027-07-19, end: 2027-07-21}
 resolution: 0.1s
+tenants:
+  lab:
+    list: [{submit: 1h, nodes: 1024, trace: frontier}]
 grid:
   rules:
     texas: ercot

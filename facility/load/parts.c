@@ -86,6 +86,7 @@ bool wy_report_tenant_series(wy_load *load, wy_tenants tenants, wy_result *resul
 {
     if (!tenants.are_named)
         return true;
+    wy_result_declare(result, wy_part_terms);
     size_t minutes = (size_t)wy_steps(load->period->length, WY_MINUTE);
     g_autofree double *rest_kw = wy_series_new(minutes, error);
     if (!rest_kw)

@@ -63,7 +63,7 @@ facility:
 # 8. What does the utility allow, and charge?
 grid:
   contract: [{date: 2027-01-01, kw: 90000}, {date: 2027-07-01, kw: 165000}]
-tariff:                       # or a URDB record: {urdb: rate.json}
+tariff:                       # or a URDB record: {file: rate.json}
   name: Large load (hypothetical)
   energy:
     - {name: Summer afternoons, rate: 0.11, months: [6, 7, 8, 9], days: weekdays, from: "14:00", to: "20:00"}

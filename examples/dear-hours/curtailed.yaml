@@ -1,8 +1,8 @@
-# The same summer, with a lower power budget in the tariff's dear hours.
-base: campus
-period: {start: 2018-06-01, end: 2018-10-01, timezone: America/Los_Angeles}
-jobs: {utilization: 0.6}
-tariff: tariff.yaml
+# The same summer, with a budget at the meter while energy is dear. It caps the GPUs, and then pauses the batch jobs.
+base: flat-out.yaml
 scheduler:
+  power_at: meter
+  power_steps: [cap, pause]
+  lowest_cap_w: 350
   power_windows:
-    - {kw: 7000, months: [6, 7, 8, 9], days: weekdays, from: "16:00", to: "21:00"}
+    - {kw: 8000, signal: prices, above: 0.1}

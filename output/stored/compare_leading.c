@@ -14,6 +14,7 @@ static const char *const chief[] = {"grid.peak_kw",
                                     "it.energy_mwh",
                                     "work.done_gpu_hours",
                                     "jobs.p95_wait_h",
+                                    "listed.*.end_h",
                                     "serving.unserved_share",
                                     "utilization.mean",
                                     "work.goodput",
@@ -39,13 +40,21 @@ static bool repeats_meter(const wy_result *result, const char *name)
     return false;
 }
 
+/* The index of the first pattern that fits, or that of the NULL. */
+static size_t rank_of(const char *figure)
+{
+    size_t rank = 0;
+    while (chief[rank] && !g_pattern_match_simple(chief[rank], figure))
+        rank++;
+    return rank;
+}
+
 void wy_choose_leading_figures(const wy_frame *all, wy_frame *leading)
 {
-    for (const char *const *name = chief; *name; name++)
-        for (size_t row = 0; row < wy_frame_rows(all) && wy_frame_rows(leading) < MOST_LEADING; row++)
-            if (g_str_equal(wy_frame_text(all, "figure", row), *name) && !repeats_meter(all->owner, *name))
-                wy_frame_put_text(leading, "figure", *name);
-    for (size_t row = 0; row < wy_frame_rows(all) && wy_frame_rows(leading) < MOST_LEADING; row++)
-        if (!g_strv_contains(chief, wy_frame_text(all, "figure", row)))
-            wy_frame_put_text(leading, "figure", wy_frame_text(all, "figure", row));
+    for (size_t rank = 0; rank < G_N_ELEMENTS(chief); rank++)
+        for (size_t row = 0; row < wy_frame_rows(all) && wy_frame_rows(leading) < MOST_LEADING; row++) {
+            const char *figure = wy_frame_text(all, "figure", row);
+            if (rank_of(figure) == rank && !repeats_meter(all->owner, figure))
+                wy_frame_put_text(leading, "figure", figure);
+        }
 }

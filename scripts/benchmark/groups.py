@@ -176,6 +176,24 @@ def additions(bench: Bench) -> list[Target]:
     ]
 
 
+def campus(bench: Bench) -> list[Target]:
+    year = bench.run("the year of ai-campus", scenario="ai-campus")
+    fine = bench.run("the year of ai-campus at 0.1 s", FINE, scenario="ai-campus")
+    return [
+        Target("ai-campus: times the colocation year", ratio(year, bench.year), at_most=2),
+        Target(
+            "ai-campus at 0.1 s: times colocation at 0.1 s",
+            ratio(fine, bench.run("the year at 0.1 s", FINE)),
+            at_most=2,
+        ),
+    ]
+
+
+def cap(bench: Bench) -> list[Target]:
+    capped = bench.run("the year under a cap of 500 W", "fleet.h100.gpu_limits.cap_w=500")
+    return [Target("a constant cap: times the year without", ratio(capped, bench.year), at_most=1.3)]
+
+
 def sweeps(bench: Bench) -> list[Target]:
     def sweep(seeds: int, threads: int) -> Case:
         options = ["--vary", "jobs.utilization=0.05:1:0.05", "--seeds", str(seeds), "--threads", str(threads)]
@@ -232,6 +250,8 @@ GROUPS = {
         job_power,
         measured,
         additions,
+        campus,
+        cap,
         sweeps,
         python,
         uncertainty,

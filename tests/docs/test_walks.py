@@ -59,6 +59,11 @@ def test_the_commands_work_and_print_what_the_page_quotes(page, tmp_path):
         assert re.search(pattern, printed, re.MULTILINE), f"{page} quotes:\n{quoted}\nbut it prints:\n{printed}"
 
 
+def test_the_tutorial_on_power_limits_prints_what_it_quotes(tmp_path, reference):
+    (tmp_path / "ercot.csv").symlink_to(reference("system/ercot-2023-hourly.csv"))
+    test_the_commands_work_and_print_what_the_page_quotes("docs/tutorials/power-limit.md", tmp_path)
+
+
 def test_the_planner_is_shown_the_scenario_that_is_run():
     page = (ROOT / "docs/tutorials/planner.md").read_text(encoding="utf-8")
     assert (ROOT / "examples/planner/site.yaml").read_text().endswith(dict(BLOCK.findall(page))["yaml"])

@@ -5,7 +5,7 @@ import csv
 import numpy as np
 import pytest
 
-from support.cases import HOUR, job_rows, settings
+from support.cases import HOUR, MINUTE, job_rows, settings, stamp, tick_of
 from support.sites import GPUS, write_hourly, write_site
 
 # One node idles at 0.28 kW and works at 2.8 kW, so a window of 1 kW stops its jobs.
@@ -110,3 +110,64 @@ def test_serving_counts_against_the_budget_at_its_real_power(simulate, tmp_path)
     run = simulate(site, "--jobs-csv")
     assert job_rows(run)[1]["start"] == 12 * HOUR
     assert run["it.peak_kw"] == pytest.approx(1.4 + 1.72 + 2.52)
+
+
+def test_ticks_above_the_budget_are_excess_even_if_no_minute_is(simulate, tmp_path):
+    """Without notice, nothing can be shed: 8 s of every 10 draw 2.8 kW, and the mean is 2.4 kW."""
+    trace = {"pretraining": {"step": "10s", "compute": 1, "exchange": 2 / 7, "startup": "0s"}}
+    window = {"kw": 2.5, "start": "2018-01-01T01:00", "end": "2018-01-01T02:00", "notice": "0s"}
+    keys = {"end": "2018-01-01T03:00", "resolution": "0.1s", "scheduler": {"power_windows": [window]}}
+    run = simulate(write_site(tmp_path, trace=trace, **keys))
+    excess = [run[f"power_budget.excess_{part}"] for part in ("hours", "peak_kw", "mwh")]
+    assert excess == pytest.approx([0.8, 0.3, 0.8 * 0.3 / 1000], rel=1e-4)
+    assert (run["power_budget.deepest.start"], run["power_budget.deepest.hours"]) == ("2018-01-01T01:00:00Z", 1)
+    assert "The deepest event" in (run.folder / "report.html").read_text()
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_no_tick_at_the_meter_passes_a_budget_that_the_steps_can_keep(simulate, tmp_path, seed):
+    """Every job can be paused, and each budget leaves room for idle nodes and serving."""
+    random = np.random.default_rng(seed)
+    (tmp_path / "weather.csv").write_text(
+        "time,dry_bulb_c,relative_humidity\n"
+        + "".join(f"2018-01-01T0{h}:00,{c},30\n" for h, c in enumerate([20, 43, 35]))
+    )
+    windows = [
+        {
+            "kw": int(random.integers(50, 110)),
+            "start": stamp(start),
+            "end": stamp(start + random.integers(1, 40) * MINUTE),
+        }
+        | ({"notice": "5min"} if random.random() < 0.5 else {})
+        for start in random.integers(0, 110, 4) * MINUTE
+    ]
+    scheduler = {"power_budget_kw": 120, "power_at": "meter", "power_windows": windows, "lowest_cap_w": 400}
+    site = write_site(
+        tmp_path,
+        trace=None,
+        end="2018-01-01T02:00",
+        seed=seed,
+        resolution="0.1s",
+        step="0.1s",
+        fleet={name: {"hardware": "h100-4gpu", "nodes": nodes} for name, nodes in (("a", 40), ("s", 4))},
+        jobs={
+            "utilization": 1.5,
+            "mix": {"llama2_70b_lora_8n_10742766": 1, "llama3_70b_offline": 30},
+            "preemptible": True,
+        },
+        serving={
+            "utilization": 0.6,
+            "burstiness": True,
+            "streams": {"s": {"pool": "s", "curve": "llama3_70b_code", "limit_per_s": 40}},
+        },
+        facility={"plant": "reference", "weather": "weather.csv"},
+        scheduler=scheduler | {"power_steps": [["cap", "pause"], ["pause"]][seed % 2]},
+    )
+    run = simulate(site)
+    budget_kw = np.full(2 * HOUR, 120.0)
+    for window in windows:
+        span = slice(tick_of(window["start"]), tick_of(window["end"]))
+        budget_kw[span] = np.minimum(budget_kw[span], window["kw"])
+    assert run.series("budget_kw") == pytest.approx(budget_kw)
+    assert 0.85 < (run.series("facility_kw") / budget_kw).max() <= 1 + 1e-4
+    assert run["power_budget.excess_hours"] == 0

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from support.cases import job_rows
-from support.program import ROOT
+from support.program import ROOT, Run
 from support.sites import write_site
 
 PAGE = (ROOT / "docs" / "validation.md").read_text(encoding="utf-8")
@@ -79,3 +79,16 @@ def test_scaling_by_tdp_from_h100_to_b200_is_within_7_percent_in_training(simula
     run = simulate(write_site(tmp_path, {"hardware": "dgx-b200", "nodes": 1}, trace))
     assert run["busy.node_w"] == pytest.approx(9582, rel=0.07)
     assert run["traces.origin"] == "hypothetical"
+
+
+def test_the_form_of_ai_campus_draws_about_150_mw_and_says_that_it_is_hypothetical(wattyear, tmp_path):
+    wattyear("init", "ai-campus")
+    shown = wattyear("run", "ai-campus.yaml", "--set", "step=1d", "--out", "year").stdout
+    run = Run(json.loads((tmp_path / "year" / "summary.json").read_text()), tmp_path, "")
+    assert run["facility.peak_kw"] == pytest.approx(150_000, rel=0.05)
+    assert min(run["jobs.interruptions"], run["jobs.preemptions"], run["serving.served_per_s"], run["cost.total"]) > 0
+    assert all("hypothetical" in run[name] for name in ("hardware.origin", "facility.origin", "provenance.title"))
+    assert " MW" in shown
+    assert " GWh" in shown
+    short = wattyear("check", "ai-campus", "--set", "period.end=2027-01-08").stderr
+    assert "1 of the 2 jobs in tenants.lab.list would arrive after the period's end" in short

@@ -77,3 +77,12 @@ def test_a_model_takes_six_operations_a_parameter_and_token_at_any_speed(simulat
 )
 def test_bad_keys_are_refused(wattyear, tmp_path, values, message):
     assert message in wattyear("check", write_site(tmp_path), *settings(**values), status=2).stderr
+
+
+def test_a_logged_job_scales_the_steps_to_its_measured_mean(simulate, tmp_path):
+    (tmp_path / "log.csv").write_text("submit,runtime,nodes,watts\n0,7200,1,2500\n")
+    log = {"file": "log.csv", "trace": "t", "columns": {"node_w": "watts"}}
+    pool = GPUS | {"gpu_tdp_w": 1000, "rated_w": 4000}
+    assert simulate(write_site(tmp_path, pool, {"pretraining": SHAPE}, jobs={"log": log}))[
+        "busy.node_w"
+    ] == pytest.approx(2500)

@@ -1,6 +1,7 @@
 #include "workloads/profiles/pretraining.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "core/random.h"
 
@@ -60,17 +61,19 @@ wy_trace *wy_pretraining_on(const wy_pretraining *shape, const wy_trace *recorde
         return wy_fail(
             error, "trace %s is of GPUs in pretraining, and a pool that may run it has none; tie its jobs to another",
             recorded->name);
-    wy_trace *trace = wy_pretraining_trace(shape, recorded->name, hardware->gpus, hardware, error);
+    g_autoptr(wy_trace) trace = wy_pretraining_trace(shape, recorded->name, hardware->gpus, hardware, error);
     if (!trace)
         return NULL;
     *pool_trace = wy_pool_trace_of(trace, hardware);
     pool_trace->recorded = recorded;
 
     /* Idle GPUs that are lifted as busy ones are would not add up to an idle node, so the two get a series each. */
-    trace->gpu_w = g_memdup2(trace->power_w, wy_trace_bytes(trace));
+    if (!(trace->gpu_w = g_try_new(float, trace->length)))
+        return wy_fail_system(error, "not enough memory for trace %s", trace->name);
+    memcpy(trace->gpu_w, trace->power_w, (size_t)trace->length * sizeof *trace->gpu_w);
     trace->boundary = WY_GPU_CPU;
     for (wy_tick tick = 0; tick < shape->startup; tick++)
         trace->power_w[tick] = (float)((hardware->idle_w - pool_trace->base_w) / pool_trace->gain);
     wy_pool_trace_measure(pool_trace, hardware);
-    return trace;
+    return g_steal_pointer(&trace);
 }

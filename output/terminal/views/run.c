@@ -164,6 +164,14 @@ static void show_streams(wy_screen *screen, const wy_result *result)
     }
 }
 
+static void show_gpu_limits(wy_screen *screen, const wy_result *result, const char *const *pools)
+{
+    static const char *const columns[][2] = {{"Cap", "{gpu_limits.by_pool.*.cap_w}"},
+                                             {"Floor", "{gpu_limits.by_pool.*.floor_w}"},
+                                             {"Exponent", "{gpu_limits.by_pool.*.exponent}"}};
+    wy_screen_phrase_table(screen, result, "A GPU in", pools, columns, G_N_ELEMENTS(columns));
+}
+
 static void show_listed_jobs(wy_screen *screen, const wy_result *result)
 {
     g_auto(GStrv) names = wy_names_between(result, "listed.", ".end");
@@ -198,6 +206,7 @@ char *wy_terminal_run(const wy_result *result, bool styled)
     if (g_strv_length(pools) > 1)
         wy_screen_phrase_table(screen, result, "Pool", (const char *const *)pools, pool_columns,
                                G_N_ELEMENTS(pool_columns));
+    show_gpu_limits(screen, result, (const char *const *)pools);
     wy_screen_phrase_table(screen, result, "IT power over", windows, window_columns, G_N_ELEMENTS(window_columns));
     wy_screen_phrases(screen, WY_PLAIN, result, rhythm);
     wy_screen_gap(screen);

@@ -59,9 +59,6 @@ static bool read_job(wy_site *site, const wy_job_keys *jobs, const job_keys *sta
                      GError **error)
 {
     wy_tick left = site->period.length - stated->submit;
-    if (left <= 0)
-        return wy_fail_at(error, wy_keys_place(stated->node, "submit"),
-                          "the job arrives after the period's end; submit it earlier");
     *job = (wy_job){.submit = stated->submit,
                     .runtime = stated->runtime == WY_UNSET ? left : stated->runtime,
                     .limit = stated->limit != WY_UNSET                       ? stated->limit
@@ -92,11 +89,21 @@ wy_demand *wy_listed_demand(wy_site *site, const wy_job_keys *jobs, GError **err
         wy_job job;
         if (!read_job(site, jobs, wy_item(jobs->list, const job_keys *, i), power, &job, error))
             return NULL;
+        if (job.submit >= site->period.length)
+            continue;
         if (job.limit && job.runtime > job.limit)
             wy_fleet_allow_overbooking(&site->fleet, false);
         job.id = (int64_t)i + 1;
         g_array_append_val(list, job);
     }
+    size_t late = jobs->list.count - list->len;
+    if (late && !list->len)
+        return wy_fail_at(error, wy_keys_place(wy_yaml_at(jobs->list.node, 0), "submit"),
+                          "the job arrives after the period's end; submit it earlier");
+    if (late)
+        wy_result_warn(site->notes,
+                       "%zu of the %zu jobs in %s.list would arrive after the period's end, and so %s left out", late,
+                       jobs->list.count, jobs->path, late > 1 ? "are" : "is");
     g_array_sort(list, wy_by_leading_time); /* which is stable */
     listed *self = wy_site_keep(site, g_new(listed, 1), g_free);
     *self = (listed){

@@ -65,7 +65,9 @@ bool wy_log_play_trace(wy_log_power *power, const wy_log_rule *rule, int32_t tra
         int i = __builtin_ctzll(pools);
         if (scaled->sums[i].trace)
             continue;
-        wy_pool_trace played = wy_pool_trace_of(wy_site_trace(power->site, trace), &fleet->pools[i].hardware);
+        wy_pool_trace played;
+        if (!wy_site_pool_trace(power->site, (size_t)trace, (size_t)i, &played, error))
+            return false;
         scaled->least_w[i] = played.least_w;
         scaled->peak_w[i] = played.peak_w;
         if (!wy_running_sum_init(&scaled->sums[i], played.trace, played.samples, played.gain, played.base_w))

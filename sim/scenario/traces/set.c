@@ -181,12 +181,19 @@ bool wy_site_pick_traces(wy_site *site, const char *name, int pool, wy_pick *pic
     return true;
 }
 
+static bool is_pretraining(const wy_site *site, size_t index, wy_pretraining *shape)
+{
+    return index < site->traces->own_count && wy_site_pretraining(site, index, shape);
+}
+
 const wy_trace *wy_site_find_trace(wy_site *site, const char *name, GError **error)
 {
     const GArray *picked = find_traces(site, name, error);
     if (!picked)
         return NULL;
     entry *first = entry_at(site->traces, (size_t)g_array_index(picked, int32_t, 0));
+    if (is_pretraining(site, (size_t)g_array_index(picked, int32_t, 0), &(wy_pretraining){0}))
+        return wy_fail(error, "trace %s describes pretraining, and is no recording; name one that has a file", name);
     first->is_source = true;
     return first->trace;
 }
@@ -215,18 +222,15 @@ const wy_trace *wy_site_trace(const wy_site *site, int32_t index)
 }
 
 /* A pretraining trace is stated in shares of the TDP, so each pool plays its own. */
-static bool fit_pretraining(wy_site *site, size_t index, GError **error)
+bool wy_site_pool_trace(const wy_site *site, size_t index, size_t pool, wy_pool_trace *pool_trace, GError **error)
 {
+    const wy_trace *trace = entry_at(site->traces, index)->trace;
+    const wy_hardware *hardware = &site->fleet.pools[pool].hardware;
     wy_pretraining shape;
-    const entry *own = entry_at(site->traces, index);
-    for (size_t pool = 0; wy_site_pretraining(site, index, &shape) && pool < site->fleet.pool_count; pool++) {
-        wy_pool_trace *pool_trace = &site->fleet.pool_traces[wy_pool_trace_index(&site->fleet, index, pool)];
-        if (own->pools >> pool & 1 &&
-            !wy_site_keep(site,
-                          wy_pretraining_on(&shape, own->trace, &site->fleet.pools[pool].hardware, pool_trace, error),
-                          (GDestroyNotify)wy_trace_free))
-            return false;
-    }
+    if (is_pretraining(site, index, &shape))
+        return wy_site_keep(site, wy_pretraining_on(&shape, trace, hardware, pool_trace, error),
+                            (GDestroyNotify)wy_trace_free);
+    *pool_trace = wy_pool_trace_of(trace, hardware);
     return true;
 }
 
@@ -244,8 +248,10 @@ bool wy_site_make_pool_traces(wy_site *site, GError **error)
                     wy_pool_trace_of(entry_at(set, i)->trace, &fleet->pools[pool].hardware);
 
     for (size_t i = 0; i < set->own_count; i++)
-        if (!fit_pretraining(site, i, error))
-            return false;
+        for (size_t pool = 0; is_pretraining(site, i, &(wy_pretraining){0}) && pool < fleet->pool_count; pool++)
+            if (entry_at(set, i)->pools >> pool & 1 &&
+                !wy_site_pool_trace(site, i, pool, &fleet->pool_traces[wy_pool_trace_index(fleet, i, pool)], error))
+                return false;
 
     for (size_t i = 0; i < set->own_count; i++)
         if (!entry_at(set, i)->pools && !entry_at(set, i)->is_source)

@@ -34,6 +34,9 @@ void wy_site_drop_trace(wy_site *site, int32_t index);
 /* The trace at an index. */
 const wy_trace *wy_site_trace(const wy_site *site, int32_t index);
 
+/* Sets `*pool_trace` to the trace at an index as it plays in a pool, without the pool's limits. */
+bool wy_site_pool_trace(const wy_site *site, size_t index, size_t pool, wy_pool_trace *pool_trace, GError **error);
+
 /* After the last pick: gives the fleet a pool trace for each trace in each pool that may run it, and warns of the
  * user's traces that nothing uses. */
 bool wy_site_make_pool_traces(wy_site *site, GError **error);

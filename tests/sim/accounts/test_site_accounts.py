@@ -187,6 +187,8 @@ def test_the_real_egrid_table_gives_its_factor(simulate, site, reference):
 
 def test_the_dear_hours_example_saves_money_and_adds_waits(simulate, wattyear):
     folder = ROOT / "examples/dear-hours"
-    runs = [simulate(folder / name, "--set", "period.end=2018-06-08") for name in ("flat-out.yaml", "curtailed.yaml")]
-    change = json.loads(wattyear("compare", *(run.folder for run in runs), "--json").stdout)["runs"]["2"]["difference"]
-    assert change["cost"]["total"] < 0 < change["jobs"]["mean_wait_h"]
+    names = ("flat-out.yaml", "curtailed.yaml", "deferred.yaml")
+    runs = [simulate(folder / name, "--set", "period.end=2018-06-03") for name in names]
+    compared = json.loads(wattyear("compare", *(run.folder for run in runs), "--json").stdout)["runs"]
+    for change in (compared[number]["difference"] for number in "23"):
+        assert change["cost"]["total"] < 0 < change["jobs"]["mean_wait_h"]

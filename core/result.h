@@ -84,6 +84,7 @@ typedef struct wy_result {
     GPtrArray *warnings;    /* of char, as people see them: by rank, and with like ones folded into one */
     guint major_warnings;   /* so many of those, from the first, change the answer */
     GArray *given_warnings; /* of wy_warning */
+    bool is_unranked;       /* it was stored by 0.1.0, whose warnings stay as they were: unfolded, and with no ranks */
     GArray *sources;        /* of wy_source */
     wy_axis axis;           /* set it before adding a series */
     wy_yaml *scenario;      /* resolved, and owned; NULL if no scenario was run */

@@ -66,7 +66,7 @@ void wy_result_add_warning(wy_result *result, wy_rank rank, const char *text)
     for (guint i = 0; i < count && warning.like == count; i++) {
         if (given_at(result, i)->like != i || given_at(result, i)->rank != rank)
             continue;
-        g_autofree char *stretch = difference(given_at(result, i)->text, warning.text);
+        g_autofree char *stretch = result->is_unranked ? NULL : difference(given_at(result, i)->text, warning.text);
         warning.like = stretch ? i : count;
         place += !stretch;
     }

@@ -95,6 +95,7 @@ void wy_json_put_warnings(json_t *object, const wy_result *result)
 bool wy_json_read_warnings(const json_t *object, wy_result *result)
 {
     const json_t *texts = json_object_get(object, "warnings"), *ranks = json_object_get(object, "warning_ranks");
+    result->is_unranked = !ranks;
     for (size_t i = 0; i < json_array_size(texts); i++) {
         const char *text = json_string_value(json_array_get(texts, i));
         if (!text)
@@ -171,9 +172,10 @@ char *wy_json_text(const wy_result *result)
     if (result->scenario)
         put_at(provenance, "scenario", wy_yaml_json(result->scenario));
     put_at(provenance, "inputs", wy_json_sources(result));
-    json_t *ranks = json_array();
+    json_auto_t *ranks = json_array();
     for (guint i = 0; i < result->warnings->len; i++)
         json_array_append_new(ranks, json_string(wy_rank_names[wy_result_warning_rank(result, i)]));
-    put_at(provenance, "warning_ranks", ranks);
+    if (!result->is_unranked)
+        put_at(provenance, "warning_ranks", json_incref(ranks));
     return wy_json_dump(root, 2);
 }

@@ -1,4 +1,6 @@
 /* The few figures of a comparison that come first. */
+#include <math.h>
+
 #include "core/result_parts.h"
 #include "output/stored/compare_parts.h"
 
@@ -26,18 +28,30 @@ static const char *const chief[] = {"grid.peak_kw",
                                     "fleet.nodes",
                                     NULL};
 
-/* Without storage the facility's peak is the meter's, and one line will do. */
-static bool repeats_meter(const wy_result *result, const char *name)
+static const wy_figure *value_in(const wy_result *result, int run, const char *name)
 {
-    for (int run = 1; g_str_equal(name, "facility.peak_kw"); run++) {
-        g_autofree char *own = g_strdup_printf("runs.%d.value.facility.peak_kw", run),
-                        *meter = g_strdup_printf("runs.%d.value.grid.peak_kw", run);
-        if (!wy_result_figure(result, own))
-            return true;
-        if (wy_result_number(result, own) != wy_result_number(result, meter))
-            break;
+    g_autofree char *own = g_strdup_printf("runs.%d.value.%s", run, name);
+    return wy_result_figure(result, own);
+}
+
+/* Whether, but for rounding, the figure is in every run what `other` is there, or with no `other`, what it is in the
+ * first. */
+static bool keeps_to(const wy_result *result, const char *name, const char *other)
+{
+    const wy_figure *own;
+    for (int run = 1; (own = value_in(result, run, name)); run++) {
+        const wy_figure *same = other ? value_in(result, run, other) : value_in(result, 1, name);
+        if (!same || !(fabs(own->number - same->number) <= 1e-9 * fabs(own->number)))
+            return false;
     }
-    return false;
+    return true;
+}
+
+/* Without storage the facility's peak is the meter's, and one line will do. */
+static bool is_telling(const wy_result *result, const char *name)
+{
+    return !keeps_to(result, name, NULL) &&
+           !(g_str_equal(name, "facility.peak_kw") && keeps_to(result, name, "grid.peak_kw"));
 }
 
 /* The index of the first pattern that fits, or that of the NULL. */
@@ -54,7 +68,7 @@ void wy_choose_leading_figures(const wy_frame *all, wy_frame *leading)
     for (size_t rank = 0; rank < G_N_ELEMENTS(chief); rank++)
         for (size_t row = 0; row < wy_frame_rows(all) && wy_frame_rows(leading) < MOST_LEADING; row++) {
             const char *figure = wy_frame_text(all, "figure", row);
-            if (rank_of(figure) == rank && !repeats_meter(all->owner, figure))
+            if (rank_of(figure) == rank && is_telling(all->owner, figure))
                 wy_frame_put_text(leading, "figure", figure);
         }
 }

@@ -156,10 +156,10 @@ static bool add_numbered_hour(wy_times *times, wy_time_column *column, const wy_
     const char *text = wy_table_text(times->table, column->index);
     const int *at = column->heading.at;
     wy_tick day = wy_floor_div(wy_moment_utc(moment), WY_DAY) * WY_DAY;
-    int minute = 0, part = 1;
+    int number = hour_in(text), minute = 0, part = 1;
     *moment = (wy_moment){.clock = zone, .time_of_day_us = -1};
     if ((!column->has_sought_hours && !learn_numbering(times, column, text, error)) ||
-        !find_hour(times, column, day, hour_in(text), moment, error) ||
+        !find_hour(times, column, day, MAX(number, 0), moment, error) ||
         !read_whole(times, at[WY_MINUTE_PART], 0, 60, &minute, error) ||
         !read_whole(times, at[WY_INTERVAL_PART], 1, column->parts_of_hour, &part, error))
         return false;

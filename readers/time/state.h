@@ -13,6 +13,7 @@ typedef struct {
     double unit_s;       /* of numbers; NAN if nothing states it */
     wy_zone *named_zone; /* by its heading, or NULL */
     bool is_loosely_named;
+    bool is_plain; /* the file says nothing of its zone, so a usual timestamp takes the short cut */
     bool has_hour_0, has_hour_24, has_range;
     bool flags_summer; /* its flag of the repeated hour has turned out to mean summer time */
 
@@ -31,6 +32,7 @@ struct wy_times {
     bool has_read_date, has_read_number;
     wy_zone *named_zone; /* by the lines above the header, or NULL */
     bool is_loosely_named;
+    char *unknown_zone;    /* what those lines name, if it is none */
     GHashTable *row_zones; /* by the cells of a column of zones */
     char *warning;
     wy_known_days known_days;

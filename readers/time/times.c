@@ -37,16 +37,31 @@ static wy_time_column *column_at(wy_times *times, int index)
     return *known;
 }
 
-/* Open-Meteo keeps its offset all year, whatever zone it names beside it. The NSRDB gives hours. */
-static wy_zone *zone_of_preamble(const wy_table *table, bool *is_loose)
+static void warn_of_unknown_zone(wy_times *times, const char *text)
 {
-    g_autofree char *seconds = wy_table_preamble(table, "utc_offset_seconds");
+    const wy_file_keys *keys = &times->keys;
+    if (!keys->timezone && !times->warning)
+        times->warning = g_strdup_printf(
+            "%s names the zone \"%s\", which is not known, so its times are read in %s; set %s if they are not",
+            keys->file, wy_excerpt_of(text).text, wy_zone_name(keys->usual_zone),
+            wy_setting(keys->lead, "timezone").text);
+}
+
+/* Open-Meteo keeps its offset all year, whatever zone it names beside it. The NSRDB gives hours. */
+static void read_preamble(wy_times *times)
+{
+    g_autofree char *seconds = wy_table_preamble(times->table, "utc_offset_seconds");
     g_autofree char *text =
-        seconds ? g_strdup(seconds) : wy_table_preamble(table, "time.?zone|tz|utc.?offset|times? (are )?in");
+        seconds ? g_strdup(seconds) : wy_table_preamble(times->table, "time.?zone|tz|utc.?offset|times? (are )?in");
     wy_numeral number;
-    if (text && wy_numeral_scan(text, &number) && !*number.rest && fabs(number.value) < (seconds ? INFINITY : 15))
-        return wy_zone_at_offset(number.value * (seconds ? 1 : 3600));
-    return !text ? NULL : strchr("+-", *text) ? wy_zone_of_row(text) : wy_zone_within(text, is_loose);
+    if (!text)
+        return;
+    if (wy_numeral_scan(text, &number) && !*number.rest && (seconds || fabs(number.value) < 15))
+        times->named_zone = wy_zone_at_offset(number.value * (seconds ? 1 : 3600));
+    else
+        times->named_zone = strchr("+-", *text) ? wy_zone_of_row(text) : wy_zone_within(text, &times->is_loosely_named);
+    if (!times->named_zone && !wy_fits("^local", text))
+        times->unknown_zone = g_steal_pointer(&text);
 }
 
 wy_times *wy_times_new(wy_table *table, const wy_file_keys *keys)
@@ -55,7 +70,7 @@ wy_times *wy_times_new(wy_table *table, const wy_file_keys *keys)
     wy_times *times = g_malloc0(sizeof *times + ((size_t)width + 1) * sizeof(wy_time_column *));
     times->table = table;
     times->keys = *keys;
-    times->named_zone = zone_of_preamble(table, &times->is_loosely_named);
+    read_preamble(times);
     times->row_zones = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     times->width = width;
     return times;
@@ -72,6 +87,7 @@ void wy_times_free(wy_times *times)
     g_hash_table_unref(times->row_zones);
     wy_zone_free(times->named_zone);
     g_free(times->warning);
+    g_free(times->unknown_zone);
     g_free(times);
 }
 
@@ -134,11 +150,8 @@ static bool find_named_zone(wy_times *times, const wy_time_column *column, const
         g_hash_table_insert(times->row_zones, g_strdup(text), wy_zone_of_row(text));
     }
     *zone = g_hash_table_lookup(times->row_zones, text);
-    if (!*zone && !times->keys.timezone && !times->warning)
-        times->warning = g_strdup_printf(
-            "%s names the zone \"%s\", which is not known, so its times are read in %s; set %s if they are not",
-            times->keys.file, wy_excerpt_of(text).text, wy_zone_name(times->keys.usual_zone),
-            wy_setting(times->keys.lead, "timezone").text);
+    if (!*zone)
+        warn_of_unknown_zone(times, text);
     return true;
 }
 
@@ -188,17 +201,32 @@ static void follow_flag(const wy_times *times, wy_time_column *column, wy_moment
     }
 }
 
+static bool read_date(wy_times *times, wy_time_column *column, wy_moment *moment, GError **error)
+{
+    const wy_zone *named;
+    if (!find_named_zone(times, column, &named, error) ||
+        !read_clock(times, column, named ? named : wy_file_zone(&times->keys), moment, error) ||
+        (named && !settle_zone(times, column, named, moment, error)))
+        return false;
+    if (!named && times->unknown_zone && moment->clock == times->keys.usual_zone)
+        warn_of_unknown_zone(times, times->unknown_zone);
+    if (column->heading.at[WY_REPEATED_PART] != WY_NO_COLUMN)
+        follow_flag(times, column, moment);
+    column->is_plain = !named && column->heading.at[WY_ZONE_PART] == WY_NO_COLUMN &&
+                       column->heading.at[WY_REPEATED_PART] == WY_NO_COLUMN;
+    return true;
+}
+
 bool wy_times_date(wy_times *times, int column, wy_moment *moment, GError **error)
 {
-    wy_time_column *known = column_at(times, column);
-    const wy_zone *named;
-    times->has_read_date = true;
-    if (!find_named_zone(times, known, &named, error) ||
-        !read_clock(times, known, named ? named : wy_file_zone(&times->keys), moment, error) ||
-        (named && !settle_zone(times, known, named, moment, error)))
-        return false;
-    if (known->heading.at[WY_REPEATED_PART] != WY_NO_COLUMN)
-        follow_flag(times, known, moment);
+    wy_time_column *known = column >= 0 && column < times->width ? times->columns[column] : NULL;
+    if (!known || !known->is_plain ||
+        !wy_known_days_read(&times->known_days, wy_table_text(times->table, column), wy_file_zone(&times->keys),
+                            moment)) {
+        known = column_at(times, column);
+        if (!read_date(times, known, moment, error))
+            return false;
+    }
     known->has_hour_0 |= moment->time_of_day_us == 0;
     known->has_hour_24 |= moment->time_of_day_us == 24 * WY_HOUR_US;
     return true;

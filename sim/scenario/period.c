@@ -101,7 +101,8 @@ static bool read_dates(wy_site *site, wy_tick *start_utc, wy_tick *end_utc, GErr
     wy_yaml *period = wy_yaml_get(site->notes->scenario, "period");
     wy_period_default(period, "start", "2018-01-01");
     wy_period_default(period, "timezone", "UTC");
-    site->zone = wy_zone_new(wy_yaml_get(period, "timezone")->text, NULL);
+    site->zone = site->settings->period ? site->settings->period->timezone : NULL;
+    site->zone = site->zone ? site->zone : wy_site_keep(site, wy_zone_new("UTC", NULL), g_free);
     if (!wy_site_read_span(site, period, start_utc, end_utc, error))
         return false;
     if (*end_utc == WY_NEVER)
@@ -112,7 +113,7 @@ static bool read_dates(wy_site *site, wy_tick *start_utc, wy_tick *end_utc, GErr
 static bool read_log_dates(wy_site *site, wy_tick *start_utc, wy_tick *end_utc, GError **error)
 {
     const period_keys *period = site->settings->period;
-    site->zone = period->timezone ? wy_zone_new(wy_zone_name(period->timezone), NULL) : NULL;
+    site->zone = period->timezone;
     if (!wy_site_read_log_span(site, period->node, start_utc, end_utc, error) ||
         (period->start && !wy_site_read_time(site, period->node, "start", start_utc, error)) ||
         (period->end && !wy_site_read_time(site, period->node, "end", end_utc, error)))

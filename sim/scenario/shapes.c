@@ -93,7 +93,7 @@ static int labelled_index(wy_row_place label, bool is_week, size_t count, int fi
     return count == 7 ? label.weekday : count == 24 ? hour : -1;
 }
 
-/* Puts the weights in the order that their labels give, if every row has one. */
+/* Puts the weights in the order that their labels give, if most rows have one. */
 static bool follow_labels(const char *path, bool is_week, points *read, GError **error)
 {
     int first_hour = 1;
@@ -106,9 +106,11 @@ static bool follow_labels(const char *path, bool is_week, points *read, GError *
     if (!is_week && read->count < 12 && read->count && read->labels->month > 0)
         return wy_fail(error, "%s starts after January, and has only %zu rows; give a row to each month", path,
                        read->count);
+    size_t labelled = 0;
     for (size_t i = 0; i < read->count; i++)
-        if (labelled_index(read->labels[i], is_week, read->count, first_hour) < 0)
-            return true;
+        labelled += labelled_index(read->labels[i], is_week, read->count, first_hour) >= 0;
+    if (2 * labelled <= read->count)
+        return true;
     double weights[WY_WEEK_HOURS];
     bool is_taken[WY_WEEK_HOURS] = {0};
     for (size_t i = 0; i < read->count; i++) {

@@ -56,7 +56,6 @@ void wy_site_free(wy_site *site)
     wy_stairs_clear(&site->budget.stated);
     wy_stairs_clear(&site->budget.for_it);
     wy_budget_clear(&site->budget.for_jobs);
-    wy_zone_free(site->zone);
     wy_cache_refs_free(site->inputs);
     g_ptr_array_unref(site->owned);
     wy_result_free(site->notes);

@@ -51,7 +51,7 @@ typedef struct {
     const wy_settings *settings;
     wy_result *notes; /* what is known before simulating: the resolved scenario, sources, warnings and some figures */
 
-    wy_zone *zone;
+    const wy_zone *zone;
     wy_period period;
     wy_fleet fleet;              /* the pools over time, and the pool traces */
     double offset_milliwatts;    /* the part of the fleet's other equipment that is calibration.offset_kw */

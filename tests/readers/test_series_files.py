@@ -375,3 +375,9 @@ def test_a_meter_tree_reads_channels_and_picked_rows(wattyear, tmp_path):
     )
     meters = json.loads(wattyear("meters", "check", "tree.yaml", "--json").stdout)["meters"]
     assert [1000 * meters[name]["energy_mwh"] for name in ("a", "b", "E1", "two")] == pytest.approx([10, 14, 96, 288])
+
+
+def test_a_zone_that_is_not_known_draws_a_warning(read):
+    text = "Time zone: IST\ntime,kW\n2024-01-01 00:00,1\n2024-01-01 01:00,1\n"
+    assert 'names the zone "IST", which is not known' in read(text)["stderr"]
+    assert read(text, "--load-timezone=Asia/Kolkata")["stderr"] == ""

@@ -153,7 +153,7 @@ bool wy_site_read_log_span(wy_site *site, const wy_yaml *place, wy_tick *start_u
 
     const char *zone_name = stated->source.timezone ? wy_zone_name(stated->source.timezone) : self->log->zone_name;
     if (!site->zone)
-        site->zone = wy_zone_new(zone_name ? zone_name : "UTC", NULL);
+        site->zone = wy_site_keep(site, wy_zone_new(zone_name ? zone_name : "UTC", NULL), g_free);
     if (self->playback.zero_utc == WY_NEVER) {
         self->playback.zero_utc = wy_zone_to_utc(site->zone, wy_days_since_epoch(2018, 1, 1) * WY_DAY);
         wy_result_mention(site->notes, "the log has no dates, so its times count from 2018-01-01; where weekdays and "

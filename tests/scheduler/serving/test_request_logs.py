@@ -189,3 +189,9 @@ def test_the_labels_of_a_shape_give_its_order(serve, tmp_path, key, header, labe
     ]
     assert both[0] == pytest.approx(both[1])
     assert np.ptp(both[0]) > 0
+
+
+def test_a_shape_with_a_misspelt_label_is_refused(serve, tmp_path):
+    (tmp_path / "shape.csv").write_text("day,weight\n" + "".join(f"{day},1\n" for day in ["Sundy", *DAYS[1:]]))
+    with pytest.raises(AssertionError, match="do not name each day once"):
+        serve("serving.week=shape.csv")

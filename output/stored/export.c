@@ -98,7 +98,7 @@ static void choose_columns(exporter *work)
         const wy_series *series = work->run->series->pdata[i];
         const char *name = series->term.name;
         if (!g_str_equal(series->term.unit, "kW") || g_str_has_suffix(name, "_min_kw") ||
-            g_str_has_suffix(name, "_max_kw"))
+            g_str_has_suffix(name, "_max_kw") || g_str_equal(name, "budget_kw"))
             continue;
         g_autofree char *maximum = maximum_name(name);
         const wy_series *most = wy_result_series(work->run, maximum);

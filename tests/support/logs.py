@@ -44,10 +44,10 @@ class Site:
         assert run["jobs.skipped"] == sum(run.skipped.values())
         return run
 
-    def run_as_written(self, top):
-        """A Run of a scenario whose `jobs` are no log."""
+    def run_plainly(self, log="", **keys):
+        """A Run without jobs.csv, for a large log or for `jobs` that are no log."""
         self.runs += 1
-        return simulate_into(self.folder / f"replay-{self.runs}", self.write("", top=top))
+        return simulate_into(self.folder / f"replay-{self.runs}", self.write(log, **keys))
 
     def refusal(self, log, **keys):
         return execute(PROGRAM, "check", self.write(log, **keys), cwd=self.folder, status=2).stderr

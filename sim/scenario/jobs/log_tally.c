@@ -34,7 +34,7 @@ static void empty_batch(batch *full, wy_log_tally *tally)
     *full = (batch){0};
 }
 
-#define IF(trait, condition) ((uint32_t)(bool)(condition) << WY_JOBS_##trait)
+#define IF(trait, condition) ((condition) ? UINT32_C(1) << WY_JOBS_##trait : 0)
 
 /* A bit for each trait. `job` has the record's size, and `node` stands for its pools. */
 static uint32_t size_traits(const counter *self, const wy_log_record *record, const wy_job *job,

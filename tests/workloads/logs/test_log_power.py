@@ -48,7 +48,7 @@ def test_generated_jobs_leave_a_pool_without_gpus_alone(site):
         "jobs": {"utilization": 0.5, "mix": {"low": 1}},
     }
     alone, beside = (
-        site.run_as_written(top | {"fleet": pools}) for pools in ({"main": POOL}, {"cpu": CPU, "main": POOL})
+        site.run_plainly(top=top | {"fleet": pools}) for pools in ({"main": POOL}, {"cpu": CPU, "main": POOL})
     )
     assert beside["busy.gpu_hours"] == alone["busy.gpu_hours"] > 0
     assert beside["utilization.by_pool.cpu.mean"] == 0
@@ -56,7 +56,7 @@ def test_generated_jobs_leave_a_pool_without_gpus_alone(site):
 
 def test_a_listed_job_without_a_trace_draws_busy_w(site):
     top = {"period": {"end": "2018-01-02"}, "fleet": {"cpu": CPU}, "jobs": {"list": [{"nodes": 2, "runtime": "1h"}]}}
-    run = site.run_as_written(top)
+    run = site.run_plainly(top=top)
     assert (busy_wh(run), run["it.ceiling_kw"]) == pytest.approx((1200, 6))
 
 
@@ -171,7 +171,7 @@ def test_kestrels_september_is_what_its_jobs_measured(site, reference):
         "fleet": {"cpu": {"nodes": 2300, "cores": 104, "rated_w": 1200, "idle_w": 0, "busy_w": 0}},
     }
     log = reference("sites/kestrel/jobs.csv.gz")
-    run = site.run(log, top=top, trace=None, replay="as-run", columns={"node_w": "avg_power_per_node"})
+    run = site.run_plainly(log, top=top, trace=None, replay="as-run", columns={"node_w": "avg_power_per_node"})
     assert run["it.energy_mwh"] == pytest.approx(529.7387, rel=1e-6)
     assert run["busy.node_hours"] == pytest.approx(818_913.02, rel=1e-7)
     assert run["peaks_kw.15min"] == pytest.approx(1565.303, rel=1e-6)

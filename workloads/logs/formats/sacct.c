@@ -211,15 +211,17 @@ const char *wy_sacct_read_record(void *reader, wy_lines *lines, int64_t *line, G
             return text;
         }
         int cells = count_cells(text);
+        if (*text == '#' && cells != self->width)
+            continue;
         /* --parsable ends each row with a pipe, which a stated header does not show. */
         self->width += !self->has_rows && self->spec->header && cells > self->width && g_str_has_suffix(text, "|");
-        if (cells == self->width || (*text == '#' && !self->has_rows)) {
-            self->has_rows |= cells == self->width;
+        if (cells == self->width) {
+            self->has_rows = true;
             return text;
         }
         bool goes_on = self->has_rows && self->ends_freely && !opens_a_row(self, text); /* from the last row's text */
         self->has_rows = true;
-        if (!goes_on && *text != '#')
+        if (!goes_on)
             return mend(self, text, lines, error);
     }
     return NULL;

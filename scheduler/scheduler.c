@@ -330,8 +330,9 @@ bool wy_scheduler_report(wy_scheduler *scheduler, wy_result *result, GError **er
         wy_result_warn(
             result,
             "for %.3g h, jobs held up to %" PRId64
-            " more GPUs than were in service, and the load counts them all, so it.ceiling_kw does not hold; %s",
+            " more %s than were in service, and the load counts them all, so it.ceiling_kw does not hold; %s",
             wy_hours(scheduler->overbooked_ticks), scheduler->most_overbooked,
+            wy_fleet_pools_for(spec->fleet, WY_ANY_CORE_POOL) ? "GPUs or cores" : "GPUs",
             spec->policy->ignores_capacity ? "unless jobs were suspended, check the fleet's size against the log"
                                            : "they outran their limits");
     if (spec->budget)

@@ -94,5 +94,5 @@ addEventListener("scroll", hide);
 const headings = document.querySelectorAll("section[id] > h2");
 for (const heading of headings)
   document.querySelector("nav").append(Object.assign(make("a", "", heading.textContent), { href: "#" + heading.parentNode.id }));
-// A result that has no section of its own shows its figures and tables at once.
-if (headings.length <= 2) for (const details of document.querySelectorAll("#figures details")) details.open = true;
+// A result that has no first page of its own shows its figures and tables at once.
+if (!document.querySelector(".first")) for (const details of document.querySelectorAll("#figures details")) details.open = true;

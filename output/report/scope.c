@@ -7,6 +7,8 @@
 #include "output/format.h"
 #include "output/report/element.h"
 
+enum { MOST_CHIEF_WARNINGS = 3 };
+
 static const wy_term metadata_terms[] = {
     {"provenance.scenario", "", "Scenario", ""},
     {"provenance.warnings", "", "Warnings", ""},
@@ -14,10 +16,23 @@ static const wy_term metadata_terms[] = {
     {"provenance.minor_warnings", "1", "Warnings worth knowing", ""},
     {"warnings", "", "Warnings", ""},
     {"warnings.*", "", "*", ""},
+    {"chief_warnings", "", "The warnings that matter most", ""},
+    {"chief_warnings.*", "", "*", ""},
     {"inputs", "", "Inputs", ""},
     {"inputs.*", "", "*", ""},
     {0},
 };
+
+/* They go by rank. Within a rank, those of hypothetical values come last, as the first page says that beside them. */
+static void choose_chief_warnings(const wy_result *result, wy_frame *chief)
+{
+    for (guint turn = 0; turn < 4; turn++)
+        for (guint i = 0; i < result->warnings->len && wy_frame_rows(chief) < MOST_CHIEF_WARNINGS; i++) {
+            const char *text = result->warnings->pdata[i];
+            if (2 * wy_result_warning_rank(result, i) + (strstr(text, "hypothetical") != NULL) == turn)
+                wy_frame_put_text(chief, "text", text);
+        }
+}
 
 wy_result *wy_scope_metadata(const wy_result *result)
 {
@@ -37,6 +52,7 @@ wy_result *wy_scope_metadata(const wy_result *result)
     }
     wy_result_set_count(metadata, result->major_warnings, "provenance.major_warnings");
     wy_result_set_count(metadata, result->warnings->len - result->major_warnings, "provenance.minor_warnings");
+    choose_chief_warnings(result, wy_result_add_frame(metadata, "chief_warnings", false));
     wy_frame *inputs = wy_result_add_frame(metadata, "inputs", false);
     for (guint i = 0; i < result->sources->len; i++) {
         const wy_source *input = &g_array_index(result->sources, wy_source, i);

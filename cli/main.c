@@ -34,7 +34,7 @@ static void print_usage(FILE *stream)
     g_autoptr(GPtrArray) commands = list_commands();
     for (guint i = 0; i < commands->len; i++) {
         const wy_command *command = commands->pdata[i];
-        (void)fprintf(stream, "  %-11s%s\n", command->name, command->summary);
+        (void)fprintf(stream, "  %-13s%s\n", command->name, command->summary);
     }
     (void)fputs("\n`wattyear run` simulates a year of the built-in 10 MW facility.\n"
                 "`wattyear COMMAND --help` lists a command's options, and `wattyear --version` the version.\n"

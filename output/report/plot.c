@@ -97,8 +97,10 @@ static void add_series(plot *drawing, wy_mark mark)
     wy_tick bin = wy_bin_series(axis, drawing->from, drawing->to, y->values, low ? low->values : NULL,
                                 high ? high->values : NULL, layer->points);
     layer->step = (double)bin;
-    layer->label =
-        g_strdup_printf("%s, %s means", mark_attribute(drawing, "label", y->term.label), wy_duration_text(bin).text);
+    const char *label = mark_attribute(drawing, "label", y->term.label);
+    layer->label = g_str_equal(layer->css_class, "limit")
+                       ? g_strdup(label)
+                       : g_strdup_printf("%s, %s means", label, wy_duration_text(bin).text);
     layer->range_label =
         low && high && (low != high || bin > axis->step) ? g_strdup(mark_attribute(drawing, "range", NULL)) : NULL;
     double factor = factor_of(&y->term);

@@ -66,7 +66,8 @@ static char *table_html(const wy_scope *scope, const wy_element *table)
     for (char **word = wanted; *word; word++) {
         for (guint i = 0; i < frame->columns->len; i++) {
             wy_column *column = frame->columns->pdata[i];
-            if (g_pattern_match_simple(*word + strspn(*word, WY_FIELD_FORMS), column->term.name)) {
+            if (g_pattern_match_simple(*word + strspn(*word, WY_FIELD_FORMS), column->term.name) &&
+                !g_ptr_array_find(columns, column, NULL)) {
                 g_ptr_array_add(columns, column);
                 g_string_append_c(forms, **word);
             }

@@ -105,6 +105,29 @@ static const char *const boundaries[][2] = {
     {"wall", "whole nodes, at the wall"},
 };
 
+/* The answer, at the outermost boundary that the run has, where that is not the IT load. */
+static void show_answer(wy_screen *screen, const wy_result *result)
+{
+    const char *boundary = wy_result_frame(result, "grid_monthly") ? "grid" : "facility";
+    g_autofree char *peak = wy_phrase_fill(result, "{*.peak_kw}", boundary),
+                    *rest = wy_phrases_fill(
+                        result,
+                        (wy_phrases){"for a minute on {@*.peak_time}", "contract headroom {grid.contract.headroom_kw}"},
+                        boundary),
+                    *energy = wy_phrase_fill(result, "{*.energy_mwh}", boundary),
+                    *covers = wy_phrase_fill(result, "for {grid.covers}", NULL);
+    const char *rows[][3] = {{"Peak at the meter", peak, rest}, {"Energy at the meter", energy, covers}};
+    for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
+        if (!*rows[i][1])
+            continue;
+        wy_screen_row(screen);
+        wy_screen_left(screen, WY_BOLD, rows[i][0]);
+        wy_screen_right(screen, WY_BOLD, rows[i][1]);
+        wy_screen_left(screen, WY_PLAIN, rows[i][2]);
+    }
+    wy_screen_gap(screen);
+}
+
 static void show_comparisons(wy_screen *screen, const wy_result *result)
 {
     bool has_heading = false;
@@ -197,9 +220,11 @@ static void show_assumptions(wy_screen *screen, const wy_result *result)
 char *wy_terminal_run(const wy_result *result, bool styled)
 {
     wy_screen *screen = wy_screen_new(styled);
+    wy_screen_phrases(screen, WY_BOLD, result, (wy_phrases){"{provenance.title}"});
     wy_screen_phrases(screen, WY_BOLD, result, title);
     wy_screen_phrases(screen, WY_PLAIN, result, period);
     wy_screen_gap(screen);
+    show_answer(screen, result);
     show_comparisons(screen, result);
     wy_screen_gap(screen);
     g_auto(GStrv) pools = wy_names_between(result, "it.by_pool.", ".energy_mwh");

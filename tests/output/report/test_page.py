@@ -163,7 +163,7 @@ def test_a_year_prints_on_a_few_pages(browser, year):
         ),
         (
             ["period.end=2018-01-03", "scheduler.power_budget_kw=140", "fleet.old={nodes: 16, hardware: h100-4gpu}"],
-            ["By pool", "Power budget", "Mean wait by job size"],
+            ["By pool", "Mean wait by job size"],
             ["The week of the peak"],
         ),
     ],

@@ -8,6 +8,7 @@
 #include "facility/audit/meters/audit.h"
 #include "facility/audit/workbook/workbook.h"
 #include "facility/grid/figures.h"
+#include "facility/grid/record.h"
 #include "facility/load/excess.h"
 #include "facility/load/figures.h"
 #include "facility/load/measured.h"
@@ -69,6 +70,7 @@ static const struct {
     {"The facility", wy_weather_terms},
     {"Storage", wy_storage_terms},
     {"At the utility meter", wy_grid_terms},
+    {"At the utility meter", wy_record_terms},
     {"At the utility meter", wy_contract_terms},
     {"At the utility meter", wy_rule_terms},
     {"Meters", wy_meter_plan_terms},

@@ -23,6 +23,9 @@ void wy_report_contract(const wy_contract *contract, const wy_billed_load *bille
  * may be absent. */
 void wy_report_margin(wy_margin margin, const char *lead, const char *unknown, wy_result *result);
 
+/* What made a gauge's worst case, as a phrase such as "a save"; "" if that is not known. `causes` may be NULL. */
+const char *wy_worst_cause(const wy_grid_load *load, const wy_gauge *gauge, const wy_causes *causes);
+
 /* Sets `grid.rules.*`, the table `grid_rules` and the curve `grid_excerpt`, if there are rules. `causes` is NULL for a
  * load that no scheduler made. */
 void wy_report_rules(const wy_grid_load *load, const wy_causes *causes, wy_result *result);

@@ -3,6 +3,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "core/simd.h"
+
 /* Samples are judged a batch at a time. Batches start at multiples of this, so results do not depend on stretches. */
 enum { BATCH = 600 };
 
@@ -24,6 +26,8 @@ void wy_gauge_init(wy_gauge *gauge, const wy_rule_part *part, wy_tick step)
     /* One mean has no swing, so a span of one sample takes two. */
     gauge->reach = part->measure == WY_RAMP ? span + minute_samples(gauge) - 1 : MAX(span - 1, 1);
     gauge->margin = MAX(gauge->reach / 2, step == 1 ? (size_t)WY_MINUTE : 30);
+    if (part->excerpt)
+        gauge->margin = ((size_t)(part->excerpt / step) - gauge->reach - 1) / 2;
     gauge->band = part->measure == WY_BAND ? wy_band_new(part->low_hz, part->high_hz, span) : NULL;
     gauge->scratch = g_new(double, 4 * (batch_samples(gauge) + gauge->reach));
     gauge->before_kw = g_new(double, gauge->reach + 2 * gauge->margin + 1);
@@ -56,6 +60,25 @@ static const double *ramps_of(const wy_gauge *gauge, const double *kw, size_t fi
     return gauge->scratch;
 }
 
+/* The maximum of each run of samples comes from those of two shorter runs. */
+WY_VECTORIZED static const double *falls_of(const double *kw, size_t count, size_t reach, double *most)
+{
+    memcpy(most, kw, (count + reach) * sizeof *kw);
+    for (size_t run = 1, shift; run <= reach; run += shift) {
+        shift = MIN(run, reach + 1 - run);
+        size_t runs = count + reach + 1 - run - shift;
+#pragma omp simd
+        for (size_t i = 0; i < runs; i++) {
+            double early = most[i], late = most[i + shift];
+            most[i] = MAX(early, late);
+        }
+    }
+#pragma omp simd
+    for (size_t i = 0; i < count; i++)
+        most[i] -= kw[i + reach];
+    return most;
+}
+
 /* The values of the `count` windows that start at `kw`, or NULL if none can be above the limit or the worst so far. */
 static const double *measure(const wy_gauge *gauge, const double *kw, size_t first, size_t count)
 {
@@ -64,6 +87,8 @@ static const double *measure(const wy_gauge *gauge, const double *kw, size_t fir
     double bound = (extent.most - extent.least) * (is_ramp ? (double)WY_MINUTE / (double)gauge->part->span : 1);
     if (bound <= gauge->worst && bound <= gauge->part->limit)
         return NULL;
+    if (gauge->part->measure == WY_FALL)
+        return falls_of(kw, count, gauge->reach, gauge->scratch);
     return is_ramp ? ramps_of(gauge, kw, first, count)
                    : wy_sliding_swings(kw, count + gauge->reach, gauge->reach + 1, gauge->scratch);
 }

@@ -38,17 +38,30 @@ static bool open_store(wy_grid_load *load, size_t index, GError **error)
     return store->orders;
 }
 
+static const wy_gauge *open_gauge(wy_grid_load *load, const wy_rule_part *part)
+{
+    wy_gauge *gauge = &load->gauges[load->gauge_count++];
+    if (!wy_rule_part_needs_ticks(part) || load->spec.step == 1)
+        wy_gauge_init(gauge, part, load->spec.step);
+    load->history = MAX(load->history, gauge->reach + gauge->margin);
+    return gauge;
+}
+
 static void open_gauges(wy_grid_load *load)
 {
     const wy_grid *grid = load->spec.grid;
-    load->gauges = g_new0(wy_gauge, grid->rule_count * WY_MOST_RULE_PARTS);
-    for (const wy_rule *rule = grid->rules; grid->rule_count && rule < grid->rules + grid->rule_count; rule++)
-        for (size_t i = 0; i < rule->part_count; i++) {
-            wy_gauge *gauge = &load->gauges[load->gauge_count++];
-            if (!wy_rule_part_needs_ticks(&rule->parts[i]) || load->spec.step == 1)
-                wy_gauge_init(gauge, &rule->parts[i], load->spec.step);
-            load->history = MAX(load->history, gauge->reach + gauge->margin);
-        }
+    static const wy_rule_part drop = {WY_FALL, INFINITY, 10 * WY_SECOND},
+                              swing = {WY_SWING, INFINITY, 10 * WY_SECOND, .excerpt = 10 * WY_MINUTE};
+    load->gauges = g_new0(wy_gauge, grid->rule_count * WY_MOST_RULE_PARTS + 2);
+    for (size_t rule = 0; rule < grid->rule_count; rule++)
+        for (size_t i = 0; i < grid->rules[rule].part_count; i++)
+            open_gauge(load, &grid->rules[rule].parts[i]);
+    if (load->spec.step != 1)
+        return;
+    load->drop = open_gauge(load, &drop);
+    load->swing = open_gauge(load, &swing);
+    wy_spectrum_init(&load->spectrum, load->spec.period->length);
+    load->history = MAX(load->history, WY_LONGEST_SEGMENT);
 }
 
 wy_grid_load *wy_grid_load_new(const wy_grid_spec *spec, GError **error)
@@ -83,6 +96,7 @@ void wy_grid_load_free(wy_grid_load *load)
         wy_gauge_clear(&load->gauges[i]);
     wy_step_series_clear(&load->facility.series);
     wy_step_series_clear(&load->after_storage.series);
+    wy_spectrum_clear(&load->spectrum);
     wy_slots_free(load->slots);
     g_free(load->gauges);
     g_free(load->facility_kw);
@@ -105,6 +119,8 @@ static void watch(wy_grid_load *load, wy_watch *own, wy_stretch stretch)
         memcpy(recent_kw, stretch.kw + wy_stretch_count(stretch) - load->history, load->history * sizeof *recent_kw);
     }
     wy_watch_take(own, stretch);
+    if (stretch.step == 1 && own == load->meter)
+        wy_spectrum_take_doubles(&load->spectrum, stretch.kw, stretch.from, stretch.to);
 }
 
 void wy_grid_stage_take(wy_grid_load *load, size_t stage, wy_stretch stretch, double *facility_kw)

@@ -4,6 +4,7 @@
 
 #include "facility/grid/contract.h"
 #include "facility/grid/gauge.h"
+#include "facility/load/ticks/spectrum.h"
 #include "facility/load/watch.h"
 #include "facility/storage/savings.h"
 
@@ -38,7 +39,9 @@ struct wy_grid_load {
     wy_cuts cuts[WY_MOST_STORES]; /* of those that cut the bill */
     wy_gauge *gauges;             /* for each part of each rule. One that is finer than a sample has no `part` */
     size_t gauge_count;
-    size_t history; /* the samples in front of a stretch that the stages use */
+    const wy_gauge *drop, *swing; /* with ticks, the last two of them, which hold no limit; see record.h */
+    wy_spectrum spectrum;         /* with ticks, of the load at the meter */
+    size_t history;               /* the samples in front of a stretch that the stages use */
 
     wy_watch after_storage; /* the rest is private */
     wy_slots *slots;

@@ -9,6 +9,7 @@ typedef enum {
     WY_SWING, /* kW: the maximum less the minimum within the span */
     WY_RAMP,  /* kW/min: the change of the sliding one-minute mean across the span, a minute */
     WY_BAND,  /* kW: the root mean square, over the span, of what lies within a band of frequencies */
+    WY_FALL,  /* kW: the maximum within the span less its last value */
 } wy_measure;
 
 /* One limit. */
@@ -17,6 +18,7 @@ typedef struct {
     double limit;
     wy_tick span;
     double low_hz, high_hz; /* of a band */
+    wy_tick excerpt;        /* how much of the load to keep around the worst case; 0 for what suits the span */
 } wy_rule_part;
 
 /* Whether one-minute means cannot show it. */

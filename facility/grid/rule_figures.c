@@ -62,7 +62,7 @@ static double share_of(const wy_gauge *gauge)
 }
 
 /* A store can put a step off, so the search then goes a minute further back. */
-static const char *cause_of(const wy_grid_load *load, const wy_gauge *gauge, const wy_causes *causes)
+const char *wy_worst_cause(const wy_grid_load *load, const wy_gauge *gauge, const wy_causes *causes)
 {
     if (!(gauge->worst > 0))
         return "";
@@ -97,7 +97,7 @@ static void put_row(const wy_grid_load *load, const wy_rule *rule, const wy_gaug
     wy_frame_put(table, "events", is_known ? (double)gauge->events : NAN);
     wy_frame_put(table, "seconds_above", is_known ? wy_seconds(gauge->ticks_above) : NAN);
     wy_frame_put_text(table, "worst_time", time_of(load, gauge).text);
-    wy_frame_put_text(table, "cause", cause_of(load, gauge, causes));
+    wy_frame_put_text(table, "cause", wy_worst_cause(load, gauge, causes));
     if (!is_known)
         wy_result_warn(table->owner, "grid.rules.%s: the period is too short to check its %s", rule->name, measure);
     if (gauge->events)
@@ -113,7 +113,8 @@ static void set_worst(const wy_grid_load *load, const char *name, const wy_gauge
 {
     for (const wy_term *term = wy_rule_terms; term < wy_rule_terms + 2; term++)
         wy_result_declare_copy(result, &(wy_term){term->name, unit_of(gauge->part), term->label, term->help});
-    const char *too_short = "the period is shorter than the rule's window", *cause = cause_of(load, gauge, causes);
+    const char *too_short = "the period is shorter than the rule's window",
+               *cause = wy_worst_cause(load, gauge, causes);
     g_autofree char *measure = measure_text(gauge->part);
     wy_result_set_or(result, gauge->worst, too_short, "grid.rules.%s.worst", name);
     wy_result_set(result, gauge->part->limit, "grid.rules.%s.limit", name);

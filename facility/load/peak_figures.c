@@ -44,7 +44,7 @@ static void report_ticks(const wy_load *load, wy_result *result)
         report_window(load, wy_short_windows[i], stats->extremes[i], result);
     for (size_t i = 0; i < WY_SWING_SPANS; i++)
         wy_result_set(result, stats->swings_kw[i], "swings_kw.%s", wy_duration_text(wy_swing_spans[i]).text);
-    wy_spectrum_report(&load->ticks->spectrum, result);
+    wy_spectrum_report(&load->ticks->spectrum, "", result);
     wy_frame *curve = wy_result_add_frame(result, "peak_excerpt", true);
     for (wy_tick i = 0; i < MIN(WY_EXCERPT, load->period->length); i++) {
         wy_frame_put(curve, "time_s", wy_seconds(stats->excerpt_from + i - stats->extremes[0].peak_at));

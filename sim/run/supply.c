@@ -1,6 +1,7 @@
 #include "sim/run/supply.h"
 
 #include "facility/audit/meter_plan/plan.h"
+#include "facility/grid/record.h"
 #include "facility/plant/figures.h"
 #include "facility/storage/figures.h"
 
@@ -98,6 +99,7 @@ void wy_report_supply(const wy_supply *supply, const wy_causes *causes, wy_resul
     wy_report_grid(supply->grid, &billed, result);
     wy_report_contract(&site->grid.contract, &billed, !wy_has_plant(&site->facility), result);
     wy_report_rules(supply->grid, causes, result);
+    wy_report_record(supply->grid, causes, result);
 }
 
 bool wy_report_supply_series(const wy_supply *supply, wy_result *result, GError **error)

@@ -45,14 +45,14 @@ static wy_tick segment_end(const wy_spectrum *spectrum, size_t index)
     return ticks + (spectrum->period_length - ticks) * (wy_tick)index / gaps;
 }
 
-static void take_segment(const wy_spectrum *spectrum, const float *kw, float *periodogram)
+static void take_segment(const wy_spectrum *spectrum, const double *kw, float *periodogram)
 {
     /* The least-squares line goes first, or the daily rise and fall would leak into the lowest bins. */
     size_t ticks = spectrum->ticks;
     double n = (double)ticks, middle = (n - 1) / 2, mean = 0, slope = 0, values[WY_LONGEST_SEGMENT];
     for (size_t i = 0; i < ticks; i++) {
         mean += kw[i] / n;
-        slope += ((double)i - middle) * ((double)kw[i] - kw[0]);
+        slope += ((double)i - middle) * (kw[i] - kw[0]);
     }
     slope /= n * (n * n - 1) / 12;
     for (size_t i = 0; i < ticks; i++)
@@ -64,16 +64,32 @@ static void take_segment(const wy_spectrum *spectrum, const float *kw, float *pe
     periodogram[ticks / 2] = (float)(values[ticks / 2] * values[ticks / 2]);
 }
 
-void wy_spectrum_take(const wy_spectrum *spectrum, const float *kw, wy_tick from, wy_tick to)
+/* The load is in `floats`, or else in `doubles`. */
+static void take(const wy_spectrum *spectrum, const float *floats, const double *doubles, wy_tick from, wy_tick to)
 {
     size_t before = (size_t)(from * (wy_tick)spectrum->count / spectrum->period_length);
-    for (size_t i = before - MIN(before, 4); i < spectrum->count && segment_end(spectrum, i) <= to; i++)
-        if (segment_end(spectrum, i) > from)
-            take_segment(spectrum, kw + (segment_end(spectrum, i) - from) - spectrum->ticks,
-                         spectrum->periodograms + i * (spectrum->ticks / 2 + 1));
+    for (size_t i = before - MIN(before, 4); i < spectrum->count && segment_end(spectrum, i) <= to; i++) {
+        if (segment_end(spectrum, i) <= from)
+            continue;
+        wy_tick ticks = (wy_tick)spectrum->ticks, first = segment_end(spectrum, i) - from - ticks;
+        g_autofree double *kw = g_new0(double, ticks);
+        for (wy_tick at = 0; at < ticks; at++)
+            kw[at] = floats ? floats[first + at] : doubles[first + at];
+        take_segment(spectrum, kw, spectrum->periodograms + i * (spectrum->ticks / 2 + 1));
+    }
 }
 
-void wy_spectrum_report(const wy_spectrum *spectrum, wy_result *result)
+void wy_spectrum_take(const wy_spectrum *spectrum, const float *kw, wy_tick from, wy_tick to)
+{
+    take(spectrum, kw, NULL, from, to);
+}
+
+void wy_spectrum_take_doubles(const wy_spectrum *spectrum, const double *kw, wy_tick from, wy_tick to)
+{
+    take(spectrum, NULL, kw, from, to);
+}
+
+void wy_spectrum_report(const wy_spectrum *spectrum, const char *lead, wy_result *result)
 {
     wy_result_declare(result, wy_spectrum_terms);
     size_t bins = spectrum->ticks / 2 + 1;
@@ -83,7 +99,8 @@ void wy_spectrum_report(const wy_spectrum *spectrum, wy_result *result)
             density[bin] += spectrum->periodograms[i * bins + bin] / (double)spectrum->count;
 
     double bin_hz = WY_SECOND / (double)spectrum->ticks, strongest = 0, strongest_hz = NAN, variance = 0;
-    wy_frame *curve = spectrum->count ? wy_result_add_frame(result, "spectral_density", true) : NULL;
+    g_autofree char *name = g_strconcat(lead, "spectral_density", NULL);
+    wy_frame *curve = spectrum->count ? wy_result_add_frame(result, name, true) : NULL;
     for (size_t bin = (size_t)ceil(LOWEST_HZ / bin_hz); curve && bin < bins; bin++) {
         wy_frame_put(curve, "frequency_hz", (double)bin * bin_hz);
         wy_frame_put(curve, "kw2_per_hz", density[bin]);
@@ -95,8 +112,8 @@ void wy_spectrum_report(const wy_spectrum *spectrum, wy_result *result)
     }
     const char *reason =
         curve ? "the load is steady in every segment that was sampled" : "the period is too short for a spectrum";
-    wy_result_set_or(result, strongest_hz, reason, "spectrum.peak_hz");
-    wy_result_set_or(result, 1 / strongest_hz, reason, "spectrum.peak_period_s");
-    wy_result_set_or(result, strongest > 0 ? strongest : NAN, reason, "spectrum.peak_kw2_per_hz");
-    wy_result_set_or(result, curve ? sqrt(variance) : NAN, reason, "spectrum.rms_kw");
+    wy_result_set_or(result, strongest_hz, reason, "%sspectrum.peak_hz", lead);
+    wy_result_set_or(result, 1 / strongest_hz, reason, "%sspectrum.peak_period_s", lead);
+    wy_result_set_or(result, strongest > 0 ? strongest : NAN, reason, "%sspectrum.peak_kw2_per_hz", lead);
+    wy_result_set_or(result, curve ? sqrt(variance) : NAN, reason, "%sspectrum.rms_kw", lead);
 }

@@ -20,6 +20,8 @@ void wy_spectrum_clear(wy_spectrum *spectrum);
 /* Takes the segments that end in (from, to]. `kw` is the load at `from`, with a segment's length before it.
  * Threads may call it side by side for different stretches. */
 void wy_spectrum_take(const wy_spectrum *spectrum, const float *kw, wy_tick from, wy_tick to);
+/* The same for a load in doubles. */
+void wy_spectrum_take_doubles(const wy_spectrum *spectrum, const double *kw, wy_tick from, wy_tick to);
 
-/* Sets `spectrum.*` and the curve `spectral_density`. */
-void wy_spectrum_report(const wy_spectrum *spectrum, wy_result *result);
+/* Sets LEAD+spectrum.* and the curve LEAD+spectral_density. The caller declares them unless `lead` is empty. */
+void wy_spectrum_report(const wy_spectrum *spectrum, const char *lead, wy_result *result);

@@ -31,20 +31,37 @@ static bool is_stated(const wy_yaml *section, const char *key)
     return value && value->kind != WY_NULL;
 }
 
+/* Removes those of `keys` that the section states, and says so. */
+static void leave_out(wy_yaml *section, const char *const *keys, wy_result *notes)
+{
+    for (; *keys; keys++) {
+        if (!is_stated(section, *keys))
+            continue;
+        wy_result_mention(notes, "%s.%s is left out of the fit and its scenario, as the log holds what really happened",
+                          section->key, *keys);
+        wy_yaml_remove(section, *keys);
+    }
+}
+
 wy_scenario *wy_scenario_as_run(const wy_scenario *scenario, GError **error)
 {
-    static const char *const settings[][2] = {{"replay", "as-run"}, {"repeat", "null"}, {"arrival_scale", "null"}};
-    const wy_yaml *tree = scenario->tree, *period = wy_yaml_get(tree, "period");
-    g_autoptr(GPtrArray) logged = logged_sections(tree);
+    g_autoptr(wy_scenario) copy = wy_scenario_copy(scenario);
+    const wy_yaml *period = wy_yaml_get(copy->tree, "period"), *pools = wy_yaml_get(copy->tree, "fleet");
+    g_autoptr(GPtrArray) logged = logged_sections(copy->tree);
     if (!logged->len)
         return wy_fail(error, "%s has no log of jobs to set against the meter; name one with jobs.log", scenario->name);
-    g_autoptr(wy_scenario) copy = wy_scenario_copy(scenario);
-    for (guint i = 0; i < logged->len; i++)
-        for (size_t j = 0; j < G_N_ELEMENTS(settings); j++) {
-            g_autofree char *key = log_key(tree, logged->pdata[i], settings[j][0]);
-            if (!wy_scenario_set(copy, key, settings[j][1], error))
-                return NULL;
-        }
+    for (guint i = 0; i < logged->len; i++) {
+        wy_yaml *jobs = logged->pdata[i];
+        g_autofree char *replay = log_key(copy->tree, jobs, "replay");
+        if (!wy_scenario_set(copy, replay, "as-run", error))
+            return NULL;
+        leave_out(jobs, (const char *[]){"priority", "preemptible", "quota_gpus", "checkpoint", "defer", NULL},
+                  copy->notes);
+        leave_out(wy_yaml_get(jobs, "log"), (const char *[]){"repeat", NULL}, copy->notes);
+        wy_yaml_remove(wy_yaml_get(jobs, "log"), "arrival_scale");
+    }
+    for (size_t i = 0; i < wy_yaml_count(pools) && pools->kind == WY_MAP; i++)
+        leave_out(wy_yaml_at(pools, i), (const char *[]){"failures", NULL}, copy->notes);
     wy_yaml_remove(copy->tree, "calibration");
     bool has_period =
         (period && period->text) || is_stated(period, "span") || is_stated(period, "start") || is_stated(period, "end");

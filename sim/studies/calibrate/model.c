@@ -20,7 +20,10 @@ static wy_result *run(wy_model *model, wy_scenario *changed, GError **error)
     if (!scenario)
         return NULL;
     wy_yaml_remove(scenario->tree, "step");
-    wy_yaml_remove(scenario->tree, "resolution");
+    if (!wy_yaml_get(scenario->tree, "storage")) { /* nothing else lets a tick change a minute's mean */
+        wy_yaml_remove(scenario->tree, "resolution");
+        wy_yaml_remove(wy_yaml_get(scenario->tree, "grid"), "rules");
+    }
     wy_run_options options = {model->options.threads, {report_progress, model}};
     g_autoptr(wy_site) site = wy_site_new(scenario, options.threads, error);
     wy_result *result = site ? wy_site_run(site, &options, error) : NULL;

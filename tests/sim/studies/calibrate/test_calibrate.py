@@ -189,6 +189,15 @@ def test_the_meter_may_be_the_utilitys(site, calibrate, simulate, tmp_path, faci
     assert calibrate(true.series("it_kw"), "--meter-at", "it")["fit.by_class.cpu.busy_w"] == pytest.approx(700)
 
 
+def test_a_planning_scenario_is_fitted_on_what_really_happened(site, calibrate):
+    jobs = draw_jobs(14)
+    grid = {"resolution": "0.1s", "grid": {"rules": {"own": {"swing_kw": 10, "within": "5s"}}}}
+    site(jobs, {"cpu": CPU | {"failures": {"per_1000_node_days": 50, "repair": "2h"}}}, grid, arrival_scale=2)
+    fit = calibrate(50 + kw_of(jobs, 400), *settings(jobs__checkpoint="{every: 1h, takes: 5min}"))
+    assert fit["fit.by_class.cpu.busy_w"] == pytest.approx(600)
+    assert "jobs.checkpoint is left out" in fit.stderr
+
+
 def test_it_says_when_classes_cannot_be_told_apart(site, calibrate):
     jobs = draw_jobs(9)
     site(pd.concat([jobs.assign(name="a"), jobs.assign(name="b")]), rules=[{"name": "b", "class": "twin"}])

@@ -1,7 +1,7 @@
-# Two days of the built-in ai-campus in its second phase, at 0.1 s and under three rules.
+# A summer day of the built-in ai-campus in its second phase, at 0.1 s and under three rules.
 # Every value is hypothetical, but for ERCOT's draft.
 base: ai-campus
-period: {start: 2027-07-19, end: 2027-07-21}
+period: {start: 2027-07-19, end: 2027-07-20}
 resolution: 0.1s
 tenants:
   lab:

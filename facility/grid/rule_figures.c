@@ -61,6 +61,19 @@ static double share_of(const wy_gauge *gauge)
     return isnan(gauge->worst) ? -1 : gauge->worst / gauge->part->limit;
 }
 
+/* Whether some store always kept the load's swing in the gauge's window below `swing_kw`, so that a later one made it.
+ */
+static bool was_smoother(const wy_grid_load *load, const wy_gauge *gauge, double swing_kw)
+{
+    for (size_t i = 0; i < load->spec.grid->store_count; i++) {
+        const wy_store *store = load->stores[i];
+        if (store->storage->task == WY_SMOOTH && store->storage->within >= (wy_tick)gauge->reach * gauge->step &&
+            store->storage->swing_kw < swing_kw && !wy_store_short_ticks(store))
+            return true;
+    }
+    return false;
+}
+
 /* A store can put a step off, so the search then goes a minute further back. */
 const char *wy_worst_cause(const wy_grid_load *load, const wy_gauge *gauge, const wy_causes *causes)
 {
@@ -68,6 +81,8 @@ const char *wy_worst_cause(const wy_grid_load *load, const wy_gauge *gauge, cons
         return "";
     wy_tick reach = (wy_tick)gauge->reach * gauge->step - 1 + (load->spec.grid->store_count ? WY_MINUTE : 0);
     double swing_kw = wy_gauge_worst_swing(gauge, gauge->after_kw);
+    if (was_smoother(load, gauge, swing_kw))
+        return "storage";
     wy_load_step step = causes
                             ? wy_causes_largest(causes, gauge->worst_at - reach, gauge->worst_at + gauge->step - 1, 0)
                             : (wy_load_step){0};

@@ -24,14 +24,15 @@ void wy_step_series_clear(wy_step_series *series)
     g_free(series->most);
 }
 
-void wy_step_series_take(const wy_step_series *series, wy_stretch stretch)
+wy_extent wy_step_series_take(const wy_step_series *series, wy_stretch stretch)
 {
     size_t count = wy_stretch_count(stretch), each = (size_t)(series->step / stretch.step);
     size_t index = (size_t)(stretch.from / series->step);
     if (!series->least) {
         memcpy(series->mean + index, stretch.kw, count * sizeof *stretch.kw);
-        return;
+        return wy_extent_of(stretch.kw, count);
     }
+    wy_extent all = {*stretch.kw, *stretch.kw};
     for (size_t first = 0; first < count; first += each, index++) {
         size_t own = MIN(each, count - first);
         wy_extent extent = wy_extent_of(stretch.kw + first, own);
@@ -39,6 +40,17 @@ void wy_step_series_take(const wy_step_series *series, wy_stretch stretch)
         series->mean[index] = CLAMP(mean, extent.least, extent.most);
         series->least[index] = extent.least;
         series->most[index] = extent.most;
+        all = (wy_extent){MIN(all.least, extent.least), MAX(all.most, extent.most)};
+    }
+    return all;
+}
+
+void wy_step_series_hold(const wy_step_series *series, wy_stretch stretch, double value)
+{
+    for (wy_tick i = stretch.from / series->step; i * series->step < stretch.to; i++) {
+        series->mean[i] = value;
+        if (series->least)
+            series->least[i] = series->most[i] = value;
     }
 }
 

@@ -16,8 +16,11 @@ bool wy_step_series_init(wy_step_series *series, wy_tick length, wy_tick sample_
                          GError **error);
 void wy_step_series_clear(wy_step_series *series);
 
-/* Fills in the steps of the stretch. */
-void wy_step_series_take(const wy_step_series *series, wy_stretch stretch);
+/* Fills in the steps of the stretch. Returns the extent of its samples. */
+wy_extent wy_step_series_take(const wy_step_series *series, wy_stretch stretch);
+
+/* The same for a stretch that is all at one `value`, and whose samples are not read. */
+void wy_step_series_hold(const wy_step_series *series, wy_stretch stretch, double value);
 
 /* Adds copies to the result, at the step of its axis: the mean as STEM_UNIT and, if that step has several samples,
  * STEM_min_UNIT and STEM_max_UNIT. `minutes`, unless NULL, are more exact means, for a step of a minute or more. */

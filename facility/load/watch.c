@@ -14,23 +14,30 @@ static double highest_mean(const double *values, size_t count, size_t each, doub
     return so_far;
 }
 
+/* No span that ends in this minute swings more than it and the one before do together. */
+static void take_ticks(wy_watch *watch, wy_stretch minute)
+{
+    size_t count = wy_stretch_count(minute);
+    wy_extent own = wy_step_series_take(&watch->series, minute), last = minute.from ? watch->last_minute : own;
+    watch->last_minute = own;
+    watch->peaks_kw[0] = MAX(watch->peaks_kw[0], own.most);
+    for (size_t i = 1; i < WY_SHORT_WINDOWS; i++)
+        if (own.most > watch->peaks_kw[i])
+            watch->peaks_kw[i] = highest_mean(minute.kw, count, (size_t)wy_short_windows[i], watch->peaks_kw[i]);
+    for (size_t i = 0; i < WY_SWING_SPANS; i++) {
+        size_t window = (size_t)wy_swing_spans[i], back = minute.from ? window - 1 : 0;
+        if (MAX(own.most, last.most) - MIN(own.least, last.least) > watch->swings_kw[i])
+            watch->swings_kw[i] = wy_largest_swing(minute.kw - back, count + back, window, watch->swings_kw[i]);
+    }
+}
+
 void wy_watch_take(wy_watch *watch, wy_stretch stretch)
 {
-    wy_step_series_take(&watch->series, stretch);
     watch->has_ticks = stretch.step == 1;
-    for (wy_tick from = stretch.from; watch->has_ticks && from < stretch.to; from += WY_MINUTE) {
-        const double *kw = stretch.kw + (from - stretch.from);
-        size_t count = (size_t)MIN(WY_MINUTE, stretch.to - from);
-        double most = wy_extent_of(kw, count).most;
-        watch->peaks_kw[0] = MAX(watch->peaks_kw[0], most);
-        for (size_t i = 1; i < WY_SHORT_WINDOWS; i++)
-            if (most > watch->peaks_kw[i])
-                watch->peaks_kw[i] = highest_mean(kw, count, (size_t)wy_short_windows[i], watch->peaks_kw[i]);
-        for (size_t i = 0; i < WY_SWING_SPANS; i++) {
-            size_t window = (size_t)wy_swing_spans[i], back = from ? window - 1 : 0;
-            watch->swings_kw[i] = wy_largest_swing(kw - back, count + back, window, watch->swings_kw[i]);
-        }
-    }
+    if (!watch->has_ticks)
+        wy_step_series_take(&watch->series, stretch);
+    for (wy_tick from = stretch.from; watch->has_ticks && from < stretch.to; from += WY_MINUTE)
+        take_ticks(watch, (wy_stretch){stretch.kw + (from - stretch.from), from, MIN(from + WY_MINUTE, stretch.to), 1});
 }
 
 void wy_report_long_swings(const double *minutes, wy_tick length, const char *lead, wy_result *result)

@@ -9,6 +9,7 @@ typedef struct {
     wy_step_series series;
     bool has_ticks;
     double peaks_kw[WY_SHORT_WINDOWS], swings_kw[WY_SWING_SPANS]; /* of the ticks so far */
+    wy_extent last_minute;
 } wy_watch;
 
 /* Stretches come in order. Before one of ticks lies a minute of earlier ticks, unless it starts the period. */

@@ -64,16 +64,14 @@ static void report_shortfalls(const wy_store *store, const wy_period *period, wy
         [WY_EMPTY] = "empty; raise its energy_kwh",
         [WY_FULL] = "full, and cannot take up a fall; start it half full (start_share: 0.5), or raise its energy_kwh",
         [WY_TOO_WEAK] = "undersized; raise its power_kw"};
-    wy_tick ticks = 0;
     for (int i = 0; i < WY_SHORTFALLS; i++) {
         wy_tick own = store->short_ticks[i];
-        ticks += own;
         if (own)
             wy_result_warn(result, "storage.%s falls short for %.4g %s, first at %s, as it is %s", store->storage->name,
                            own < WY_HOUR ? wy_seconds(own) : wy_hours(own), own < WY_HOUR ? "s" : "h",
                            wy_time_text(period->start_utc + store->first_short[i]).text, causes[i]);
     }
-    wy_result_set(result, wy_hours(ticks), "storage.%s.short_hours", store->storage->name);
+    wy_result_set(result, wy_hours(wy_store_short_ticks(store)), "storage.%s.short_hours", store->storage->name);
 }
 
 static void report_money(const wy_store *store, const wy_cuts *cuts, const wy_tariff *tariff, const wy_site_load *site,

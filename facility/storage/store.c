@@ -55,13 +55,6 @@ WY_VECTORIZED static void keep_charging(double *flow_kw, size_t count)
         flow_kw[i] = flow_kw[i] > 0 ? flow_kw[i] : 0;
 }
 
-WY_VECTORIZED static void fill(double *values, size_t count, double value)
-{
-#pragma omp simd
-    for (size_t i = 0; i < count; i++)
-        values[i] = value;
-}
-
 /* Returns the minute's mean flow. */
 static double count_flows(wy_store *store, const wy_battery_minute *minute, double sample_hours)
 {
@@ -73,15 +66,18 @@ static double count_flows(wy_store *store, const wy_battery_minute *minute, doub
     double in_kw = wy_sum_of(minute->flow_kw, minute->count);
     store->charged_kwh += in_kw * sample_hours;
     store->discharged_kwh += (in_kw - net_kw) * sample_hours;
+    return net_kw / (double)minute->count;
+}
 
-    wy_extent charge = wy_extent_of(minute->kwh, minute->count);
+static void follow_charge(wy_store *store, wy_stretch kwh)
+{
+    wy_extent charge = wy_step_series_take(&store->charge, kwh);
     bool may_deepen = MAX(store->top_kwh, charge.most) - charge.least > store->deepest_kwh;
-    for (size_t i = 0; may_deepen && i < minute->count; i++) {
-        store->top_kwh = MAX(store->top_kwh, minute->kwh[i]);
-        store->deepest_kwh = MAX(store->deepest_kwh, store->top_kwh - minute->kwh[i]);
+    for (size_t i = 0; may_deepen && i < wy_stretch_count(kwh); i++) {
+        store->top_kwh = MAX(store->top_kwh, kwh.kw[i]);
+        store->deepest_kwh = MAX(store->deepest_kwh, store->top_kwh - kwh.kw[i]);
     }
     store->top_kwh = MAX(store->top_kwh, charge.most);
-    return net_kw / (double)minute->count;
 }
 
 static void take_minute(wy_store *store, wy_stretch own)
@@ -100,15 +96,16 @@ static void take_minute(wy_store *store, wy_stretch own)
                                     : 0;
     if (store->smoother)
         wy_smoother_run(store->smoother, &battery, &minute);
-    if (store->smoother || follow(order_kw, cap_kw, mean_kw, &battery, minute))
+    if (store->smoother || follow(order_kw, cap_kw, mean_kw, &battery, minute)) {
         mean_kw += count_flows(store, &minute, hours);
-    else
-        fill(kwh, minute.count, store->kwh);
+        follow_charge(store, (wy_stretch){kwh, own.from, own.to, own.step});
+    } else {
+        wy_step_series_hold(&store->charge, own, store->kwh);
+    }
 
     bool is_at_cap = mean_kw > cap_kw && mean_kw < cap_kw * (1 + 1e-12);
     store->after_kw[index] = own.step == WY_MINUTE ? *own.kw : is_at_cap ? cap_kw : MAX(mean_kw, 0);
     store->kwh = battery.kwh;
-    wy_step_series_take(&store->charge, (wy_stretch){kwh, own.from, own.to, own.step});
     for (int i = 0; i < WY_SHORTFALLS; i++) {
         store->first_short[i] = store->short_ticks[i] ? store->first_short[i] : own.from;
         store->short_ticks[i] += battery.shortfalls[i] * sample;

@@ -37,5 +37,11 @@ wy_store *wy_store_new(const wy_storage *storage, const double *before_kw, wy_ti
 void wy_store_free(wy_store *store);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(wy_store, wy_store_free)
 
+/* For how long it has fallen short of its task, for any reason. */
+static inline wy_tick wy_store_short_ticks(const wy_store *store)
+{
+    return store->short_ticks[WY_EMPTY] + store->short_ticks[WY_FULL] + store->short_ticks[WY_TOO_WEAK];
+}
+
 /* Turns the next stretch of the load before the store into that after it, in place. */
 void wy_store_take(wy_store *store, wy_stretch stretch);

@@ -194,6 +194,24 @@ def cap(bench: Bench) -> list[Target]:
     return [Target("a constant cap: times the year without", ratio(capped, bench.year), at_most=1.3)]
 
 
+def grid(bench: Bench) -> list[Target]:
+    rules = (
+        "grid.rules={texas: ercot, slow: {ramp_kw_per_min: 20000, over: 10min}, hum: {rms_kw: 5000, band_hz: [0.1, 2]}}"
+    )
+    racks = "power_kw: 100000, energy_kwh: 2000, efficiency: 0.98, start_share: 0.5"
+    yard = "power_kw: 9000, energy_kwh: 36000, efficiency: 0.93, shave_to_kw: 150000"
+    stores = f"storage={{racks: {{{racks}, smooth: {{swing_kw: 10000, within: 5s}}}}, yard: {{{yard}}}}}"
+    campus = bench.run("ai-campus at 0.1 s, with 3 rules and 2 stores", FINE, rules, stores, scenario="ai-campus")
+    tariff = f"tariff={Path(__file__).with_name('tariff.yaml')}"
+    battery = "storage.yard={power_kw: 1000, energy_kwh: 4000, efficiency: 0.93, cut_bill: foresight}"
+    billed, cut = bench.run("the year with a tariff", tariff), bench.run("the year with cut_bill", tariff, battery)
+    fine = bench.run("the year at 0.1 s", FINE)
+    return [
+        Target("ai-campus with rules and stores: times the year at 0.1 s", ratio(campus, fine), at_most=1),
+        Target("cut_bill adds: times the year", lambda: (cut.seconds - billed.seconds) / bench.year.seconds, at_most=2),
+    ]
+
+
 def sweeps(bench: Bench) -> list[Target]:
     def sweep(seeds: int, threads: int) -> Case:
         options = ["--vary", "jobs.utilization=0.05:1:0.05", "--seeds", str(seeds), "--threads", str(threads)]
@@ -250,6 +268,7 @@ GROUPS = {
         job_power,
         measured,
         additions,
+        grid,
         campus,
         cap,
         sweeps,

@@ -49,6 +49,7 @@ def walk(page, clone):
         "docs/python.md",
         "docs/tutorials/planner.md",
         "docs/tutorials/meter.md",
+        "docs/tutorials/grid.md",
         pytest.param("docs/tutorials/slurm.md", marks=NEEDS_SLURM),
     ],
 )

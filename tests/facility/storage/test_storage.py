@@ -82,3 +82,11 @@ def test_a_load_that_swings_faster_than_the_span_leaves_the_charge_near_its_star
     racks = RACKS | {"start_share": 0.5}
     run = simulate(ticking(tmp_path, [80_000] * 10 + [20_000] * 10, seconds=900, storage={"racks": racks}))
     assert abs(run.series("storage.racks.charge_kwh")[-600:] - 250).max() < 15
+
+
+def test_a_later_store_that_undoes_the_smoothing_is_named_as_the_cause(tmp_path, simulate):
+    yard = {"power_kw": 30_000, "energy_kwh": 100, "efficiency": 1, "start_share": 0, "shave_to_kw": 200_000}
+    storage = {"racks": RACKS | {"start_share": 0.5}, "yard": yard}
+    wave = [80_000] * 10 + [20_000] * 10
+    run = simulate(ticking(tmp_path, wave, seconds=60, storage=storage, grid={"rules": {"own": RULE}}))
+    assert (run["grid.rules.own.events"], run["grid.rules.own.cause"]) == (1, "storage")

@@ -26,6 +26,16 @@ void wy_result_copy_figure(wy_result *result, const wy_figure *figure)
         (figure->kind == WY_TEXT ? wy_result_set_text : wy_result_set_absent)(result, figure->text, "%s", name);
 }
 
+void wy_result_copy_frame(wy_result *result, const wy_frame *original, const char *name)
+{
+    wy_frame renamed = *original;
+    renamed.term.name = name;
+    g_autoptr(wy_result) lender = wy_result_new();
+    g_ptr_array_set_free_func(lender->frames, NULL);
+    g_ptr_array_add(lender->frames, &renamed);
+    wy_result_absorb(result, lender);
+}
+
 const char *const wy_assumption_figures[] = {"it.boundary",     "hardware.origin", "traces.origin",
                                              "facility.origin", "weather.source",  NULL};
 

@@ -9,6 +9,8 @@ double wy_frame_number(const wy_frame *frame, const char *column, size_t row);
 
 /* Declares a copy of the figure's term, and sets the figure under that name. */
 void wy_result_copy_figure(wy_result *result, const wy_figure *figure);
+/* Copies a table or curve of another result, with its terms, under the name `name`. */
+void wy_result_copy_frame(wy_result *result, const wy_frame *original, const char *name);
 /* The names of the figures that give the IT boundary, and say what is modeled or hypothetical. NULL ends the list. */
 extern const char *const wy_assumption_figures[];
 /* Copies those of them that `run` has. */

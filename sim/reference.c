@@ -15,6 +15,7 @@
 #include "facility/load/parts.h"
 #include "facility/plant/figures.h"
 #include "facility/storage/figures.h"
+#include "output/stored/utility.h"
 #include "scheduler/control/steps.h"
 #include "scheduler/running/failures.h"
 #include "scheduler/serving/figures.h"
@@ -99,6 +100,7 @@ static const struct {
     {"Workbooks", wy_actual_terms},
     {"Workbooks", wy_gap_terms},
     {"Estimates", wy_estimate_terms},
+    {"Load data for the utility", wy_utility_terms},
     {"Checks of real meters", wy_audit_terms},
     {"Provenance", wy_result_terms},
     {"Provenance", wy_site_terms},

@@ -1,6 +1,7 @@
 #include "output/stored/export.h"
 #include "cli/cli.h"
 #include "output/json.h"
+#include "output/stored/utility.h"
 
 WY_COMMAND(command);
 
@@ -24,17 +25,37 @@ static char *file_name(wy_export_spec spec, const char *extension)
                        NULL);
 }
 
+static bool export_for_utility(const wy_arguments *arguments, GError **error)
+{
+    const char *source = arguments->operands[0];
+    g_autoptr(wy_result) run = wy_result_load(source, error);
+    g_autoptr(wy_folder) folder =
+        run ? wy_folder_for_derived(source, arguments->out, WY_UTILITY_PAGE, arguments->force, error) : NULL;
+    if (!folder)
+        return false;
+    g_autoptr(wy_result) data = wy_utility_data(run, error);
+    if (!data || !wy_utility_store(data, run, folder, error))
+        return wy_fail_within(error, "%s: ", source);
+    if (!wy_folder_commit(folder, error))
+        return false;
+    wy_cli_show(data, arguments->json, wy_terminal_utility);
+    wy_cli_say(arguments->json, "\nFiles in %s: %s", wy_folder_path(folder), wy_result_text(data, "utility.files"));
+    return true;
+}
+
 static bool export(char **argv, GError **error)
 {
     g_auto(wy_arguments) arguments = {0};
     g_autofree char *step = NULL;
-    gboolean in_standard_time = FALSE, is_8760 = FALSE;
+    gboolean in_standard_time = FALSE, is_8760 = FALSE, for_utility = FALSE;
     const GOptionEntry options[] = {
         {"step", 0, 0, G_OPTION_ARG_FILENAME, &step,
          "The length of a row, a multiple of the stored step; by default, 1h", "DURATION"},
         {"standard-time", 0, 0, G_OPTION_ARG_NONE, &in_standard_time, "Keep the clock on standard time all year", NULL},
         {"8760", 0, 0, G_OPTION_ARG_NONE, &is_8760,
          "Write a year's hours from 1 January, in standard time, without 29 February", NULL},
+        {"utility", 0, 0, G_OPTION_ARG_NONE, &for_utility,
+         "Write what an interconnection request asks for, as a page and CSV files", NULL},
         {"out", 'o', 0, G_OPTION_ARG_FILENAME, &arguments.out, "Write to this folder, in place of the run's own",
          "DIR"},
         WY_FORCE_OPTION(arguments),
@@ -42,6 +63,11 @@ static bool export(char **argv, GError **error)
     };
     if (!wy_cli_parse(&command, argv, options, 1, 1, &arguments, error))
         return false;
+    if (for_utility && (step || in_standard_time || is_8760))
+        return wy_fail(error, "--utility writes the 8,760 hours in standard time by itself; leave out --step, "
+                              "--standard-time and --8760");
+    if (for_utility)
+        return export_for_utility(&arguments, error);
     wy_export_spec spec = {WY_HOUR, in_standard_time, is_8760};
     if (!read_step(step, &spec, error))
         return false;
@@ -69,6 +95,6 @@ static const wy_command command = {
     36,
     "export",
     "DIR",
-    "Write a run's load shape: the mean and maximum kW of each step",
+    "Write a run's load shape, or the data that a utility asks for",
     "Times are on the clock of the run's time zone, with its UTC offset.\nExample: wattyear export year --8760",
     export};

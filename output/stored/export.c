@@ -100,6 +100,8 @@ static void choose_columns(exporter *work)
         if (!g_str_equal(series->term.unit, "kW") || g_str_has_suffix(name, "_min_kw") ||
             g_str_has_suffix(name, "_max_kw") || g_str_equal(name, "budget_kw"))
             continue;
+        if (work->spec.only && !g_str_equal(name, work->spec.only))
+            continue;
         g_autofree char *maximum = maximum_name(name);
         const wy_series *most = wy_result_series(work->run, maximum);
         g_array_append_val(work->columns, ((exported_series){series, most ? most : series, -INFINITY}));

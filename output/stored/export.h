@@ -6,7 +6,8 @@
 typedef struct {
     wy_tick step;
     bool in_standard_time;
-    bool is_8760; /* the hours of one calendar year in standard time, without 29 February; `step` must be an hour */
+    bool is_8760;     /* the hours of one calendar year in standard time, without 29 February; `step` must be an hour */
+    const char *only; /* the one series to write, or NULL for every one in kW */
 } wy_export_spec;
 
 /* Writes the mean and the maximum of each power series over each step to `csv`, and returns what a reader of that file

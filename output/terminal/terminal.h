@@ -27,6 +27,7 @@ char *wy_terminal_catalogue(const wy_result *result, bool styled); /* hardware *
 char *wy_terminal_hardware(const wy_result *result, bool styled);  /* hardware NAME */
 char *wy_terminal_meters_plan(const wy_result *result, bool styled);
 char *wy_terminal_meters_check(const wy_result *result, bool styled);
+char *wy_terminal_utility(const wy_result *result, bool styled); /* export --utility */
 char *wy_terminal_workbook(const wy_result *result, bool styled);
 
 /* A sweep of at most this many points shows them side by side, with many figures under each. */

@@ -28,12 +28,20 @@ void wy_result_copy_figure(wy_result *result, const wy_figure *figure)
 
 void wy_result_copy_frame(wy_result *result, const wy_frame *original, const char *name)
 {
-    wy_frame renamed = *original;
-    renamed.term.name = name;
-    g_autoptr(wy_result) lender = wy_result_new();
-    g_ptr_array_set_free_func(lender->frames, NULL);
-    g_ptr_array_add(lender->frames, &renamed);
-    wy_result_absorb(result, lender);
+    const wy_term *own = &original->term;
+    wy_result_declare_copy(result, &(wy_term){name, own->unit, own->label, own->help});
+    wy_frame *copy = wy_result_add_frame(result, name, original->is_curve);
+    for (guint i = 0; i < original->columns->len; i++) {
+        const wy_column *column = original->columns->pdata[i];
+        own = &column->term;
+        g_autofree char *full_name = g_strconcat(name, ".", own->name, NULL);
+        wy_result_declare_copy(result, &(wy_term){full_name, own->unit, own->label, own->help});
+        for (size_t row = 0; row < wy_frame_rows(original); row++)
+            if (column->texts)
+                wy_frame_put_text(copy, own->name, column->texts->pdata[row]);
+            else
+                wy_frame_put(copy, own->name, g_array_index(column->numbers, double, row));
+    }
 }
 
 const char *const wy_assumption_figures[] = {"it.boundary",     "hardware.origin", "traces.origin",

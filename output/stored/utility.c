@@ -140,6 +140,10 @@ static void add_months(const source *from)
 static void add_ramps_and_drop(const source *from)
 {
     const wy_axis *axis = &from->run->axis;
+    if (wy_result_text(from->run, "largest_drop.cause"))
+        wy_result_set(from->data, wy_result_number(from->run, "largest_drop.kw"), "utility.it_drop.kw");
+    copy_text(from, "largest_drop.time", "utility.it_drop.time");
+    copy_text(from, "largest_drop.cause", "utility.it_drop.cause");
     if (WY_MINUTE % axis->step) {
         lack(from, "Ramps and the largest loss of load by the minute", "run again with --set step=1min");
         return;

@@ -1,7 +1,7 @@
 #include "output/stored/utility.h"
 
 const wy_term wy_utility_terms[] = {
-    {"utility.boundary", "", "The load is that of", "the utility's meter, the facility, or the IT equipment."},
+    {"utility.boundary", "", "The load is that at", "the utility's meter, the facility, or the IT equipment."},
     {"utility.series", "", "The run's series", "grid_kw, facility_kw or it_kw."},
     {"utility.peak_kw", "kW", "Peak minute", "The highest one-minute mean."},
     {"utility.peak_time", "", "Time of the peak", "The start of the first minute that reaches it."},
@@ -14,7 +14,10 @@ const wy_term wy_utility_terms[] = {
      "The most that a minute's mean is below that of two minutes before. The minute between holds the step."},
     {"utility.drop.time", "", "Time of that loss", "The start of the minute between."},
     {"utility.drop.cause", "", "Cause of that loss", "Where it is the IT load's largest_drop too: the cause of that."},
-    {"utility.ticks_of", "", "The ten minutes and the spectrum are of", "The boundary, or else the IT equipment."},
+    {"utility.it_drop.kw", "kW", "The same of the IT load", "The run's largest_drop.kw."},
+    {"utility.it_drop.time", "", "Time of the IT load's loss", "The run's largest_drop.time."},
+    {"utility.it_drop.cause", "", "Cause of the IT load's loss", "The run's largest_drop.cause."},
+    {"utility.ticks_of", "", "The ten minutes and the spectrum are at", "The boundary, or else the IT equipment."},
     {"utility.ticks_around", "", "The ten minutes are around", "The largest swing within 10 s, or else the peak."},
     {"utility.ticks_time", "", "Which is at", "The time from which `time_s` counts."},
     {"utility.hours.rows", "rows", "Rows in the file of hours", "8,760, if the period holds twelve months."},

@@ -3,12 +3,12 @@
 #include "output/terminal/terminal.h"
 
 static const wy_topic topics[] = {
-    {"Load of", {"{utility.boundary}"}},
+    {"Load at", {"{utility.boundary}"}},
     {"Peak minute", {"{utility.peak_kw}", "on {@utility.peak_time}"}},
     {"Energy", {"{utility.energy_mwh}", "mean {utility.mean_kw}", "load factor {utility.load_factor}"}},
     {"Fastest minute", {"up {utility.rise_kw_per_min}", "down {utility.fall_kw_per_min}"}},
     {"Loss in 10 s", {"{grid.drop.kw}", "on {@grid.drop.time}", "from {grid.drop.cause}"}},
-    {"Loss in minutes", {"{utility.drop.kw}", "on {@utility.drop.time}", "from {utility.drop.cause}"}},
+    {"Loss in 2 min", {"{utility.drop.kw}", "on {@utility.drop.time}", "from {utility.drop.cause}"}},
     {"Oscillation", {"strongest at {grid.spectrum.peak_hz}", "strongest at {spectrum.peak_hz} in the IT load"}},
     {"Hours", {"{utility.hours.rows}", "in {utility.hours.clock}"}},
 };

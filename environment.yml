@@ -1,4 +1,4 @@
-# What builds wattyear on a machine without root. See docs/install.md.
+# What builds wattyear on a machine without root. See docs/how-to/install.md.
 name: wattyear
 channels:
   - conda-forge

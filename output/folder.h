@@ -1,5 +1,5 @@
 /* The folder that a command writes to. Files are staged out of sight and appear at the commit, and no file that
- * wattyear did not write is ever lost. docs/results.md says what an interruption can leave. */
+ * wattyear did not write is ever lost. docs/reference/results.md says what an interruption can leave. */
 #pragma once
 
 #include "core/error.h"

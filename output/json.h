@@ -1,4 +1,4 @@
-/* A result as summary.json holds it. docs/results.md describes the layout. */
+/* A result as summary.json holds it. docs/reference/results.md describes the layout. */
 #pragma once
 
 #include "core/result.h"

@@ -1,5 +1,5 @@
 /* A record of node failures: a table with a start and an end in each row, or a JSON array of `fault_start` and
- * `fault_end` events. docs/failures.md describes both. */
+ * `fault_end` events. docs/model/failures.md describes both. */
 #pragma once
 
 #include "core/result.h"

@@ -1,6 +1,6 @@
 # Offline inference with Llama-3 70B on one H100 node: a batch of prompts is handed over at once, and the job ends with
 # its last answer. A run is named for its prompts and the most tokens in an answer, and its figures are the medians of
-# 15 measured batches. The GPUs' part is not published. docs/profiles.md explains the format.
+# 15 measured batches. The GPUs' part is not published. docs/model/profiles.md explains the format.
 source: "modeled on Vercellino et al. (2026), arXiv:2604.07345, data DOI 10.7799/3025227 (DOE/NLR/ALLIANCE)"
 gpus: 4
 gpu_tdp_w: 700

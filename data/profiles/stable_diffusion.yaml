@@ -1,5 +1,5 @@
 # Training Stable Diffusion on H100 nodes: flat training with dips, alternating with bursts of evaluation.
-# Watts are those of one node (GPUs and CPUs), except in the gpu_ keys. docs/profiles.md explains the format.
+# Watts are those of one node (GPUs and CPUs), except in the gpu_ keys. docs/model/profiles.md explains the format.
 source: "modeled on Vercellino et al. (2026), arXiv:2604.07345, data DOI 10.7799/3025227 (DOE/NLR/ALLIANCE)"
 gpus: 4
 gpu_tdp_w: 700

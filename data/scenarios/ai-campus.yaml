@@ -57,7 +57,7 @@ serving:
 
 # 7. What lies between the racks and the meter?
 facility:
-  plant: {base: reference, cooling: {liquid_share: 0.85}}   # it sizes itself; docs/facility.md has its values
+  plant: {base: reference, cooling: {liquid_share: 0.85}}   # it sizes itself; docs/model/facility.md has its values
   weather: temperate          # or an EPW or TMY3 file
 
 # 8. What does the utility allow, and charge?

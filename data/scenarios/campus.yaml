@@ -1,5 +1,5 @@
 # The year of `colocation`, from the chips to the utility meter. All that it adds is hypothetical: the rest of each
-# node, the other IT, the plant and the climate. docs/facility.md explains how to replace them.
+# node, the other IT, the plant and the climate. docs/model/facility.md explains how to replace them.
 
 period:
   start: 2018-01-01

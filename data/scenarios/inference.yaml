@@ -1,6 +1,6 @@
 # A year of a 1 MW facility that serves Llama-3 70B, after Vercellino et al., "Measurement of Generative AI Workload
 # Power Profiles for Whole-Facility Data Center Infrastructure Planning", arXiv:2604.07345 (2026).
-# docs/serving.md explains the model, and `wattyear reference keys` lists every key.
+# docs/model/serving.md explains the model, and `wattyear reference keys` lists every key.
 
 period:
   start: 2018-01-01

@@ -4,7 +4,7 @@
  *                                          +- air handlers, fixed loads
  *                                          +- pumps, chillers, tower or dry cooler
  *
- * Every minute is a steady state. docs/facility.md has the equations and their sources. */
+ * Every minute is a steady state. docs/model/facility.md has the equations and their sources. */
 #pragma once
 
 #include "facility/plant/parts.h"

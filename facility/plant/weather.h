@@ -45,6 +45,6 @@ typedef struct {
     bool is_typical;    /* the rows stand for any year */
 } wy_weather_file;
 
-/* Reads EPW, TMY3, the NSRDB's CSV or a plain table, as docs/facility.md describes them. It fails unless the file
+/* Reads EPW, TMY3, the NSRDB's CSV or a plain table, as docs/model/facility.md describes them. It fails unless the file
  * covers the period. */
 wy_weather *wy_weather_read(const wy_weather_file *file, const wy_period *period, GError **error);

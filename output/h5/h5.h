@@ -1,4 +1,4 @@
-/* A whole result as result.h5 holds it. docs/results.md describes the layout. */
+/* A whole result as result.h5 holds it. docs/reference/results.md describes the layout. */
 #pragma once
 
 #include "core/result.h"

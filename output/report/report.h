@@ -1,4 +1,5 @@
-/* A result as one page of HTML that needs nothing else. docs/report-sections.md describes its markup, data/report/. */
+/* A result as one page of HTML that needs nothing else. docs/contributing/report-sections.md describes its markup,
+ * data/report/. */
 #pragma once
 
 #include "core/result.h"

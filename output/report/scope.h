@@ -34,7 +34,7 @@ typedef enum { WY_AS_TEXT, WY_IN_PAGE, WY_IN_DRAWING } wy_fill_target;
 /* `text` with its $variables and {fields} replaced, or NULL if a field is missing. The caller frees it. */
 char *wy_scope_fill(const wy_scope *scope, const char *text, wy_fill_target target);
 
-/* Whether all the conditions hold, which spaces separate. docs/report-sections.md lists their forms. */
+/* Whether all the conditions hold, which spaces separate. docs/contributing/report-sections.md lists their forms. */
 bool wy_scope_holds(const wy_scope *scope, const char *conditions);
 
 /* The scopes inside `scope` that an `each` attribute makes, in an array of wy_scope that the caller frees. */

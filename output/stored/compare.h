@@ -1,4 +1,4 @@
-/* Stored results side by side, each against the first. docs/report.md lists what a comparison holds. */
+/* Stored results side by side, each against the first. docs/how-to/report.md lists what a comparison holds. */
 #pragma once
 
 #include "core/result.h"

@@ -1,4 +1,5 @@
-/* A stored run as the load shape that utilities and other energy tools ask for. docs/report.md gives the rules. */
+/* A stored run as the load shape that utilities and other energy tools ask for. docs/how-to/report.md gives the rules.
+ */
 #pragma once
 
 #include "output/csv.h"

@@ -1,6 +1,6 @@
 /* The one reader of timed series: a column of times, and any number of columns of readings. It puts the rows in order
- * on the grid of their interval, with NAN where there is no reading, and makes nothing up. docs/meters-check.md lists
- * what it accepts. */
+ * on the grid of their interval, with NAN where there is no reading, and makes nothing up. docs/how-to/meters-check.md
+ * lists what it accepts. */
 #pragma once
 
 #include "core/result.h"

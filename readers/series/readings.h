@@ -1,5 +1,5 @@
 /* One column of a file of intervals: a meter's export, hourly prices, the grid's intensity.
- * docs/tariffs.md lists the layouts. */
+ * docs/model/tariffs.md lists the layouts. */
 #pragma once
 
 #include "core/result.h"

@@ -1,4 +1,4 @@
-/* Running totals, which roll over, are reset, stall and drop out. docs/meters-check.md gives the rules. */
+/* Running totals, which roll over, are reset, stall and drop out. docs/how-to/meters-check.md gives the rules. */
 #pragma once
 
 #include "core/clock.h"

@@ -1,4 +1,4 @@
-/* One input of a harness: some words, a line for each, and then files. docs/fuzzing.md has an example. */
+/* One input of a harness: some words, a line for each, and then files. docs/contributing/fuzzing.md has an example. */
 #pragma once
 
 #include "core/error.h"

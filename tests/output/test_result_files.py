@@ -46,6 +46,6 @@ def test_series_csv_holds_the_same_bits(run):
 
 
 def test_the_manuals_examples_run(run):
-    examples = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / "results.md").read_text(), re.DOTALL)
+    examples = re.findall(r"```python\n(.*?)```", (ROOT / "docs/reference/results.md").read_text(), re.DOTALL)
     printed = execute(sys.executable, "-c", "\n".join(examples), cwd=run.folder.parent).stdout
     assert str(run["it.peak_kw"]) in printed

@@ -6,7 +6,7 @@ import numpy as np
 
 from support.program import ROOT
 
-PAGE = (ROOT / "docs" / "facility.md").read_text(encoding="utf-8")
+PAGE = (ROOT / "docs/model/facility.md").read_text(encoding="utf-8")
 WORKED = PAGE[PAGE.index("## A small plant") :]
 # A steady 100 kW for a day.
 SMALL_PLANT = re.search(r"```yaml\n(.*?)```", WORKED, re.DOTALL)[1]

@@ -109,5 +109,5 @@ def test_the_page_shows_the_law_against_the_published_sweeps(source):
         return np.sqrt(np.mean((speed(watts, cap_w, idle_w, exponent) - measured) ** 2))
 
     best = min(np.arange(1, 3, 0.01), key=rms)
-    page = (ROOT / "docs" / "power-limits.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs/model/power-limits.md").read_text(encoding="utf-8")
     assert f"| {len(rows)} | {best:.2f} | {rms(best):.3f} | {rms(1.7):.3f} |" in page

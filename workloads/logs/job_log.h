@@ -1,5 +1,5 @@
 /* A site's log of jobs: Standard Workload Format, sacct's output, another scheduler's accounting, or a table.
- * docs/job-logs.md gives every rule. The log is read without regard to a period; playback.h lays it on one. */
+ * docs/how-to/job-logs.md gives every rule. The log is read without regard to a period; playback.h lays it on one. */
 #pragma once
 
 #include <math.h>

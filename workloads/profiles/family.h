@@ -1,4 +1,5 @@
-/* A family of modeled profiles, as one file in data/profiles/ describes it. docs/profiles.md explains the format. */
+/* A family of modeled profiles, as one file in data/profiles/ describes it. docs/model/profiles.md explains the format.
+ */
 #pragma once
 
 #include "core/keys/keys.h"

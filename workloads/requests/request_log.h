@@ -1,4 +1,5 @@
-/* Logs of requests and tables of rates, read as the requests of each minute. docs/serving.md lists the formats. */
+/* Logs of requests and tables of rates, read as the requests of each minute. docs/model/serving.md lists the formats.
+ */
 #pragma once
 
 #include "core/result.h"

@@ -1,5 +1,5 @@
-/* A recording: the logs of one job, in any of the formats that docs/traces.md lists, summed over the span that they
- * share. */
+/* A recording: the logs of one job, in any of the formats that docs/how-to/traces.md lists, summed over the span that
+ * they share. */
 #pragma once
 
 #include "readers/table/bytes.h"

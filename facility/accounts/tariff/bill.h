@@ -1,5 +1,5 @@
-/* A tariff applied to a draw, month by local month. docs/tariffs.md states the rules. No amount is rounded, and one
- * that rests on an unknown demand is NAN. */
+/* A tariff applied to a draw, month by local month. docs/model/tariffs.md states the rules. No amount is rounded, and
+ * one that rests on an unknown demand is NAN. */
 #pragma once
 
 #include "facility/accounts/tariff/week.h"

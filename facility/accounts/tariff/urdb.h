@@ -1,5 +1,5 @@
 /* Records of OpenEI's Utility Rate Database, versions 3 to 8 of its API: bare, under `items`, or within a JSON string.
- * docs/tariffs.md says how each field is read. */
+ * docs/model/tariffs.md says how each field is read. */
 #pragma once
 
 #include "facility/accounts/tariff/tariff.h"

@@ -1,4 +1,4 @@
-/* Real meters, checked against each other and against a run. docs/meters-check.md gives the rules. */
+/* Real meters, checked against each other and against a run. docs/how-to/meters-check.md gives the rules. */
 #pragma once
 
 #include "core/keys/keys.h"

@@ -1,5 +1,5 @@
 /* An energy plan in six CSV files, with the evidence for each input. What is blank stays unknown: a figure that needs
- * it is absent, and `gaps` names it. docs/workbook.md describes the files. */
+ * it is absent, and `gaps` names it. docs/how-to/workbook.md describes the files. */
 #pragma once
 
 #include "core/result.h"

@@ -1,5 +1,5 @@
 /* Least squares on a timed series: bounded estimates, and how sure they are when the errors are correlated in time.
- * docs/calibration.md gives the method. */
+ * docs/how-to/calibration.md gives the method. */
 #pragma once
 
 #include <stddef.h>

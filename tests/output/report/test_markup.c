@@ -1,4 +1,4 @@
-/* What docs/report-sections.md promises to those who write a section. */
+/* What docs/contributing/report-sections.md promises to those who write a section. */
 #include <math.h>
 
 #include "output/report/report.h"

@@ -1,4 +1,4 @@
-"""The rules of docs/tariffs.md, on loads that can be billed by hand. 2018 starts on a Monday."""
+"""The rules of docs/model/tariffs.md, on loads that can be billed by hand. 2018 starts on a Monday."""
 
 import pytest
 

@@ -123,7 +123,7 @@ def test_sacct_reads_slurms_words_and_abbreviations(site):
 
 
 def test_the_documented_sacct_command_gives_a_log_that_needs_no_keys(site):
-    command = re.search(r"SLURM_TIME_FORMAT=%s sacct[^`]*", (ROOT / "docs/job-logs.md").read_text())[0]
+    command = re.search(r"SLURM_TIME_FORMAT=%s sacct[^`]*", (ROOT / "docs/how-to/job-logs.md").read_text())[0]
     fields = next(word for word in shlex.split(command) if word.startswith("--format="))[9:].split(",")
     times = {"Submit": "1709287200", "Start": "1709287260", "End": "1709290860"}
     run = site.run(sacct(times | {"AllocTRES": "cpu=8,gres/gpu=2,node=1"}, fields=fields))

@@ -1,4 +1,4 @@
-"""The modeled 16-node Llama profile beside the run that it models, as docs/profiles.md compares them."""
+"""The modeled 16-node Llama profile beside the run that it models, as docs/model/profiles.md compares them."""
 
 import numpy as np
 import pytest

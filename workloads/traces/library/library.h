@@ -1,4 +1,4 @@
-/* A library: traces in one HDF5 file, with where they came from. docs/traces.md describes the layout. */
+/* A library: traces in one HDF5 file, with where they came from. docs/how-to/traces.md describes the layout. */
 #pragma once
 
 #include <jansson.h>

@@ -1,8 +1,8 @@
 /* The folder of a sweep, which any number of processes on any number of machines may fill at once.
  *
  * No step waits for a lock. Each file is written under a temporary name and then renamed. The first plan to arrive
- * becomes the folder's, and two processes that do the same run write the same bytes. docs/sweeps.md describes the
- * layout. */
+ * becomes the folder's, and two processes that do the same run write the same bytes. docs/how-to/sweeps.md describes
+ * the layout. */
 #pragma once
 
 #include "output/folder/file_names.h"

@@ -50,7 +50,7 @@ static void report_flows(const wy_store *store, wy_result *result)
     wy_result_set(result, store->discharged_kwh / 1000, "storage.%s.discharged_mwh", name);
     wy_result_set(result, store->charged_kwh / 1000, "storage.%s.charged_mwh", name);
     wy_result_set(result, loss_kwh / 1000, "storage.%s.loss_mwh", name);
-    wy_result_set(result, (store->kwh - storage->start_kwh) / 1000, "storage.%s.change_mwh", name);
+    wy_result_set(result, (store->charged_kwh * storage->efficiency - drawn_kwh) / 1000, "storage.%s.change_mwh", name);
     wy_result_set(result, fmax(store->most_discharge_kw, storage->task == WY_SMOOTH ? store->most_charge_kw : 0),
                   "storage.%s.peak_kw", name);
     wy_result_set(result, store->most_charge_kw, "storage.%s.peak_charge_kw", name);

@@ -35,13 +35,14 @@ static bool follow(double flow_kw, double cap_kw, double mean_kw, wy_battery *sh
     bool is_still = flow_kw == 0 || (flow_kw > 0 && shared->kwh == shared->energy_kwh);
     if (is_still && mean_kw <= cap_kw && (isinf(cap_kw) || wy_extent_of(minute.kw, minute.count).most <= cap_kw))
         return false;
-    /* Ticks are rounded and the minute's mean is not. The cap holds for both. */
+    /* Ticks are rounded and the minute's mean is not. The cap holds for both, and neither goes below zero. */
     double rounding_kw = mean_kw - wy_sum_of(minute.kw, minute.count) / (double)minute.count;
+    double floor_kw = MAX(-rounding_kw, 0);
     cap_kw -= MAX(rounding_kw, 0);
     wy_battery battery = *shared;
     for (size_t i = 0; i < minute.count; i++) {
         double wanted_kw = MIN(minute.kw[i] + flow_kw, cap_kw);
-        if (!wy_battery_move(&battery, &minute, i, MAX(wanted_kw, 0)) && minute.kw[i] > cap_kw * (1 + 1e-6))
+        if (!wy_battery_move(&battery, &minute, i, MAX(wanted_kw, floor_kw)) && minute.kw[i] > cap_kw * (1 + 1e-6))
             shared->shortfalls[battery.bound]++;
     }
     shared->kwh = battery.kwh;

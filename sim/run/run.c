@@ -21,7 +21,7 @@
 #include "sim/run/meters_csv.h"
 #include "sim/run/schedule.h"
 #include "sim/run/supply.h"
-#include "sim/scenario/pools.h"
+#include "sim/scenario/fleet_totals.h"
 
 static wy_result *start_result(const wy_site *site)
 {

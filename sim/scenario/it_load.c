@@ -4,8 +4,8 @@
 
 #include "facility/load/measured.h"
 #include "readers/series/period.h"
+#include "sim/scenario/fleet_totals.h"
 #include "sim/scenario/period.h"
-#include "sim/scenario/pools.h"
 
 const char *const wy_it_load_drops[] = {"other_it", "jobs",          "tenants",     "tenants", "serving",
                                         "traces",   "trace_library", "calibration", NULL};

@@ -33,6 +33,14 @@ bool wy_can_limit(const wy_pool_trace *pool_trace)
     return wy_trace_gpu_w(trace) || !isnan(trace->rest_w);
 }
 
+/* The power of a GPU in the trace that the pool's power_scale turns into `gpu_w`. A limit on the one is a limit on the
+ * other, with the same speed, since both are counted from idle. Serving is not scaled. */
+static double before_scale(const wy_trace *trace, const wy_hardware *hardware, double gpu_w)
+{
+    double scale = trace->keeps_pace ? 1 : hardware->power_scale;
+    return scale > 0 && scale != 1 ? hardware->gpu_idle_w + (gpu_w - hardware->gpu_idle_w) / scale : gpu_w;
+}
+
 /* Returns whether any of them binds. */
 static bool find_limits(const wy_pool_trace *plain, const wy_hardware *hardware, double cap_w, sample_limits *limits)
 {
@@ -43,8 +51,13 @@ static bool find_limits(const wy_pool_trace *plain, const wy_hardware *hardware,
     double unit = hardware->gpus / plain->gpu_gain;
     cap_w = hardware->limits.cap_w > 0 ? fmin(cap_w, hardware->limits.cap_w) : cap_w;
     double floor_w = hardware->limits.floor_w > 0 ? fmin(cap_w, hardware->limits.floor_w) : -INFINITY;
-    *limits = (sample_limits){plain->samples, gpu_w ? gpu_w : trace->power_w, gpu_w ? 0 : trace->rest_w, cap_w * unit,
-                              floor_w * unit, hardware->gpu_idle_w * unit,    hardware->limits.exponent};
+    *limits = (sample_limits){.node = plain->samples,
+                              .gpus = gpu_w ? gpu_w : trace->power_w,
+                              .rest = gpu_w ? 0 : trace->rest_w,
+                              .cap = before_scale(trace, hardware, cap_w) * unit,
+                              .floor = before_scale(trace, hardware, floor_w) * unit,
+                              .idle = hardware->gpu_idle_w * unit,
+                              .exponent = hardware->limits.exponent};
     wy_sample_range range = wy_sample_range_of(limits->gpus, trace->length);
     bool is_capped = range.most - limits->rest > limits->cap * (1 + ROUNDING);
     limits->slows = is_capped && !trace->keeps_pace;

@@ -2,7 +2,7 @@
  *
  * A tick in which a GPU would draw p, above the cap, runs at the cap, at the speed 1 - (1 - u)^exponent, where
  * u = (cap - idle) / (p - idle). A floor raises a GPU's power and changes no time. The rest of the node keeps its
- * power.
+ * power. The limits hold after the hardware's power_scale, which a placement applies to the derived trace.
  *
  * "Plain" ticks are those of the trace without a cap, and "played" ticks those of the clock. Both count from the
  * trace's start and go on through its loop. On a pool trace that no cap slows they are the same. */

@@ -111,3 +111,23 @@ def test_the_page_shows_the_law_against_the_published_sweeps(source):
     best = min(np.arange(1, 3, 0.01), key=rms)
     page = (ROOT / "docs/model/power-limits.md").read_text(encoding="utf-8")
     assert f"| {len(rows)} | {best:.2f} | {rms(best):.3f} | {rms(1.7):.3f} |" in page
+
+
+@pytest.mark.parametrize("scale", [0.4, 0.8, 1.1])
+def test_the_limits_hold_after_a_pools_power_scale(simulate, tmp_path, scale):
+    trace = {"pretraining": {"step": "10s", "compute": 1, "exchange": 2 / 7, "startup": "0s"}}
+    pool = GPUS | {"power_scale": scale, "gpu_limits": {"cap_w": 385, "floor_w": 300}}
+    site = write_site(tmp_path, pool, trace, {"runtime": "1h"}, "2018-01-01T02:00", resolution="0.1s")
+    run, high_w, low_w = simulate(site), 70 + scale * 630, 70 + scale * 130
+    lasts = np.array([0.8 / speed(high_w, 385), 0.2])
+    assert run["listed.jobs_1.end_h"] == pytest.approx(lasts.sum(), abs=1e-4)
+    assert run["peaks_kw.100ms"] * 250 == pytest.approx(min(high_w, 385), abs=0.05)
+    assert run["busy.gpu_w"] == pytest.approx(np.average([min(high_w, 385), 300], weights=lasts), rel=1e-4)
+    assert run["work.floor_mwh"] * 1e6 == pytest.approx(4 * 0.2 * (300 - low_w), rel=1e-3)
+    assert "may pass the limit" not in run.stderr
+
+
+def test_a_cap_on_jobs_that_keep_their_recorded_starts_draws_a_warning(simulate, tmp_path):
+    (tmp_path / "log.csv").write_text("submit,runtime,nodes\n2018-01-01T00:00,3600,1\n")
+    jobs = {"log": {"file": "log.csv", "trace": "t", "replay": "as-run"}}
+    assert "may overlap" in simulate(write_site(tmp_path, GPUS | {"gpu_limits": {"cap_w": 385}}, jobs=jobs)).stderr

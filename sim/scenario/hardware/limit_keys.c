@@ -86,12 +86,11 @@ bool wy_check_gpu_part(const wy_pool_trace *pool_trace, const char *pool, const 
 static bool check_traces(const wy_site *site, size_t pool, const wy_yaml *place, GError **error)
 {
     const wy_fleet *fleet = &site->fleet;
-    if (fleet->pools[pool].scales_traces || fleet->pools[pool].hardware.power_scale != 1)
-        wy_result_warn(
-            site->notes,
-            "in pool %s a cap or floor acts on each trace as recorded, before power_scale or a job's measured "
-            "mean scales it, so scaled jobs may pass the limit or be slowed below it",
-            fleet->pools[pool].name);
+    if (fleet->pools[pool].scales_traces)
+        wy_result_warn(site->notes,
+                       "in pool %s a cap or floor acts on each trace before a rule's power_scale or a job's measured "
+                       "mean scales it, so such jobs may pass the limit or be slowed below it",
+                       fleet->pools[pool].name);
     for (size_t i = 0; i < fleet->trace_count; i++) {
         const wy_pool_trace *pool_trace = &fleet->pool_traces[wy_pool_trace_index(fleet, i, pool)];
         const wy_trace *trace = pool_trace->recorded;
@@ -140,6 +139,11 @@ static bool limit_pool(wy_site *site, size_t pool, const wy_yaml *place, GError 
     wy_result_declare(site->notes, wy_limit_terms);
     if (cap_w > 0)
         wy_result_set(site->notes, cap_w, "gpu_limits.by_pool.%s.cap_w", fleet->pools[pool].name);
+    if (cap_w > 0 && site->scheduler.policy == &wy_as_run)
+        wy_result_warn(site->notes,
+                       "the cap in pool %s lengthens jobs that keep their recorded starts, so they may overlap on more "
+                       "nodes than it has; set the log's replay to reschedule",
+                       fleet->pools[pool].name);
     if (floor_w > 0)
         wy_result_set(site->notes, floor_w, "gpu_limits.by_pool.%s.floor_w", fleet->pools[pool].name);
 

@@ -143,7 +143,7 @@ def test_a_measured_job_keeps_its_mean_on_faster_nodes_and_a_cap_says_that_it_co
     assert (run["busy.node_w"], list(run["busy.by_workload"])) == (pytest.approx(1500), ["high"])
     gpu_only = {"high": {"file": "high.csv", "nodes": 1, "boundary": "gpu"}}
     run = site.run(log, **keys, top={"traces": gpu_only, "fleet": {"main": POOL | {"gpu_limits": {"cap_w": 600}}}})
-    assert warned(run, "before power_scale or a job's measured mean")
+    assert warned(run, "before a rule's power_scale or a job's measured mean")
 
 
 def test_a_trace_that_only_idles_gives_way_to_the_measured_mean(site):

@@ -37,7 +37,7 @@ static void hold_back_batch(wy_arrivals *arrivals)
     size_t count = read_batch(arrivals);
     arrivals->last_submit = count ? arrivals->batch[count - 1].submit : WY_NEVER;
     for (wy_job *job = arrivals->batch; job < arrivals->batch + count; job++) {
-        job->delay = (int32_t)(wy_deferral_time(arrivals->tenant->deferral, job->submit, job->limit) - job->submit);
+        job->delay = (int32_t)(wy_deferral_time(arrivals->tenant->deferral, job) - job->submit);
         job->place = arrivals->places++;
         arrivals->deferred += job->delay > 0 && job->submit >= 0;
         arrivals->is_out_of_memory |= !wy_ranking_push(&arrivals->held_back, job, wy_job_joins(job));

@@ -42,3 +42,14 @@ def test_each_job_joins_at_the_time_that_trying_every_one_finds(simulate, tmp_pa
         expected.append(MINUTE * min(choices, key=lambda start, limit=limit: by_minute[start : start + limit].mean()))
     assert starts(run) == expected
     assert run["jobs.deferred"] == sum(start > MINUTE * at for start, (at, _) in zip(expected, times, strict=True))
+
+
+def test_a_job_that_a_fast_pool_ends_before_the_dear_hours_does_not_wait(simulate, tmp_path):
+    job = {"trace": "t", "nodes": 1, "submit": "15h", "runtime": "2h", "limit": "2h"}
+    jobs = {"list": [job | {"pool": "fast"}, job], "defer": {"signal": "prices", "up_to": "12h"}}
+    tariff = {"energy": [{"rate": 0.19, "from": "16:00", "to": "21:00"}, {"rate": 0.08}]}
+    fleet = {"slow": GPUS, "fast": GPUS | {"speed": 2}}
+    assert starts(simulate(write_site(tmp_path, fleet=fleet, jobs=jobs, tariff=tariff), "--jobs-csv")) == [
+        15 * HOUR,
+        21 * HOUR,
+    ]

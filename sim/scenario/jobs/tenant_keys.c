@@ -89,7 +89,8 @@ static bool read_deferral(const wy_site *site, const wy_job_keys *jobs, wy_tenan
     if (!jobs->defer)
         return true;
     g_autofree char *name = g_strconcat(jobs->path, ".defer.signal", NULL);
-    wy_deferral deferral = {wy_site_read_signal(site, jobs->defer->signal, name, error), jobs->defer->up_to};
+    wy_deferral deferral = {wy_site_read_signal(site, jobs->defer->signal, name, error), jobs->defer->up_to,
+                            &site->fleet};
     tenant->deferral = wy_site_keep(site, g_memdup2(&deferral, sizeof deferral), g_free);
     wy_result_warn(site->notes, "%s.defer assumes a perfect forecast of its signal, so what it saves is an upper bound",
                    jobs->path);

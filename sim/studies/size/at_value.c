@@ -6,8 +6,10 @@
 #include "output/format.h"
 #include "output/unequal_work.h"
 
-static const char *const figures[] = {
-    "fleet.nodes",         "busy.gpu_hours", "work.done_gpu_hours",  "it.energy_mwh",
+/* What an answer may save, and what that costs in work. A * stands for any name. */
+static const char *const changed[] = {
+    "fleet.nodes",         "busy.gpu_hours", "work.done_gpu_hours",    "jobs.mean_wait_h",
+    "jobs.p95_wait_h",     "listed.*.end_h", "serving.unserved_share", "it.energy_mwh",
     "facility.energy_mwh", "cost.total",     "emissions.location_t",
 };
 /* The parts whose capacity does not depend on the weather. */
@@ -37,21 +39,30 @@ static void warn_of_resized_plant(const wy_result *given, const wy_result *answe
     }
 }
 
+/* A figure that only one side has keeps its row: a job that no longer ends is the highest cost of all. */
+static void add_change(const wy_term *term, const GPtrArray *given, const GPtrArray *answered, wy_frame *table)
+{
+    double before = wy_mean_of_runs(given, term->name), after = wy_mean_of_runs(answered, term->name);
+    if (isnan(before) && isnan(after))
+        return;
+    wy_frame_put_text(table, "figure", term->name);
+    wy_frame_put_text(table, "label", term->label);
+    wy_frame_put_text(table, "unit", term->unit);
+    wy_frame_put(table, "as_given", before);
+    wy_frame_put(table, "at_value", after);
+    wy_frame_put(table, "difference", after - before);
+}
+
 static void report_changes(const GPtrArray *given, const GPtrArray *answered, wy_result *result)
 {
     wy_frame *table = wy_result_add_frame(result, "changes", false);
-    for (size_t i = 0; i < G_N_ELEMENTS(figures); i++) {
-        double before = wy_mean_of_runs(given, figures[i]), after = wy_mean_of_runs(answered, figures[i]);
-        if (isnan(after - before))
-            continue;
-        const wy_term *term = &wy_result_figure(answered->pdata[0], figures[i])->term;
-        wy_frame_put_text(table, "figure", term->name);
-        wy_frame_put_text(table, "label", term->label);
-        wy_frame_put_text(table, "unit", term->unit);
-        wy_frame_put(table, "as_given", before);
-        wy_frame_put(table, "at_value", after);
-        wy_frame_put(table, "difference", after - before);
-    }
+    const GPtrArray *figures = ((const wy_result *)answered->pdata[0])->figures;
+    for (size_t i = 0; i < G_N_ELEMENTS(changed); i++)
+        for (guint j = 0; j < figures->len; j++) {
+            const wy_term *term = &((const wy_figure *)figures->pdata[j])->term;
+            if (g_pattern_match_simple(changed[i], term->name))
+                add_change(term, given, answered, table);
+        }
     warn_of_resized_plant(given->pdata[0], answered->pdata[0], result);
     g_auto(wy_work_range) work = {0};
     wy_work_range_add_runs(&work, "the scenario as given", (const wy_result *const *)given->pdata, given->len);

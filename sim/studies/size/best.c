@@ -76,6 +76,11 @@ static const wy_result *result_at(const GPtrArray *options, size_t point)
     return wy_sizing_so_far(((const option *)options->pdata[point])->sizing);
 }
 
+static const wy_trial *answer_at(const GPtrArray *options, size_t point)
+{
+    return wy_sizing_answer(((const option *)options->pdata[point])->sizing);
+}
+
 static double score_at(const GPtrArray *options, size_t point)
 {
     return wy_result_number(result_at(options, point), "best.value");
@@ -93,11 +98,14 @@ static void report_options(const GPtrArray *options, const wy_sweep_grid *grid, 
     for (size_t point = 0; point < grid->points; point++) {
         g_autofree char *name = wy_sweep_grid_point_name(grid, point);
         const wy_result *own = result_at(options, point);
+        const wy_trial *answer = answer_at(options, point);
         const wy_figure *value = wy_result_figure(own, "value");
         const char *limit = wy_result_text(own, "size.binding_limit");
         wy_frame_put_text(table, "setting", name);
         wy_frame_put(table, "value", value->number);
         wy_frame_put(table, "figure", score_at(options, point));
+        wy_frame_put(table, "done_gpu_hours", answer ? answer->work[0] : NAN);
+        wy_frame_put(table, "mean_wait_h", answer ? answer->wait_h : NAN);
         wy_frame_put_text(table, "binding_limit", limit ? limit : "");
         wy_frame_put_text(table, "is_best", point == best && !isnan(score_at(options, best)) ? "yes" : "no");
         if (point != best && isnan(score_at(options, point)))
@@ -129,7 +137,7 @@ static void warn_of_work(const GPtrArray *options, const wy_sweep_grid *grid, wy
     g_auto(wy_work_range) work = {0};
     for (size_t point = 0; point < grid->points; point++) {
         g_autofree char *name = wy_sweep_grid_point_name(grid, point);
-        const wy_trial *answer = wy_sizing_answer(((const option *)options->pdata[point])->sizing);
+        const wy_trial *answer = answer_at(options, point);
         if (answer)
             wy_work_range_add(&work, name, answer->work);
     }

@@ -13,7 +13,7 @@ typedef struct {
     double figures[WY_MOST_LIMITS]; /* each limit's, on its worst seed; NAN if a seed lacks it, which fails the limit */
     bool is_costly;                 /* it had so many jobs that higher values should not be tried */
     bool is_refused;                /* the scenario cannot be run with it, so it has no figures */
-    double work[WY_WORK_FIGURES], best_figure; /* means over the seeds */
+    double work[WY_WORK_FIGURES], wait_h, best_figure; /* means over the seeds */
 } wy_trial;
 
 typedef struct {

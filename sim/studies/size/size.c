@@ -107,6 +107,7 @@ static bool try_value(wy_sizing *self, int64_t index, wy_result **sample, GError
         return false;
     for (int i = 0; runs && i < WY_WORK_FIGURES; i++)
         trial.work[i] = wy_mean_of_runs(runs, wy_work_figures[i]);
+    trial.wait_h = runs ? wy_mean_of_runs(runs, "jobs.mean_wait_h") : NAN;
     trial.best_figure = runs && spec->best_figure ? wy_mean_of_runs(runs, spec->best_figure) : NAN;
     wy_search_add(&self->search, &trial);
     if (runs && !*sample)

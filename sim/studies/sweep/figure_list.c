@@ -164,6 +164,15 @@ bool wy_figure_list_choose(const wy_figure_list *list, const char *name, GPtrArr
     return figure && figure->is_number;
 }
 
+void wy_figure_list_choose_like(const wy_figure_list *list, const char *pattern, GPtrArray *chosen)
+{
+    for (guint i = 0; i < list->figures->len; i++) {
+        const wy_term *term = list->figures->pdata[i];
+        if (g_pattern_match_simple(pattern, term->name))
+            wy_figure_list_choose(list, term->name, chosen);
+    }
+}
+
 void wy_figure_list_end_row(const wy_figure_list *list, const wy_figure *figures, const char *failure, wy_csv *csv)
 {
     for (guint i = 0; i < list->figures->len; i++)

@@ -34,6 +34,8 @@ wy_figure *wy_figure_list_align(const wy_figure_list *list, const wy_record *rec
 
 /* If some run has the figure as a number, adds it to `chosen` unless it is there, and returns true. */
 bool wy_figure_list_choose(const wy_figure_list *list, const char *name, GPtrArray *chosen);
+/* The same for each figure whose name fits `pattern`, in which * stands for any text. */
+void wy_figure_list_choose_like(const wy_figure_list *list, const char *pattern, GPtrArray *chosen);
 
 /* Ends a row of runs.csv with the aligned `figures`, and with `failure` if any run has failed. */
 void wy_figure_list_end_row(const wy_figure_list *list, const wy_figure *figures, const char *failure, wy_csv *csv);

@@ -29,6 +29,7 @@ static const char *const usual[] = {
     "serving.served_per_s",
     "serving.unserved_per_s",
     "work.done_gpu_hours",
+    "listed.*.end_h",
     "facility.energy_mwh",
     "facility.peak_kw",
     "facility.pue",
@@ -39,9 +40,14 @@ static const char *const usual[] = {
 };
 
 /* What is shown of many points, which have a row each. */
-static const char *const headline[] = {
-    "it.peak_kw", "it.capacity_factor", "jobs.p95_wait_h", "serving.unserved_per_s", "facility.peak_kw", "cost.total",
-    NULL};
+static const char *const headline[] = {"it.peak_kw",
+                                       "it.capacity_factor",
+                                       "work.done_gpu_hours",
+                                       "jobs.p95_wait_h",
+                                       "serving.unserved_per_s",
+                                       "facility.peak_kw",
+                                       "cost.total",
+                                       NULL};
 
 static void warn_of_unknown(const wy_figure_list *list, const char *name, wy_result *result)
 {
@@ -68,7 +74,7 @@ GPtrArray *wy_points_choose(const wy_figure_list *list, const wy_sweep_grid *gri
         wy_figure_list_choose(list, *name, chosen);
     guint shown_count = chosen->len;
     for (const char *const *name = usual; *name; name++)
-        wy_figure_list_choose(list, *name, chosen);
+        wy_figure_list_choose_like(list, *name, chosen);
 
     g_autoptr(GString) keys = g_string_new(NULL);
     g_autoptr(GString) shown = g_string_new(NULL);

@@ -17,10 +17,19 @@ static const char meaning[] = "P90 is the value that 90 in 100 runs stay under. 
                               "Each run has a seed of its own.";
 
 /* From the meter inward. Those that no run has drop out. */
-static const char *const usual[] = {"grid.peak_kw",    "facility.peak_kw",       "it.peak_kw",
-                                    "grid.energy_mwh", "facility.energy_mwh",    "it.energy_mwh",
-                                    "cost.total",      "emissions.location_t",   "work.done_gpu_hours",
-                                    "jobs.p95_wait_h", "serving.unserved_share", NULL};
+static const char *const usual[] = {"grid.peak_kw",
+                                    "facility.peak_kw",
+                                    "it.peak_kw",
+                                    "grid.energy_mwh",
+                                    "facility.energy_mwh",
+                                    "it.energy_mwh",
+                                    "cost.total",
+                                    "emissions.location_t",
+                                    "work.done_gpu_hours",
+                                    "jobs.p95_wait_h",
+                                    "listed.*.end_h",
+                                    "serving.unserved_share",
+                                    NULL};
 
 typedef struct {
     const wy_uncertainty_question *question;
@@ -60,7 +69,7 @@ static GPtrArray *choose(const report *self)
             wy_result_warn(self->result, "--limit %s: no run has a number for it, so none keeps the limit",
                            question->limits[i].figure);
     for (const char *const *name = usual; !question->shown && *name; name++)
-        wy_figure_list_choose(self->all->list, *name, chosen);
+        wy_figure_list_choose_like(self->all->list, *name, chosen);
     return chosen;
 }
 

@@ -38,6 +38,8 @@ bool wy_cli_parse(const wy_command *command, char **argv, const GOptionEntry *op
                        arguments->operands[most_operands], program, command->operands);
     if (arguments->count < least_operands)
         return wy_fail(error, "an argument is missing; the form is `%s %s`", program, command->operands);
+    if (arguments->force && !arguments->out)
+        wy_cli_diagnostic("warning", "--force does nothing without --out, which names what to replace");
     return true;
 }
 

@@ -106,6 +106,7 @@ def test_earlier_results_are_replaced_only_with_force_and_a_users_file_never(wat
     assert seed() == 2
     assert (tmp_path / "out" / "series.csv").read_text() == "mine"
     assert not (tmp_path / "out" / "jobs.csv").exists()
+    assert "--force does nothing without --out" in wattyear("run", *ONE_DAY, "--force").stderr
 
 
 def test_the_csv_files_start_with_their_fixed_columns_and_leave_empty_what_did_not_happen(simulate, tmp_path):

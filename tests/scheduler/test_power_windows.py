@@ -171,3 +171,15 @@ def test_no_tick_at_the_meter_passes_a_budget_that_the_steps_can_keep(simulate, 
     assert run.series("budget_kw") == pytest.approx(budget_kw)
     assert 0.85 < (run.series("facility_kw") / budget_kw).max() <= 1 + 1e-4
     assert run["power_budget.excess_hours"] == 0
+
+
+@pytest.mark.parametrize(
+    ("scheduler", "words"),
+    [
+        ({"power_windows": [{"kw": 1, "start": "2019-01-01", "end": "2019-01-02"}]}, "does not open within the period"),
+        ({"power_windows": [{"kw": 1, "months": [7]}]}, "does not open within the period"),
+        ({"power_at": "meter"}, "power_at does nothing without a budget"),
+    ],
+)
+def test_a_budget_that_never_acts_is_named(simulate, tmp_path, scheduler, words):
+    assert words in simulate(write_site(tmp_path, scheduler=scheduler)).stderr

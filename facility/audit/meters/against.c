@@ -1,6 +1,7 @@
 /* The meters beside a simulated run. */
 #include <math.h>
 
+#include "core/result_parts.h"
 #include "core/series.h"
 #include "facility/audit/meters/state.h"
 
@@ -108,5 +109,6 @@ bool wy_audit_report_against(const wy_audit *audit, const wy_result *run, GError
     if (boundary && !g_str_equal(boundary, "wall"))
         wy_result_warn(audit->result, "the run's IT power is at the %s boundary, so it understates what a meter reads",
                        boundary);
+    wy_result_rest_on(audit->result, run);
     return true;
 }

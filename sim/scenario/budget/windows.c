@@ -128,6 +128,10 @@ static bool add_window(const window_list *list, const window_keys *stated, GErro
                                wy_window_openings(&list->site->period, &hours, 2 * WY_REJECT_HORIZON + WY_DAY),
                                stated->notice};
     g_array_append_val(list->windows, window);
+    if (!wy_stairs_most(&window.open, 0, list->site->period.length))
+        wy_result_mention(list->site->notes,
+                          "window %u does not open within the period; check its dates, months and days",
+                          list->windows->len - 1);
     return follow_signal(list, stated, &g_array_index(list->windows, wy_budget_window, list->windows->len - 1).open,
                          error);
 }
@@ -153,8 +157,12 @@ static void note_windows(const wy_site *site, const wy_budget_window *windows, s
 bool wy_site_read_budget(wy_site *site, const wy_budget_keys *stated, const wy_yaml *scheduler, GError **error)
 {
     wy_items items = stated->power_windows;
-    if (isnan(stated->power_budget_kw) && !items.count)
+    if (isnan(stated->power_budget_kw) && !items.count) {
+        if (stated->power_at == WY_AT_METER)
+            wy_result_warn(site->notes,
+                           "scheduler.power_at does nothing without a budget; set power_budget_kw or power_windows");
         return true;
+    }
     if (items.count > MOST_WINDOWS)
         return wy_fail_at(error, items.node, "there are more than %d windows; use days and months for those that recur",
                           MOST_WINDOWS);

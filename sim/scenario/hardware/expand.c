@@ -63,6 +63,11 @@ static void check_own_value(const expansion *self, const wy_yaml *pool, const ch
                        "the figures of %s are cited at the %s boundary, but pool %s has another; state its rated_w "
                        "and idle_w for that one",
                        name, cited->value->text, pool->key);
+    else if (g_str_equal(own->key, "gpus") && !(own_value(pool, "rated_w") && own_value(pool, "idle_w")))
+        wy_result_warn(self->notes,
+                       "pool %s has %s GPUs in a node, but takes the power of a node of %s, which has %s; state its "
+                       "rated_w and idle_w, or remove its gpus",
+                       pool->key, own->text ? own->text : "other", name, cited->value->text);
     else if (g_str_has_suffix(own->key, "_w") && ratio > 0 && fmax(ratio, 1 / ratio) > UNLIKELY_FACTOR)
         wy_result_warn(self->notes,
                        "pool %s has %s: %s, where a node of %s has %s; if that was meant for other hardware, set it "
@@ -82,7 +87,7 @@ static void take_values(expansion *self, wy_yaml *pool, const wy_hardware_entry 
         if (!own && own_value(stated, cited->unless))
             continue;
         if (own && g_strcmp0(own->text, cited->value->text) != 0 && ratio_of(own, cited) != 1) {
-            check_own_value(self, pool, name, cited, own);
+            check_own_value(self, stated, name, cited, own);
             add_row(self, pool, name, key, (wy_cited){.value = own, .kind = WY_IS_STATED, .source = "The scenario"});
             continue;
         }
@@ -94,7 +99,7 @@ static void take_values(expansion *self, wy_yaml *pool, const wy_hardware_entry 
         if (g_str_equal(key, "speed") && entry->is_builtin && self->has_jobs && !g_str_equal(cited->value->text, "1"))
             wy_result_warn(self->notes,
                            "pool %s has the speed of %s in large-model training, %s times an H100's; for other work, "
-                           "state its speed",
+                           "give it another speed",
                            pool->key, name, cited->value->text);
     }
     if (estimated->len)

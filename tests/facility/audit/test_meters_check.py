@@ -30,7 +30,8 @@ def campus(wattyear, simulate):
 def test_a_runs_readings_pass_its_planned_tree_and_give_its_figures(wattyear, campus):
     tree = campus.folder / "meters.yaml"
     found = json.loads(wattyear("meters", "check", tree, "--tolerance=0", "--against", campus.folder, "--json").stdout)
-    assert (found["check"]["result"], found["warnings"]) == ("passed", [])
+    assert found["check"]["result"] == "passed"
+    assert all(warning.startswith("in the run: ") for warning in found["warnings"])
     for name in ("pue", "dcie", "energy_mwh", "overhead_mwh", "wue_l_per_kwh"):
         assert found["facility"][name] == pytest.approx(campus[f"facility.{name}"], rel=1e-11)
     for name in ("kw_per_ton", "heat_mwh"):
@@ -137,7 +138,9 @@ def test_errors_against_a_run_are_those_of_numpy(site, simulate):
     quarters = run.series("it_kw").reshape(-1, 15).mean(axis=1)
     metered = quarters * np.random.default_rng(1).normal(0.9, 0.05, quarters.size)
     site.write(start="2018-03-30", minutes=15, it_kw=[*metered[96:], *[5000] * 8])
-    errors = site.check("{it: {role: it}}", "--against", run.folder)["against.it"]
+    checked = site.check("{it: {role: it}}", "--against", run.folder)
+    assert {f"in the run: {warning}" for warning in run["warnings"]} & set(checked["warnings"])
+    errors = checked["against.it"]
     quarters, metered = quarters[96:], metered[96:]
     hourly = (quarters - metered).reshape(-1, 4).mean(axis=1)
     assert errors["matched_hours"] == 96

@@ -115,3 +115,10 @@ def test_a_run_says_when_it_takes_the_catalogues_speed(wattyear, tmp_path):
 def test_serving_on_other_gpus_than_its_curves_warns(wattyear):
     pool = settings(fleet__h100="{hardware: dgx-b200, nodes: 285}", period__end="2018-01-02")
     assert "measure a curve on this hardware" in wattyear("check", "inference", *pool).stderr
+
+
+def test_other_gpus_in_a_catalogue_node_need_its_power_too(simulate, tmp_path):
+    tray = {"hardware": "gb200-nvl72", "nodes": 1, "gpus": 4}
+    assert "takes the power of a node of gb200-nvl72" in simulate(write_site(tmp_path, tray, jobs=None)).stderr
+    tray |= {"rated_w": 6700, "idle_w": 1300}
+    assert "takes the power" not in simulate(write_site(tmp_path, tray, jobs=None)).stderr

@@ -47,6 +47,8 @@ void wy_result_copy_frame(wy_result *result, const wy_frame *original, const cha
 const char *const wy_assumption_figures[] = {"it.boundary",     "hardware.origin", "traces.origin",
                                              "facility.origin", "weather.source",  NULL};
 
+const char *const wy_period_figures[] = {"period.start", "period.end", "period.timezone", NULL};
+
 void wy_result_copy_assumptions(wy_result *result, const wy_result *run)
 {
     for (const char *const *name = wy_assumption_figures; *name; name++)

@@ -15,6 +15,8 @@ void wy_result_copy_frame(wy_result *result, const wy_frame *original, const cha
 extern const char *const wy_assumption_figures[];
 /* Copies those of them that `run` has. */
 void wy_result_copy_assumptions(wy_result *result, const wy_result *run);
+/* The names of the figures that say which time a result covers, all texts. NULL ends the list. */
+extern const char *const wy_period_figures[];
 /* For a result that is worked out from a stored run: copies the run's title and assumptions, and those of its warnings
  * that `result` does not give itself, each with "in the run: " in front. */
 void wy_result_rest_on(wy_result *result, const wy_result *run);

@@ -7,7 +7,7 @@
 #include "output/format.h"
 #include "output/report/element.h"
 
-enum { MOST_CHIEF_WARNINGS = 3 };
+enum { MOST_CHIEF_WARNINGS = 3, TURNS_A_RANK = 3 };
 
 static const wy_term metadata_terms[] = {
     {"provenance.scenario", "", "Scenario", ""},
@@ -23,15 +23,20 @@ static const wy_term metadata_terms[] = {
     {0},
 };
 
-/* They go by rank. Within a rank, those of hypothetical values come last, as the first page says that beside them. */
+/* Within a rank, a limit that is passed comes first. What is hypothetical comes last, as the first page says that
+ * beside the warnings. */
+static guint turn_of(const char *text, wy_rank rank)
+{
+    bool is_passed = strstr(text, " is broken ") || strstr(text, "the load is above ");
+    return TURNS_A_RANK * rank + (is_passed ? 0 : strstr(text, "hypothetical") ? 2 : 1);
+}
+
 static void choose_chief_warnings(const wy_result *result, wy_frame *chief)
 {
-    for (guint turn = 0; turn < 4; turn++)
-        for (guint i = 0; i < result->warnings->len && wy_frame_rows(chief) < MOST_CHIEF_WARNINGS; i++) {
-            const char *text = result->warnings->pdata[i];
-            if (2 * wy_result_warning_rank(result, i) + (strstr(text, "hypothetical") != NULL) == turn)
-                wy_frame_put_text(chief, "text", text);
-        }
+    for (guint turn = 0; turn < 2 * TURNS_A_RANK; turn++)
+        for (guint i = 0; i < result->warnings->len && wy_frame_rows(chief) < MOST_CHIEF_WARNINGS; i++)
+            if (turn_of(result->warnings->pdata[i], wy_result_warning_rank(result, i)) == turn)
+                wy_frame_put_text(chief, "text", result->warnings->pdata[i]);
 }
 
 wy_result *wy_scope_metadata(const wy_result *result)

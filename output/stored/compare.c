@@ -128,8 +128,9 @@ static void add_run(wy_result *result, wy_frame *curves, const wy_result *run, g
 /* What a reader must know of all the runs, if they agree in it. */
 static void copy_common_figures(wy_result *result, const GPtrArray *runs)
 {
-    static const char *const names[] = {"period.timezone", "it.boundary",    "hardware.origin",  "traces.origin",
-                                        "facility.origin", "weather.source", "provenance.title", NULL};
+    static const char *const names[] = {
+        "period.start",  "period.end",      "period.timezone", "it.boundary",      "hardware.origin",
+        "traces.origin", "facility.origin", "weather.source",  "provenance.title", NULL};
     for (const char *const *name = names; *name; name++) {
         const wy_figure *figure = wy_result_figure(runs->pdata[0], *name);
         if (figure && figure->kind == WY_TEXT && !differs(runs, *name))

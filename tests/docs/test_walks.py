@@ -47,6 +47,7 @@ def walk(page, clone):
         "docs/model/storage.md",
         "docs/model/job-power.md",
         "docs/how-to/python.md",
+        "docs/how-to/utility.md",
         "docs/tutorials/planner.md",
         "docs/tutorials/meter.md",
         "docs/tutorials/grid.md",

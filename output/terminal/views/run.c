@@ -83,6 +83,7 @@ static const wy_topic topics[] = {
      {"{facility.cooling.kw_per_ton}", "economizer alone {#facility.cooling.economizer_hours} h",
       "water {+facility.water_m3} m3", "WUE {+facility.wue_l_per_kwh} L/kWh"}},
     {"Weather", {"{weather.source}"}},
+    {"Loss in 10 s", {"{grid.drop.kw} at the meter", "from {grid.drop.cause}"}},
     {"Headroom",
      {"contract {facility.limits.contract.headroom_kw}", "transformers {facility.limits.transformer.headroom_kw}",
       "UPS with a unit out {facility.limits.ups.headroom_kw}", "cooling {facility.limits.cooling.headroom_kw}"}},

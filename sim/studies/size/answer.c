@@ -200,6 +200,8 @@ static void report_question(const report *self)
     wy_result_set_count(result, (int64_t)spec->seeds, "size.seeds");
     wy_set_provenance(result, spec->scenario->name, spec->command);
     wy_result_copy_assumptions(result, self->sample);
+    for (const char *const *name = wy_period_figures; *name; name++)
+        wy_result_copy_figure(result, wy_result_figure(self->sample, *name));
     wy_result_copy_sources(result, self->sample);
 }
 

@@ -124,6 +124,11 @@ wy_figure_list *wy_figure_list_new(const wy_run_store *store, wy_result *result,
     pass_on_warnings(warnings, store->plan, result);
     for (const char *const *name = wy_assumption_figures; *name; name++)
         copy_assumption(list, *name, store->plan->grid->probes, result);
+    for (const char *const *name = wy_period_figures; *name; name++) {
+        const wy_listed_figure *figure = wy_figure_list_find(list, *name);
+        if (figure && !figure->texts_differ)
+            copy_assumption(list, *name, false, result);
+    }
     return g_steal_pointer(&list);
 }
 

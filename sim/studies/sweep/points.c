@@ -202,6 +202,23 @@ static const char *first_of(const wy_frame *points, const char *const *names, bo
     return NULL;
 }
 
+/* The two figures take the label and the unit of the leading one. */
+static void set_lead_range(const wy_frame *points, const char *lead)
+{
+    g_autofree char *mean = g_strconcat(lead, ".mean", NULL);
+    const wy_term *term = &wy_frame_column(points, mean)->term;
+    double ends[] = {NAN, NAN};
+    for (size_t row = 0; row < wy_frame_rows(points); row++) {
+        ends[0] = fmin(ends[0], wy_frame_number(points, mean, row));
+        ends[1] = fmax(ends[1], wy_frame_number(points, mean, row));
+    }
+    const char *const names[] = {"sweep.lead_lowest", "sweep.lead_highest"};
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+        wy_result_declare_copy(points->owner, &(wy_term){names[i], term->unit, term->label, term->help});
+        wy_result_set_or(points->owner, ends[i], "no point has it", "%s", names[i]);
+    }
+}
+
 void wy_points_choose_lead(const wy_sweep_grid *grid, const wy_frame *points, char *const *wanted)
 {
     static const char *const chief[] = {"grid.peak_kw", "facility.peak_kw", "it.peak_kw", "cost.total", NULL};
@@ -215,4 +232,5 @@ void wy_points_choose_lead(const wy_sweep_grid *grid, const wy_frame *points, ch
         return;
     wy_result_set_text(points->owner, lead, "sweep.lead");
     wy_result_set_text(points->owner, grid->keys[key], "sweep.lead_key");
+    set_lead_range(points, lead);
 }

@@ -16,6 +16,8 @@ const wy_term wy_sweep_terms[] = {
     {"sweep.shown", "", "Figures shown", "Those that the terminal shows, with spaces between them."},
     {"sweep.lead", "", "Leading figure",
      "That of the first curve: the first of --show, or else the outermost peak that differs."},
+    {"sweep.lead_lowest", "", "Its lowest", "The lowest mean of the leading figure at any point, in its own unit."},
+    {"sweep.lead_highest", "", "Its highest", "The highest such mean."},
     {"sweep.lead_key", "", "Leading key", "The key of that curve, which is the one with the most values."},
     {"sweep.array_job", "", "Array job", "Slurm's id of the shards that --slurm submitted."},
     {"sweep.merge_job", "", "Merge job", "Slurm's id of the job that then makes the tables."},

@@ -69,6 +69,18 @@ void wy_result_rest_on(wy_result *result, const wy_result *run)
     }
 }
 
+void wy_result_put_warnings_last(wy_result *result, guint count)
+{
+    g_autoptr(GArray) given = g_array_copy(result->given_warnings);
+    g_array_set_size(result->given_warnings, 0);
+    g_ptr_array_set_size(result->warnings, 0);
+    result->major_warnings = 0;
+    for (guint i = 0; i < given->len; i++) {
+        const wy_warning *warning = &g_array_index(given, wy_warning, (i + count) % given->len);
+        wy_result_add_warning(result, warning->rank, warning->text);
+    }
+}
+
 const char *wy_result_title(const wy_result *result)
 {
     const char *title = wy_result_text(result, "provenance.title");

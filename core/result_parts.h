@@ -20,6 +20,8 @@ extern const char *const wy_period_figures[];
 /* For a result that is worked out from a stored run: copies the run's title and assumptions, and those of its warnings
  * that `result` does not give itself, each with "in the run: " in front. */
 void wy_result_rest_on(wy_result *result, const wy_result *run);
+/* Moves the first `count` of its given warnings behind the others of their rank. */
+void wy_result_put_warnings_last(wy_result *result, guint count);
 /* Its `provenance.title`, or else its `provenance.name`; NULL if it has neither. */
 const char *wy_result_title(const wy_result *result);
 /* Adds each source of `other`. */

@@ -109,6 +109,7 @@ static wy_result *finish(const wy_it_run *run, wy_supply *supply, bool has_serie
         wy_meters_csv_write(supply->facility, MAX(site->settings->step, WY_MINUTE), options->meters_csv);
 
     g_autoptr(wy_result) result = start_result(site);
+    guint of_inputs = result->given_warnings->len;
     result->axis = run->load_figures->axis;
     wy_result_absorb(result, run->load_figures);
     wy_report_supply(supply, run->causes, result);
@@ -119,6 +120,7 @@ static wy_result *finish(const wy_it_run *run, wy_supply *supply, bool has_serie
     wy_result_absorb(result, run->job_figures);
     wy_result_take_series(result, run->job_figures);
     wy_hide_gpu_figures(&site->fleet, result);
+    wy_result_put_warnings_last(result, of_inputs); /* a broken contract matters more than an assumed speed */
     return g_steal_pointer(&result);
 }
 

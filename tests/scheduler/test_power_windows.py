@@ -183,3 +183,10 @@ def test_no_tick_at_the_meter_passes_a_budget_that_the_steps_can_keep(simulate, 
 )
 def test_a_budget_that_never_acts_is_named(simulate, tmp_path, scheduler, words):
     assert words in simulate(write_site(tmp_path, scheduler=scheduler)).stderr
+
+
+def test_a_budget_that_is_passed_comes_before_the_warnings_about_inputs(simulate, tmp_path):
+    window = {"kw": 30, "from": "12:00", "notice": "0s"}
+    run = simulate(write_site(tmp_path, {"hardware": "gb200-nvl72", "nodes": 1}, scheduler={"power_windows": [window]}))
+    assert "passed the power budget" in run["warnings"][0]
+    assert "large-model training" in run["warnings"][1]

@@ -131,3 +131,8 @@ def test_a_cap_on_jobs_that_keep_their_recorded_starts_draws_a_warning(simulate,
     (tmp_path / "log.csv").write_text("submit,runtime,nodes\n2018-01-01T00:00,3600,1\n")
     jobs = {"log": {"file": "log.csv", "trace": "t", "replay": "as-run"}}
     assert "may overlap" in simulate(write_site(tmp_path, GPUS | {"gpu_limits": {"cap_w": 385}}, jobs=jobs)).stderr
+
+
+@pytest.mark.parametrize("limits", [{"cap_w": 2000}, {"floor_w": 0.8}])
+def test_a_limit_for_a_node_or_as_a_share_draws_a_warning(simulate, tmp_path, limits):
+    assert "it is for one GPU, in W" in simulate(write_site(tmp_path, GPUS | {"gpu_limits": limits})).stderr

@@ -129,6 +129,24 @@ bool wy_site_allow_cap(const wy_site *site, size_t pool, double cap_w, const wy_
     return true;
 }
 
+/* Of limits that were likely meant for a whole node or as a share, and of a cap that the jobs' starts cannot follow. */
+static void warn_of_limits(const wy_site *site, const wy_pool *pool)
+{
+    const wy_hardware *hardware = &pool->hardware;
+    double cap_w = hardware->limits.cap_w, floor_w = hardware->limits.floor_w;
+    if (cap_w >= 2 * hardware->gpu_tdp_w)
+        wy_result_warn(site->notes, "the cap of %g W in pool %s is far above the TDP of %g W; it is for one GPU, in W",
+                       cap_w, pool->name, hardware->gpu_tdp_w);
+    if (floor_w > 0 && floor_w < hardware->gpu_idle_w)
+        wy_result_warn(site->notes, "the floor of %g W in pool %s is below an idle GPU's %g W; it is for one GPU, in W",
+                       floor_w, pool->name, hardware->gpu_idle_w);
+    if (cap_w > 0 && site->scheduler.policy == &wy_as_run)
+        wy_result_warn(site->notes,
+                       "the cap in pool %s lengthens jobs that keep their recorded starts, so they may overlap on more "
+                       "nodes than it has; set the log's replay to reschedule",
+                       pool->name);
+}
+
 static bool limit_pool(wy_site *site, size_t pool, const wy_yaml *place, GError **error)
 {
     wy_fleet *fleet = &site->fleet;
@@ -136,14 +154,10 @@ static bool limit_pool(wy_site *site, size_t pool, const wy_yaml *place, GError 
     double cap_w = hardware->limits.cap_w, floor_w = hardware->limits.floor_w;
     if (!(cap_w > 0 ? wy_site_allow_cap(site, pool, cap_w, place, error) : check_traces(site, pool, place, error)))
         return false;
+    warn_of_limits(site, &fleet->pools[pool]);
     wy_result_declare(site->notes, wy_limit_terms);
     if (cap_w > 0)
         wy_result_set(site->notes, cap_w, "gpu_limits.by_pool.%s.cap_w", fleet->pools[pool].name);
-    if (cap_w > 0 && site->scheduler.policy == &wy_as_run)
-        wy_result_warn(site->notes,
-                       "the cap in pool %s lengthens jobs that keep their recorded starts, so they may overlap on more "
-                       "nodes than it has; set the log's replay to reschedule",
-                       fleet->pools[pool].name);
     if (floor_w > 0)
         wy_result_set(site->notes, floor_w, "gpu_limits.by_pool.%s.floor_w", fleet->pools[pool].name);
 

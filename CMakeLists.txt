@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(wattyear VERSION 0.1.0 LANGUAGES C
+project(wattyear VERSION 0.2.0 LANGUAGES C
         DESCRIPTION "Trace-driven simulator of the power and energy of GPU data centres")
 
 option(WATTYEAR_WERROR "Treat warnings as errors" OFF)

@@ -6,7 +6,7 @@ install(TARGETS wattyear)
 install(TARGETS libwattyear EXPORT wattyear INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(FILES sim/wattyear.h TYPE INCLUDE)
 install(FILES LICENSE TYPE DOC RENAME copyright)
-install(FILES README.md CITATION.cff TYPE DOC)
+install(FILES README.md CHANGELOG.md CITATION.cff TYPE DOC)
 install(DIRECTORY docs examples TYPE DOC)
 
 # The library's users need none of its dependencies to compile, so the exported target is the whole package.

@@ -1,6 +1,6 @@
 """Compares wattyear's bills with those of NREL's PySAM (Utilityrate5), on a seeded sample of URDB records.
 
-It needs the package nrel-pysam. docs/model/tariffs.md gives the commands and the result.
+It needs the package nrel-pysam. docs/validation.md gives the commands and the result.
 """
 
 import argparse

@@ -7,7 +7,7 @@ import pytest
 from support.program import ROOT
 
 MANUAL = sorted((ROOT / "docs").rglob("*.md"))
-PAGES = [ROOT / "README.md", *MANUAL, *sorted((ROOT / "examples").rglob("*.md"))]
+PAGES = [*sorted(ROOT.glob("*.md")), *MANUAL, *sorted((ROOT / "examples").rglob("*.md"))]
 
 
 def prose(page):
@@ -40,10 +40,12 @@ def test_every_link_leads_to_a_file_and_its_heading(page):
     assert broken == []
 
 
-def test_the_readme_lists_every_page():
-    assert set(MANUAL) - {path for path, _ in links(ROOT / "README.md")} == set()
+@pytest.mark.parametrize("index", ["README.md", "docs/README.md"])
+def test_the_readme_and_the_index_list_every_page(index):
+    assert set(MANUAL) - {path for path, _ in links(ROOT / index)} - {ROOT / index} == set()
 
 
-def test_the_citation_has_the_programs_version(wattyear):
+def test_the_citation_and_the_changelog_have_the_programs_version(wattyear):
     _, version = wattyear("--version").stdout.split()
     assert f"\nversion: {version}\n" in (ROOT / "CITATION.cff").read_text()
+    assert re.search(r"(?m)^## (.*)", (ROOT / "CHANGELOG.md").read_text(encoding="utf-8"))[1] == version

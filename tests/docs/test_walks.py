@@ -1,4 +1,4 @@
-"""Types the commands of the README and the tutorials as they are written, and reads the output that they quote."""
+"""Types the commands of the README and the manual as they are written, and reads the output that they quote."""
 
 import os
 import re
@@ -8,7 +8,7 @@ import sys
 
 import pytest
 
-from support.program import ROOT, WITH_PACKAGE, execute
+from support.program import PROGRAM, ROOT, WITH_PACKAGE, execute
 
 BLOCK = re.compile(r"^```(\w+)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 END = "-- the end of a block --"
@@ -16,7 +16,9 @@ NEEDS_SLURM = pytest.mark.skipif(not os.environ.get("WATTYEAR_TEST_SLURM"), reas
 
 
 def steps(page):
-    """Each block of the page as shell commands, with the `text` block that follows it, or ""."""
+    """Each block of the page as shell commands, with the `text` block that follows it, or "".
+    The README and the tutorials are followed whole. Other pages also show commands for the reader's own files, so
+    there only those count whose output is quoted."""
     found = []
     for language, text in BLOCK.findall((ROOT / page).read_text(encoding="utf-8")):
         if language == "sh":
@@ -25,7 +27,7 @@ def steps(page):
             found.append([f"{shlex.quote(sys.executable)} -c {shlex.quote(text)}", ""])
         elif language == "text":
             found[-1][1] = text
-    return found
+    return [step for step in found if step[1] or page == "README.md" or page.startswith("docs/tutorials/")]
 
 
 def walk(page, clone):
@@ -34,24 +36,20 @@ def walk(page, clone):
         (clone / name).symlink_to(ROOT / name)
     shutil.copytree(ROOT / "examples", clone / "examples")
     script = "".join(f"{commands}\necho '{END}'\n" for commands, _ in steps(page))
-    done = execute("bash", "-ec", f"exec 2>&1\n{script}", cwd=clone, env=WITH_PACKAGE)
+    env = WITH_PACKAGE | {"PATH": f"{PROGRAM.parent}:{os.environ['PATH']}"}
+    done = execute("bash", "-ec", f"exec 2>&1\n{script}", cwd=clone, env=env)
     return zip((quoted for _, quoted in steps(page)), done.stdout.split(f"{END}\n")[:-1], strict=True)
+
+
+PAGES = ["README.md", *sorted(str(page.relative_to(ROOT)) for page in ROOT.glob("docs/**/*.md"))]
+ON_SLURM, ON_ERCOT = "docs/tutorials/slurm.md", "docs/tutorials/power-limit.md"
 
 
 @pytest.mark.parametrize(
     "page",
     [
-        "README.md",
-        "docs/architecture.md",
-        "docs/model/hardware.md",
-        "docs/model/storage.md",
-        "docs/model/job-power.md",
-        "docs/how-to/python.md",
-        "docs/how-to/utility.md",
-        "docs/tutorials/planner.md",
-        "docs/tutorials/meter.md",
-        "docs/tutorials/grid.md",
-        pytest.param("docs/tutorials/slurm.md", marks=NEEDS_SLURM),
+        *(page for page in PAGES if steps(page) and page not in (ON_SLURM, ON_ERCOT)),
+        pytest.param(ON_SLURM, marks=NEEDS_SLURM),
     ],
 )
 def test_the_commands_work_and_print_what_the_page_quotes(page, tmp_path):
@@ -63,7 +61,7 @@ def test_the_commands_work_and_print_what_the_page_quotes(page, tmp_path):
 
 def test_the_tutorial_on_power_limits_prints_what_it_quotes(tmp_path, reference):
     (tmp_path / "ercot.csv").symlink_to(reference("system/ercot-2023-hourly.csv"))
-    test_the_commands_work_and_print_what_the_page_quotes("docs/tutorials/power-limit.md", tmp_path)
+    test_the_commands_work_and_print_what_the_page_quotes(ON_ERCOT, tmp_path)
 
 
 def test_the_planner_is_shown_the_scenario_that_is_run():

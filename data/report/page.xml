@@ -12,7 +12,7 @@
 <body>
 <header>
   <p class="kicker">wattyear report
-    <part if="it_kw it.peak_kw">· simulated load</part><part if="uncertainty.runs">· range of the answer</part>
+    <part if="it_kw it.peak_kw !it.measured_step">· simulated load</part><part if="uncertainty.runs">· range of the answer</part>
     <part if="runs.2.folder">· comparison</part><part if="sweep.points !uncertainty.runs">· sweep</part><part if="size.key">· sizing</part>
     <part if="fit.constant_kw">· calibration</part><part if="load.step">· bill</part><part if="check.result">· meter check</part>
     <part if="scenarios groups">· energy plan</part><part if="utility.boundary">· load data for the utility</part></p>

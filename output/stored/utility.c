@@ -185,6 +185,9 @@ static void add_swings(const source *from)
         wy_frame_put(table, "peak_kw", wy_result_number(from->run, peak));
         wy_frame_put(table, "swing_kw", wy_result_number(from->run, swing));
     }
+    if (!wy_frame_rows(table))
+        lack(from, "Peaks and swings by the length of the window",
+             "run again with this version, and with facility.plant");
 }
 
 static void copy_table(const source *from, const char *own, const char *name)
@@ -212,7 +215,7 @@ static void add_ticks(const source *from)
         copy_figures(from, "grid.drop.*");
         copy_figures(from, "grid.worst_minutes.cause");
     } else {
-        lack(from, "The loss of load within 10 s; the ten minutes and the spectrum are the IT load's",
+        lack(from, "The loss of load within 10 s (the ten minutes and the spectrum are the IT load's)",
              "run again with this version, and with facility.plant");
     }
 }
@@ -254,8 +257,8 @@ wy_result *wy_utility_data(const wy_result *run, GError **error)
     wy_result_declare(data, wy_utility_terms);
     data->axis = run->axis;
     source from = {run, at, series->values, data, wy_result_add_frame(data, "utility_lacks", false)};
-    static const char *const kept[] = {"period.*", "provenance.name", "provenance.command", "provenance.seed",
-                                       "grid.covers"};
+    static const char *const kept[] = {"period.*",    "provenance.name",  "provenance.command", "provenance.seed",
+                                       "grid.covers", "it.measured_step", "held_out.*"};
     for (size_t i = 0; i < G_N_ELEMENTS(kept); i++)
         copy_figures(&from, kept[i]);
     wy_result_set_text(data, at->words, "utility.boundary");

@@ -32,8 +32,8 @@ static bool store_hours(wy_result *data, const wy_result *run, wy_folder *folder
     if (!notes) {
         spec.is_8760 = false;
         notes = write_hours(run, spec, folder, error);
-        wy_frame *lacks = data->frames->pdata[0];
-        wy_frame_put_text(lacks, "missing", "The 8,760 hours; the file has those of the period");
+        wy_frame *lacks = (wy_frame *)wy_result_frame(data, "utility_lacks");
+        wy_frame_put_text(lacks, "missing", "The 8,760 hours (the file has the period's)");
         wy_frame_put_text(lacks, "remedy", "run again over twelve months");
     }
     if (!notes)

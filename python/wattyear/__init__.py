@@ -60,8 +60,8 @@ def _varied(vary: _Varied, files: Files) -> list[str]:
     return [f"{key}=" + ",".join(files.yaml(value, key) for value in values) for key, values in lists.items()]
 
 
-def _runs_folder(out: _Path | None, policy: Policy | None, files: Files) -> _Path:
-    if out and policy:
+def _runs_folder(out: _Path | None, policy: Policy | str | None, files: Files) -> _Path:
+    if out and callable(policy):
         raise InputError("a folder of runs cannot tell one function's runs from another's; leave out `out` or `policy`")
     return out or files.folder / "runs"
 
@@ -71,14 +71,14 @@ def run(
     keys: Keys = None,
     *,
     jobs: bool = False,
-    policy: Policy | None = None,
+    policy: Policy | str | None = None,
     threads: int | None = None,
     progress: Progress = None,
 ) -> Result:
     """Simulates a scenario. `jobs` keeps a row for each job, as `Result.jobs`.
 
-    `policy` replaces scheduler.policy. It is called with a State in each pass in which a job waits, and returns
-    positions in `state.queue`. Those jobs start in that order, until one does not fit.
+    `policy` replaces scheduler.policy with another name, or with a function. That is called with a State in each pass
+    in which a job waits, and returns positions in `state.queue`. They start in that order, until one does not fit.
     """
     files = Files()
     options = {"jobs_csv": files.folder / JOBS_FILE if jobs else None}
@@ -99,7 +99,7 @@ def sweep(
     vary: _Varied = None,
     seeds: int = 1,
     out: _Path | None = None,
-    policy: Policy | None = None,
+    policy: Policy | str | None = None,
     threads: int | None = None,
     progress: Progress = None,
     **flags: Any,
@@ -112,7 +112,10 @@ def sweep(
     folder = _runs_folder(out, policy, files)
     options = {"vary": _varied(vary, files), "seeds": seeds, "out": folder, **flags}
     study("sweep", scenario, keys, files, options, policy, threads, progress)
-    return read_table(Path(folder, "runs.csv"))
+    runs = read_table(Path(folder, "runs.csv"))
+    return runs.replace(
+        {key: {f'"{path}"': files.shorten(path) for path in files.tables} for key in vary or {} if files.tables}
+    )
 
 
 def uncertainty(
@@ -120,7 +123,7 @@ def uncertainty(
     keys: Keys = None,
     *,
     out: _Path | None = None,
-    policy: Policy | None = None,
+    policy: Policy | str | None = None,
     threads: int | None = None,
     progress: Progress = None,
     **flags: Any,
@@ -136,7 +139,7 @@ def size(
     keys: Keys = None,
     *,
     vary: _Varied = None,
-    policy: Policy | None = None,
+    policy: Policy | str | None = None,
     threads: int | None = None,
     progress: Progress = None,
     **flags: Any,

@@ -4,6 +4,7 @@ import ctypes
 import struct
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -58,7 +59,7 @@ def _positions(answer: Any, most: int) -> Any:
             raise TypeError(
                 f"the policy returned {answer!r}; return the positions of the jobs to start, or [] for none"
             )
-        answer = np.array(list(answer))
+        answer = np.array(list(islice(answer, most)))
     if answer.ndim != 1 or (answer.dtype.kind not in "iu" and answer.size):
         raise TypeError(
             f"the policy returned {answer.dtype} of shape {answer.shape}; return a row of whole positions in the "

@@ -56,12 +56,16 @@ def study(
     keys: Keys,
     files: Files,
     options: Mapping[str, Any],
-    policy: Policy | None = None,
+    policy: Policy | str | None = None,
     threads: int | None = None,
     progress: Progress = None,
 ) -> Result:
     if threads is not None and threads < 1:
         raise InputError(f"threads takes a number from 1, got {threads}; leave it out to use every core")
+    if keys is not None and not hasattr(keys, "items"):
+        raise InputError(f'keys are given as a dict, such as {{"seed": 3}}, got {keys!r}')
+    if isinstance(policy, str):
+        keys, policy = {**(keys or {}), "scheduler.policy": policy}, None
     stated = {option: value for option, value in options.items() if value is not None}
     watch = Watch(progress)
     try:

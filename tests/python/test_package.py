@@ -142,6 +142,11 @@ def test_a_sweep_is_the_programs_table_of_runs(wattyear):
     assert sorted(os.listdir()) == ["cli"]
 
 
+def test_a_sweep_over_dataframes_names_them_as_messages_do():
+    runs = wy.sweep(SITE, vary={"jobs.log": [log(), log().head(1)]})
+    assert list(runs["jobs.log"]) == ["<input-jobs.log.csv>", "<input-jobs.log-2.csv>"]
+
+
 def test_the_other_studies_give_the_programs_answers(wattyear):
     Path("site.yaml").write_text(
         json.dumps(SITE | {"uncertain": [{"key": "fleet.cpu.idle_w", "low": 100, "high": 300}]})

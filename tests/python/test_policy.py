@@ -1,5 +1,6 @@
 """A scheduling policy that is a Python function."""
 
+import itertools
 import os
 import signal
 import traceback
@@ -131,6 +132,15 @@ def test_an_exception_ends_the_run_with_its_traceback():
 def test_a_wrong_answer_ends_the_run(answer, kind, message):
     with pytest.raises(kind, match=message):
         wy.run(listed((0, 1), (0, 1)), policy=lambda _: answer)
+
+
+def test_an_endless_answer_ends_the_run():
+    with pytest.raises(wy.InputError, match="returned the position 1, but"):
+        wy.run(listed((0, 1)), policy=lambda state: itertools.count())
+
+
+def test_a_policy_may_be_a_name():
+    assert wy.run(listed((0, 1)), policy="easy").scenario["scheduler"]["policy"] == "easy"
 
 
 def test_ctrl_c_within_a_policy_stops_the_run():

@@ -41,8 +41,9 @@ wy_weather *wy_weather_of_climate(const wy_climate *climate, const wy_period *pe
 /* EPW and TMY3 state all but the file's name themselves. */
 typedef struct {
     wy_file_keys source;
-    double elevation_m; /* gives the pressure where there is none */
-    bool is_typical;    /* the rows stand for any year */
+    double elevation_m;     /* gives the pressure where there is none */
+    bool is_typical;        /* the rows stand for any year */
+    bool may_lack_moisture; /* its wet bulb is then its dry bulb */
 } wy_weather_file;
 
 /* Reads EPW, TMY3, the NSRDB's CSV or a plain table, as docs/model/facility.md describes them. It fails unless the file

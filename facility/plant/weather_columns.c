@@ -70,7 +70,7 @@ static bool take_column(wy_weather_columns *columns, const char *const *names, i
 bool wy_weather_columns_find(void *data, const char *const *names, GError **error)
 {
     wy_weather_columns *columns = data;
-    *columns = (wy_weather_columns){columns->zone, columns->time_name,
+    *columns = (wy_weather_columns){columns->zone, columns->time_name, columns->may_lack_moisture,
                                     columns->time_name ? wy_column_among(names, columns->time_name)
                                                        : wy_time_column_among(names, columns->zone, false),
                                     .moisture = WY_DEW_POINT};
@@ -82,6 +82,8 @@ bool wy_weather_columns_find(void *data, const char *const *names, GError **erro
 
     while (columns->moisture < WY_WET_BULB && columns->measures[columns->moisture].column == WY_NO_COLUMN)
         columns->moisture++;
+    if (columns->may_lack_moisture && columns->measures[columns->moisture].column == WY_NO_COLUMN)
+        columns->measures[WY_WET_BULB] = columns->measures[WY_DRY_BULB];
     const char *lacking = columns->time == WY_NO_COLUMN ? (columns->time_name ? columns->time_name : "time")
                           : columns->measures[WY_DRY_BULB].column == WY_NO_COLUMN ? "dry_bulb_c"
                           : columns->measures[columns->moisture].column == WY_NO_COLUMN

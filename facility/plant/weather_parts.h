@@ -12,6 +12,7 @@ typedef enum { WY_DRY_BULB, WY_DEW_POINT, WY_HUMIDITY, WY_WET_BULB, WY_PRESSURE,
 typedef struct {
     const wy_zone *zone; /* these two are as the user stated them, or NULL */
     const char *time_name;
+    bool may_lack_moisture; /* as in wy_weather_file */
     int time;
     struct {
         int column;          /* WY_NO_COLUMN if there is none */

@@ -161,7 +161,7 @@ GArray *wy_weather_rows(const wy_weather_file *file, wy_weather *about, GError *
                            about,
                            WY_TABLE_WEATHER,
                            file->elevation_m,
-                           .columns = {file->source.timezone, file->source.time},
+                           .columns = {file->source.timezone, file->source.time, file->may_lack_moisture},
                            .most_humidity = NAN};
     g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(wy_air));
     bool is_read = wy_weather_open(&r, error) && read_rows(&r, rows, error);

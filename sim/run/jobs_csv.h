@@ -9,6 +9,7 @@ typedef struct {
     const wy_site *site;
     wy_job_source *const *jobs; /* of each tenant */
     GString *id;
+    bool has_node_w, has_utilization; /* columns that it has only if a log had them */
 } wy_jobs_csv;
 
 /* Writes the header, and returns the scheduler's listener that writes the rows. `rows` must outlive it. */

@@ -7,7 +7,7 @@
 #include "sim/scenario/fleet_totals.h"
 #include "sim/scenario/period.h"
 
-const char *const wy_it_load_drops[] = {"other_it", "jobs",          "tenants",     "tenants", "serving",
+const char *const wy_it_load_drops[] = {"other_it", "jobs",          "tenants",     "serving",
                                         "traces",   "trace_library", "calibration", NULL};
 
 static bool check_alone(const wy_settings *settings, GError **error)

@@ -32,6 +32,8 @@ READING = (
 )
 FILES = {
     "site.yaml": SITE,
+    "logged.yaml": SITE.replace("T10:00", "T00:00").replace("T14:00", "T20:00") + "jobs: {log: logged.csv}\n",
+    "logged.csv": "submit,start,runtime,nodes\n" + "".join(f"{at},{at},5000,2\n" for at in range(0, 80000, 9000)),
     "flat.csv": "time_s,power_w\n0,2000\n60,2000\n",
     "kw.csv": hourly("kW"),
     "bare.csv": "".join(f"{5 + hour}\n" for hour in range(24)),
@@ -219,6 +221,8 @@ COMMANDS = [
     "estimate peak --rated-kw 9 --peak-factor 0.8",
     "estimate annual --from run",
     "meters check meters.yaml",
+    "calibrate logged.yaml --meter kw.csv --date-order day-first --out fit --force",
+    "calibrate logged.yaml --meter bare.csv --start 01/02/2018 --date-order day-first --step 1h --out fit --force",
 ]
 
 
@@ -229,6 +233,6 @@ def test_a_flag_acts_or_is_refused(folder, command):
     options = [
         (name, [[f"--{name}={value}"] for value in FLAG_VALUES.get(kind, ["2"])])
         for name, kind in listed
-        if name not in ("out", "set")
+        if name not in ("out", "set", "threads")
     ]
     assert " ".join(without_effect(folder, words, options)) == ""

@@ -70,7 +70,7 @@ static bool read_plant(wy_site *site, const facility_keys *facility, GError **er
         return wy_fail_at(
             error, facility->node,
             "facility.weather is missing, and cooling depends on it; name an EPW or TMY3 file, or a table");
-    else if (!(plant->weather = wy_site_keep(site, wy_site_read_weather(site, facility->weather, error),
+    else if (!(plant->weather = wy_site_keep(site, wy_site_read_weather(site, facility->weather, true, error),
                                              (GDestroyNotify)wy_weather_free)))
         return false;
     if (!wy_plant_check(plant, error))

@@ -112,7 +112,7 @@ static bool check_keys(const weather_keys *stated, const wy_weather *weather, GE
                           error);
 }
 
-wy_weather *wy_site_read_weather(wy_site *site, const weather_keys *stated, GError **error)
+wy_weather *wy_site_read_weather(wy_site *site, const weather_keys *stated, bool needs_moisture, GError **error)
 {
     wy_result_declare(site->notes, wy_weather_terms);
     if (!stated) {
@@ -129,7 +129,7 @@ wy_weather *wy_site_read_weather(wy_site *site, const weather_keys *stated, GErr
                    : NULL;
 
     wy_weather_file file = {wy_file_keys_within(stated->source, "facility.weather.", site->zone), stated->elevation_m,
-                            stated->typical};
+                            stated->typical, !needs_moisture};
     g_autoptr(wy_weather) weather = wy_weather_read(&file, &site->period, error);
     if (!weather || !check_keys(stated, weather, error))
         return NULL;

@@ -150,3 +150,15 @@ bool wy_site_read_jobs(wy_site *site, GError **error)
     site->scheduler.tenants = (wy_tenants){tenants, count, settings->tenants.count > 0};
     return true;
 }
+
+bool wy_site_names_log_column(const wy_site *site, const char *field)
+{
+    const wy_settings *settings = site->settings;
+    for (size_t i = 0; i < !!settings->jobs + settings->tenants.count; i++) {
+        const wy_yaml *name =
+            wy_yaml_get(wy_yaml_get(wy_yaml_get(keys_at(settings, i)->node, "log"), "columns"), field);
+        if (name && name->kind == WY_SCALAR && !g_str_equal(name->text, "none"))
+            return true;
+    }
+    return false;
+}

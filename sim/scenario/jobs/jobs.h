@@ -12,3 +12,6 @@ bool wy_site_read_jobs(wy_site *site, GError **error);
 /* The demand of `jobs.utilization` or `jobs.per_day`, and that of `jobs.list`. Each lives as long as the site. */
 wy_demand *wy_generated_demand(wy_site *site, const wy_job_keys *jobs, GError **error);
 wy_demand *wy_listed_demand(wy_site *site, const wy_job_keys *jobs, GError **error);
+
+/* Whether the `columns` of any tenant's log name a column for `field`, such as "node_w". */
+bool wy_site_names_log_column(const wy_site *site, const char *field);

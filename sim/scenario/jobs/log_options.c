@@ -138,10 +138,6 @@ static bool add_options(const making *self, GError **error)
     int16_t tie;
     if (own)
         return add_named(self, own, error);
-    if (!self->group->is_measured && !g_strcmp0(self->group->kind->trace, WY_MEASURED_LEVEL))
-        wy_result_warn(catalog->site->notes,
-                       "the log is a jobs.csv, which lacks the measured power that its jobs ran at; "
-                       "replay the log that it came from");
     if (!find_tie(catalog, NULL, &tie, error))
         return false;
     /* Where there are pools of both kinds, the log's trace and the mix are for the kind that they are tied to. */

@@ -22,10 +22,10 @@ const wy_section wy_calibrate_section = {
     (const wy_key[]){
         {METER_KEY("meter", file, PATH), "The meter's readings: a table of times and kW or kWh."},
         {WY_KEY(wy_calibrate_keys, fit_until, TEXT),
-         "Fit the steps before this local time, and judge on the rest. By default, the first half."},
+         "Fit the steps before this time, in the period's zone, and judge on the rest. By default, the first half."},
         {WY_KEY(wy_calibrate_keys, step, DURATION),
-         "Average meter and model to this. By default 15min, or whole readings if they are longer.", .min = WY_MINUTE,
-         .max = WY_WEEK},
+         "Average meter and model to this. By default 15min, or the meter's interval if that is longer.",
+         .min = WY_MINUTE, .max = WY_WEEK},
         {WY_KEY(wy_calibrate_keys, meter_at, CHOICE),
          "What the meter reads. By default the utility's supply if the scenario has a facility, and else IT.",
          .choices = (const char *const[]){"it", "utility", NULL}},
@@ -99,7 +99,7 @@ static bool read_weather(const wy_calibrate_keys *asked, wy_site *site, wy_weath
         return true;
     g_autoptr(wy_yaml) node = wy_yaml_copy(stated);
     const struct wy_weather_keys *keys = wy_keys_bind(&wy_weather_section, node, site->owned, error);
-    g_autoptr(wy_weather) read = keys ? wy_site_read_weather(site, keys, error) : NULL;
+    g_autoptr(wy_weather) read = keys ? wy_site_read_weather(site, keys, false, error) : NULL;
     if (read && read->sha256)
         *weather = g_steal_pointer(&read);
     return read || *weather;

@@ -31,14 +31,19 @@ static bool is_stated(const wy_yaml *section, const char *key)
     return value && value->kind != WY_NULL;
 }
 
-/* Removes those of `keys` that the section states, and says so. */
+/* Removes those of `keys` that the section states, and says so unless the value is the default that changes nothing. */
 static void leave_out(wy_yaml *section, const char *const *keys, wy_result *notes)
 {
     for (; *keys; keys++) {
         if (!is_stated(section, *keys))
             continue;
-        wy_result_mention(notes, "%s.%s is left out of the fit and its scenario, as the log holds what really happened",
-                          section->key, *keys);
+        const wy_yaml *value = wy_yaml_get(section, *keys);
+        const char *text =
+            value->kind == WY_LIST && wy_yaml_count(value) == 1 ? wy_yaml_at(value, 0)->text : value->text;
+        if (!text || !g_strv_contains((const char *[]){"0", "false", "hold", NULL}, text))
+            wy_result_mention(notes,
+                              "%s.%s is left out of the fit and its scenario, as the log holds what really happened",
+                              section->key, *keys);
         wy_yaml_remove(section, *keys);
     }
 }
@@ -62,6 +67,7 @@ wy_scenario *wy_scenario_as_run(const wy_scenario *scenario, GError **error)
     }
     for (size_t i = 0; i < wy_yaml_count(pools) && pools->kind == WY_MAP; i++)
         leave_out(wy_yaml_at(pools, i), (const char *[]){"failures", NULL}, copy->notes);
+    leave_out(wy_yaml_get(copy->tree, "scheduler"), (const char *[]){"power_steps", "lowest_cap_w", NULL}, copy->notes);
     wy_yaml_remove(copy->tree, "calibration");
     bool has_period =
         (period && period->text) || is_stated(period, "span") || is_stated(period, "start") || is_stated(period, "end");
@@ -87,15 +93,6 @@ bool wy_scenario_default_busy_w(wy_scenario *scenario, const wy_fleet *fleet, GE
             return false;
     }
     return true;
-}
-
-bool wy_site_has_utilization(const wy_site *site)
-{
-    g_autoptr(GPtrArray) logged = logged_sections(site->settings->node);
-    for (guint i = 0; i < logged->len; i++)
-        if (is_stated(wy_yaml_get(wy_yaml_get(logged->pdata[i], "log"), "columns"), "utilization"))
-            return true;
-    return false;
 }
 
 static void free_class(void *data)

@@ -31,9 +31,6 @@ wy_scenario *wy_scenario_as_run(const wy_scenario *scenario, GError **error);
 /* Gives `busy_w` to each pool that states none: that of its idle nodes in `fleet`, or 0 if that is NULL. */
 bool wy_scenario_default_busy_w(wy_scenario *scenario, const wy_fleet *fleet, GError **error);
 
-/* Whether a log of the site has a column of utilization. */
-bool wy_site_has_utilization(const wy_site *site);
-
 /* Returns the site's classes, pools first, as wy_job_class. The caller frees the list. */
 GPtrArray *wy_job_classes(const wy_site *site, GError **error);
 

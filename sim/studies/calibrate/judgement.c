@@ -52,8 +52,9 @@ static wy_score score_of(const wy_meter *meter, const double *kw, const char *na
 
 static void compare(wy_score model, wy_score flat, wy_result *result)
 {
-    bool follows = model.cv_rmse<flat.cv_rmse, loses_energy = fabs(model.energy_error)> fabs(flat.energy_error),
-         loses_peak = fabs(model.peak_error) > fabs(flat.peak_error);
+    bool follows = model.cv_rmse < flat.cv_rmse;
+    bool loses_energy = fabs(model.energy_error) > fabs(flat.energy_error);
+    bool loses_peak = fabs(model.peak_error) > fabs(flat.peak_error);
     wy_result_set_text(result, !follows ? "no" : loses_energy || loses_peak ? "partly" : "yes", "flat.beaten");
     if (!follows)
         wy_result_warn(

@@ -7,9 +7,11 @@
 /* A step counts if so much of it was read, so that a fast meter may drop a sample here and there. */
 #define LEAST_READ_SHARE 0.9
 
+/* Readings that follow each other, of which a row has `share`: 1, unless it is one reading on the row's edge. */
 typedef struct {
     wy_tick from_utc, to_utc;
     size_t row;
+    double share;
 } span;
 
 static wy_tick interval_of(const wy_readings *readings)
@@ -19,9 +21,7 @@ static wy_tick interval_of(const wy_readings *readings)
 
 wy_tick wy_meter_usual_step(const wy_readings *readings)
 {
-    wy_tick interval = interval_of(readings), usual = 15 * WY_MINUTE;
-    wy_tick common = interval / wy_common_divisor(interval, usual) * usual;
-    return common <= WY_HOUR ? common : wy_steps(usual, interval) * interval;
+    return MAX(15 * WY_MINUTE, interval_of(readings));
 }
 
 static bool check_readings(const wy_readings *readings, wy_tick step, wy_result *notes, GError **error)
@@ -30,7 +30,7 @@ static bool check_readings(const wy_readings *readings, wy_tick step, wy_result 
         return wy_fail(error,
                        "%s has a reading a month, which cannot be set against jobs; give intervals of a day or less",
                        readings->path);
-    if (step % interval_of(readings))
+    if (step < interval_of(readings) || (*readings->spread_from.text && step % WY_DAY))
         return wy_fail(error, "--step %s does not hold whole readings of %s, which has one every %s; try --step %s",
                        wy_duration_text(step).text, readings->path, wy_duration_text(interval_of(readings)).text,
                        wy_duration_text(wy_meter_usual_step(readings)).text);
@@ -50,29 +50,40 @@ static bool check_readings(const wy_readings *readings, wy_tick step, wy_result 
     return true;
 }
 
-/* Adds the step from `from_utc` as the next row, unless too little of it was read. */
-static void add_row(wy_meter *meter, const wy_readings *readings, wy_tick from_utc)
+static void add_span(wy_meter *meter, span next)
+{
+    span *last = meter->spans->len ? &g_array_index(meter->spans, span, meter->spans->len - 1) : NULL;
+    if (last && last->row == next.row && last->share == next.share && last->to_utc == next.from_utc)
+        last->to_utc = next.to_utc;
+    else
+        g_array_append_val(meter->spans, next);
+}
+
+/* Adds the step from `from_utc` as the next row, unless too little of it was read within the period. */
+static void add_row(wy_meter *meter, const wy_readings *readings, const wy_period *period, wy_tick from_utc)
 {
     const wy_axis *read = &readings->axis;
     guint spans_before = meter->spans->len;
-    int64_t first = (from_utc - read->start_utc) / read->step, whole = meter->axis.step / read->step, found = 0;
+    wy_tick to_utc = from_utc + meter->axis.step, found = 0;
     double sum = 0;
-    for (int64_t i = MAX(first, 0); i < MIN(first + whole, (int64_t)readings->count); i++) {
-        if (isnan(readings->values[i]))
+    for (int64_t i = MAX((from_utc - read->start_utc) / read->step, 0); i < (int64_t)readings->count; i++) {
+        wy_tick begins = read->start_utc + i * read->step, ends = begins + read->step;
+        if (begins >= to_utc)
+            break;
+        if (isnan(readings->values[i]) || begins < period->start_utc || ends > period->start_utc + period->length)
             continue;
-        wy_tick at = read->start_utc + i * read->step;
-        if (!found++ || isnan(readings->values[i - 1]))
-            g_array_append_vals(meter->spans, &(span){at, at, meter->rows}, 1);
-        g_array_index(meter->spans, span, meter->spans->len - 1).to_utc = at + read->step;
-        sum += readings->values[i];
+        wy_tick within = MIN(ends, to_utc) - MAX(begins, from_utc);
+        add_span(meter, (span){begins, ends, meter->rows, (double)within / (double)read->step});
+        found += within;
+        sum += (double)within * readings->values[i];
     }
-    if ((double)found < LEAST_READ_SHARE * (double)whole) {
+    if ((double)found < LEAST_READ_SHARE * (double)meter->axis.step) {
         g_array_set_size(meter->spans, spans_before);
         return;
     }
     if (!meter->rows)
         meter->axis.start_utc = from_utc;
-    meter->axis.length = from_utc + meter->axis.step - meter->axis.start_utc;
+    meter->axis.length = to_utc - meter->axis.start_utc;
     meter->steps[meter->rows] = (size_t)((from_utc - meter->axis.start_utc) / meter->axis.step);
     meter->kw[meter->rows++] = sum / (double)found;
 }
@@ -96,9 +107,10 @@ wy_meter *wy_meter_new(const wy_readings *readings, const wy_period *period, wy_
     if (!check_readings(readings, step, notes, error))
         return NULL;
 
-    /* Steps begin at round times of UTC, as far as the meter's own intervals do. */
+    /* Steps begin at round times of UTC, but shift with the meter's intervals if they hold whole ones. */
     wy_tick begins = readings->axis.start_utc, ends = begins + readings->axis.length;
-    wy_tick phase = begins % interval_of(readings), period_end = period->start_utc + period->length;
+    wy_tick phase = step % interval_of(readings) ? 0 : begins % interval_of(readings);
+    wy_tick period_end = period->start_utc + period->length;
     int64_t first = MAX(wy_floor_div(begins - phase, step), -wy_floor_div(phase - period->start_utc, step));
     int64_t end = MIN(-wy_floor_div(phase - ends, step), wy_floor_div(period_end - phase, step));
     if (end - first > WY_MOST_METER_STEPS)
@@ -112,7 +124,7 @@ wy_meter *wy_meter_new(const wy_readings *readings, const wy_period *period, wy_
                         .kw = g_new(double, most),
                         .spans = g_array_new(FALSE, FALSE, sizeof(span))};
     for (int64_t i = first; i < end; i++)
-        add_row(meter, readings, phase + i * step);
+        add_row(meter, readings, period, phase + i * step);
     if (meter->rows < 2)
         return wy_fail(
             error,
@@ -121,7 +133,7 @@ wy_meter *wy_meter_new(const wy_readings *readings, const wy_period *period, wy_
             readings->path, wy_time_text(begins).text, wy_time_text(ends).text, wy_time_text(period->start_utc).text,
             wy_time_text(period_end).text, meter->rows, wy_duration_text(step).text);
     if (begins + step <= period->start_utc || ends - step >= period_end)
-        wy_result_mention(notes, "the meter's readings outside the period, from %s to %s, are not used",
+        wy_result_mention(notes, "the period runs from %s to %s, and the meter's readings outside it are not used",
                           wy_time_text(period->start_utc).text, wy_time_text(period_end).text);
     return split(meter, split_utc, error) ? g_steal_pointer(&meter) : NULL;
 }
@@ -142,9 +154,9 @@ double *wy_meter_average(const wy_meter *meter, const double *values, const wy_a
     g_autofree double *ticks = g_new0(double, meter->rows);
     for (guint i = 0; i < meter->spans->len; i++) {
         const span *read = &g_array_index(meter->spans, span, i);
-        means[read->row] +=
-            wy_series_integral(values, axis->step, read->from_utc - axis->start_utc, read->to_utc - axis->start_utc);
-        ticks[read->row] += (double)(read->to_utc - read->from_utc);
+        means[read->row] += read->share * wy_series_integral(values, axis->step, read->from_utc - axis->start_utc,
+                                                             read->to_utc - axis->start_utc);
+        ticks[read->row] += read->share * (double)(read->to_utc - read->from_utc);
     }
     for (size_t row = 0; row < meter->rows; row++)
         means[row] /= ticks[row];

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "sim/scenario/jobs/jobs.h"
+
 /* A column below this share of the base is rounding, and no job's power. */
 #define NOISE 1e-9
 
@@ -63,9 +65,11 @@ static bool read_base(wy_model *model, GError **error)
         return false;
     model->base_kw = wy_model_rows(model, base, false);
     model->busy_share = wy_meter_average(model->meter, wy_result_series(base, "busy_nodes")->values, &base->axis);
+    g_auto(wy_stairs) nodes = wy_fleet_size(&model->site->fleet, false);
     double *ones = g_new(double, model->meter->rows);
     for (size_t row = 0; row < model->meter->rows; row++) {
-        model->busy_share[row] /= wy_result_number(base, "fleet.nodes");
+        wy_tick from = wy_meter_time(model->meter, row) - model->site->period.start_utc;
+        model->busy_share[row] /= fmax(wy_stairs_mean(&nodes, from, from + model->meter->axis.step), 1);
         ones[row] = 1;
     }
     g_array_append_vals(model->unknowns, &(wy_unknown){.kw = ones}, 1);
@@ -97,11 +101,16 @@ static bool differs(const double *a, const double *b, size_t rows)
     return false;
 }
 
+static size_t parts_to_probe(const wy_site *site)
+{
+    return wy_site_names_log_column(site, "utilization") ? WY_PARTS : WY_PARTS - 1;
+}
+
 /* The busy part comes first, as the allocated part is the same again where no job has a utilization. */
 static bool add_unknowns(wy_model *model, wy_job_class *class, wy_result *notes, GError **error)
 {
     const wy_part parts[] = {WY_SCALE_PART, WY_BUSY_PART, WY_ALLOCATED_PART};
-    for (size_t i = 0; i < (wy_site_has_utilization(model->site) ? 3 : 2); i++) {
+    for (size_t i = 0; i < parts_to_probe(model->site); i++) {
         g_autofree double *kw = column_of(model, class, parts[i], error);
         if (!kw)
             return false;
@@ -146,7 +155,7 @@ wy_model *wy_model_new(const wy_scenario *scenario, const wy_site *site, const w
         scenario, site, meter, *options, wy_job_classes(site, error), g_array_new(FALSE, FALSE, sizeof(wy_unknown))};
     if (!model->classes)
         return NULL;
-    model->expected_runs = (size_t)model->classes->len * (wy_site_has_utilization(site) ? 3 : 2) + 2;
+    model->expected_runs = (size_t)model->classes->len * parts_to_probe(site) + 2;
     if (!read_base(model, error))
         return NULL;
     for (guint i = 0; i < model->classes->len; i++)

@@ -60,6 +60,21 @@ def test_a_listed_job_without_a_trace_draws_busy_w(site):
     assert (busy_wh(run), run["it.ceiling_kw"]) == pytest.approx((1200, 6))
 
 
+def test_jobs_csv_keeps_what_the_log_measured(site):
+    log = f"{HEADER},watts,joules,use\na,0,3600,1,450.1,0,\nb,0,3600,2,0,3600000,\nc,0,3600,1,0,0,0.3\n"
+    keys = {"trace": None, **fleet(cpu=CPU)}
+    run = site.run(log, columns={"node_w": "watts", "energy": "joules", "utilization": "use"}, **keys)
+    text = (run.folder / "jobs.csv").read_text()
+    assert [line.split(",")[-2:] for line in text.splitlines()] == [
+        ["node_w", "utilization"],
+        ["450.1", ""],
+        ["500", ""],
+        ["", "0.3"],
+    ]
+    again = site.run(text, columns={"node_w": "node_w", "utilization": "utilization"}, **keys)
+    assert busy_wh(again) == pytest.approx(450.1 + 1000 + 320)
+
+
 def test_utilization_runs_from_allocated_to_busy_and_zero_is_a_reading(site):
     log = f"{HEADER},use\na,0,3600,1,0\nb,0,3600,1,0.5\nc,0,3600,1,\n"
     keys = {"trace": None, "columns": {"utilization": "use"}}

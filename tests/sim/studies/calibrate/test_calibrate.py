@@ -155,6 +155,38 @@ def test_gaps_are_left_out_and_the_first_half_of_the_readings_is_fitted(site, ca
     assert np.isnan(fit.series("meter_kw")).sum() == 97
 
 
+def test_a_reading_on_the_edge_of_a_step_is_shared_by_time(site, calibrate):
+    jobs = draw_jobs(15)
+    site(jobs)
+    kw = 50 + kw_of(jobs, 400)
+    fit = calibrate(kw, every=10)
+    held = np.repeat(kw.reshape(-1, 10).mean(axis=1), 10)
+    assert fit.series("meter_kw") == pytest.approx(held.reshape(-1, 15).mean(axis=1))
+    assert (fit["fit.step"], fit["fit.by_class.cpu.busy_w"]) == ("15min", pytest.approx(600))
+    assert fit["held_out.cv_rmse"] < 1e-6
+
+
+def test_the_residuals_by_temperature_need_no_humidity(site, calibrate, tmp_path):
+    jobs = draw_jobs(16)
+    site(jobs)
+    fahrenheit = np.where(np.arange(96) < 72, 50, 86)
+    pd.DataFrame({"time": times(np.arange(96) * 60), "temp_f": fahrenheit}).to_csv(tmp_path / "air.csv", index=False)
+    fit = calibrate(50 + kw_of(jobs, 400) + 7 * np.repeat(fahrenheit == 86, 60), "--weather", "air.csv")
+    with h5py.File(fit.folder / "result.h5") as file:
+        curve = file["tables/residuals_by_temperature"]
+        assert [*curve["dry_bulb_c"], *curve["held_out_kw"]] == pytest.approx([10, 30, 0, -7], abs=1e-4)
+
+
+def test_a_site_is_busy_by_the_nodes_that_it_had_then(site, calibrate):
+    jobs = pd.concat([draw_jobs(17), pd.DataFrame({"start": [0], "end": [MINUTES], "nodes": [100]})])
+    site(jobs, {"cpu": CPU | {"deployments": [{"date": "2024-03-07", "nodes": 800}]}})
+    fit = calibrate(50 + kw_of(jobs, 400) + 160 * (np.arange(MINUTES) >= 3 * 1440))
+    assert fit["fit.least_busy_share"] == pytest.approx(
+        kw_of(jobs, 1000).reshape(-1, 15).mean(axis=1)[:192].min() / 200
+    )
+    assert "extrapolation" in fit.stderr
+
+
 def test_the_calibrated_scenario_runs_from_anywhere_and_carries_its_error(site, calibrate, simulate, tmp_path):
     jobs = draw_jobs(7)
     site(jobs, more={"other_it": [{"name": "switches", "kw": 5}]})
@@ -193,9 +225,11 @@ def test_a_planning_scenario_is_fitted_on_what_really_happened(site, calibrate):
     jobs = draw_jobs(14)
     grid = {"resolution": "0.1s", "grid": {"rules": {"own": {"swing_kw": 10, "within": "5s"}}}}
     site(jobs, {"cpu": CPU | {"failures": {"per_1000_node_days": 50, "repair": "2h"}}}, grid, arrival_scale=2)
-    fit = calibrate(50 + kw_of(jobs, 400), *settings(jobs__checkpoint="{every: 1h, takes: 5min}"))
+    steps = settings(scheduler="{power_budget_kw: 900, power_steps: [cap, pause]}", jobs__priority=0)
+    fit = calibrate(50 + kw_of(jobs, 400), *settings(jobs__checkpoint="{every: 1h, takes: 5min}"), *steps)
     assert fit["fit.by_class.cpu.busy_w"] == pytest.approx(600)
     assert "jobs.checkpoint is left out" in fit.stderr
+    assert "priority" not in fit.stderr
 
 
 def test_it_says_when_classes_cannot_be_told_apart(site, calibrate):
@@ -232,7 +266,7 @@ def test_it_says_when_a_class_runs_only_after_the_split(site, calibrate):
         (["--fit-until", "2024-03-09"], "leaves nothing to judge the model on"),
         (["--fit-until", "2024-03-01"], "leaves nothing to fit"),
         (["--fit-until", "soon"], "--fit-until: "),
-        (["--step", "7min"], "try --step 15min"),
+        (["--step", "4min"], "try --step 15min"),
         (["--step", "1d"], "too few to fit 2 values"),
         (["--fill", "linear"], "never fills them"),
         (["--meter-at", "utility"], "add facility.pue"),

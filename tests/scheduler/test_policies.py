@@ -9,11 +9,11 @@ import numpy as np
 import pytest
 
 from support.cases import HOUR, MINUTE, SECOND, Case, Job, Pool, Trace, flat, job_rows, settings, stamp
+from support.plain.scheduler import PlainScheduler
 from support.plain_load import PlainLoad, means
-from support.plain_scheduler import PlainScheduler
 from support.program import ROOT, simulate_into
 
-POLICIES = ["fifo", "easy", "sjf"]
+POLICIES = ["fifo", "easy", "sjf", "conservative"]
 # What each kind of case has beyond one constant pool and jobs that keep their limits.
 KINDS = [
     "",
@@ -106,8 +106,8 @@ def assert_promises_are_kept(trial):
     assert trial.run["fleet.overbooked_hours"] == pytest.approx(np.count_nonzero(excess) / HOUR)
     if "overruns" not in trial.kind:
         for job, promised in trial.naive.promises.items():
-            if job in trial.rows and promised is not None and promised < LENGTH:
-                assert trial.rows[job]["start"] <= promised, "backfill delayed the head"
+            if job in trial.rows and promised < LENGTH:
+                assert trial.rows[job]["start"] <= promised, "a job started after its first reservation"
     if "budget" in trial.kind and "mean" not in trial.kind and "windows" not in trial.kind:
         assert trial.plain.kw.max() <= trial.case.scheduler["power_budget_kw"] + 1e-9
 

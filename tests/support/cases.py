@@ -34,6 +34,10 @@ class Pool:
     gpu_tdp_w: int = 700
     waves: list = field(default_factory=list)  # of (tick, nodes); a retirement is negative
     maintenance: list = field(default_factory=list)  # of (start, end, nodes)
+    speed: float = 1
+    failure_rate: float = 0  # a 1,000 node-days
+    repair: tuple = (0, 0)  # its median and its mean
+    outages: list = field(default_factory=list)  # of (start, end), in place of a rate
 
     def in_service(self, ticks):
         """The nodes at one tick, or at each of an array of them."""
@@ -44,8 +48,16 @@ class Pool:
     def changes(self):
         return [at for at, _ in self.waves] + [at for window in self.maintenance for at in window[:2]]
 
+    def write_failures(self, folder):
+        if self.outages:
+            rows = (f"{seconds(start)},{seconds(end)}\n" for start, end in self.outages)
+            (folder / f"{self.name}-faults.csv").write_text("start,end\n" + "".join(rows))
+            return {"file": f"{self.name}-faults.csv"}
+        repair = {"median": seconds(self.repair[0]) + "s", "mean": seconds(self.repair[1]) + "s"}
+        return {"per_1000_node_days": self.failure_rate, "repair": repair} if self.failure_rate else None
+
     def keys(self):
-        return {key: getattr(self, key) for key in ("nodes", "gpus", "idle_w", "rated_w", "gpu_tdp_w")} | {
+        return {key: getattr(self, key) for key in ("nodes", "gpus", "idle_w", "rated_w", "gpu_tdp_w", "speed")} | {
             "deployments": [{"date": stamp(at), "nodes": count} for at, count in self.waves if count > 0],
             "retirements": [{"date": stamp(at), "nodes": -count} for at, count in self.waves if count < 0],
             "maintenance": [{"start": stamp(a), "end": stamp(b), "nodes": count} for a, b, count in self.maintenance],
@@ -84,6 +96,28 @@ def flat(name, watts):
 
 
 @dataclass(eq=False)
+class Tenant:
+    name: str
+    priority: int = 0
+    quota_gpus: int | None = None
+    preemptible: bool = False
+    every: int = 0  # the rest are of its checkpoints
+    takes: int = 0
+    restart: int = 0
+    node_w: int | None = None
+
+    def keys(self):
+        times = {key: seconds(getattr(self, key)) + "s" for key in ("every", "takes", "restart") if getattr(self, key)}
+        checkpoint = times | {"node_w": self.node_w} if times else None
+        return {key: getattr(self, key) for key in ("priority", "quota_gpus", "preemptible")} | {
+            "checkpoint": checkpoint
+        }
+
+
+JOBS = Tenant("jobs")
+
+
+@dataclass(eq=False)
 class Job:
     submit: int
     runtime: int
@@ -91,6 +125,7 @@ class Job:
     trace: Trace
     limit: int | None = None  # by default, its run time
     tie: Pool | None = None
+    tenant: Tenant = JOBS
 
     def __post_init__(self):
         self.limit = self.limit or self.runtime
@@ -101,7 +136,7 @@ class Job:
 
 @dataclass
 class Case:
-    """Its jobs have ids from 1, in the order of the list."""
+    """Each tenant's jobs have ids from 1, in the order of the list."""
 
     length: int
     pools: list
@@ -113,39 +148,48 @@ class Case:
     def traces(self):
         return list({job.trace.name: job.trace for job in self.jobs}.values())
 
-    def write_jobs(self, folder):
-        if any(job.tie for job in self.jobs):  # which a plain log cannot say
+    @property
+    def tenants(self):
+        """Each with its jobs, in the order of their names, of which `jobs` must be the first."""
+        tenants = sorted({job.tenant for job in self.jobs}, key=lambda tenant: tenant.name)
+        return {tenant: [job for job in self.jobs if job.tenant is tenant] for tenant in tenants}
+
+    @staticmethod
+    def write_jobs(folder, name, jobs):
+        if any(job.tie for job in jobs):  # which a plain log cannot say
             return {
                 "list": [
                     {key: seconds(getattr(job, key)) + "s" for key in ("submit", "runtime", "limit")}
                     | {"nodes": job.nodes, "trace": job.trace.name, "pool": job.tie and job.tie.name}
-                    for job in self.jobs
+                    for job in jobs
                 ]
             }
         rows = (
             f"{seconds(job.submit)},{job.nodes},{seconds(job.runtime)},{seconds(job.limit)},{job.trace.name}\n"
-            for job in self.jobs
+            for job in jobs
         )
-        (folder / "log.csv").write_text("submit,nodes,runtime,limit,trace\n" + "".join(rows))
-        return {"log": {"file": "log.csv"}}
+        (folder / f"{name}.csv").write_text("submit,nodes,runtime,limit,trace\n" + "".join(rows))
+        return {"log": {"file": f"{name}.csv"}}
 
     def write(self, folder):
         """Writes the scenario and its inputs, and returns the scenario's path."""
+        tenants = {t.name: self.write_jobs(folder, t.name, jobs) | t.keys() for t, jobs in self.tenants.items()}
         scenario = {
             "period": {"start": stamp(0), "end": stamp(self.length), "warmup": seconds(self.warmup) + "s"},
-            "fleet": {pool.name: pool.keys() for pool in self.pools},
+            "fleet": {pool.name: pool.keys() | {"failures": pool.write_failures(folder)} for pool in self.pools},
             "traces": {trace.name: trace.write(folder) for trace in self.traces},
-            "jobs": self.write_jobs(folder),
+            "jobs": tenants.pop("jobs", None),
+            "tenants": tenants or None,
             "scheduler": self.scheduler,
         }
         (folder / "case.yaml").write_text(yaml.safe_dump(scenario, sort_keys=False))
         return folder / "case.yaml"
 
 
-def job_rows(run):
-    """The rows of jobs.csv by id. `submit`, `start`, `end`, `runtime` and `limit` are ticks, or None if empty."""
+def job_rows(run, tenant="jobs"):
+    """A tenant's rows of jobs.csv by id. `submit`, `start`, `end`, `runtime` and `limit` are ticks, or None."""
     with open(run.folder / "jobs.csv", newline="") as file:
-        rows = list(csv.DictReader(file))
+        rows = [row for row in csv.DictReader(file) if row["tenant"] == tenant]
     for row in rows:
         for key in ("submit", "start", "end", "runtime", "limit"):
             row[key] = round(float(row[key + "_s"]) * SECOND) if row[key + "_s"] else None

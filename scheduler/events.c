@@ -65,20 +65,19 @@ static size_t first_slot(const level *wheel)
     return word * 64 + (size_t)__builtin_ctzll(wheel->slots_used[word]);
 }
 
-bool wy_events_push(wy_events *events, wy_tick end, const wy_event *what)
+wy_event *wy_events_push(wy_events *events, wy_tick due)
 {
     uint32_t index = events->first_free;
     if (index) {
         events->first_free = events->events[index].next;
     } else {
         if (events->count == UINT32_MAX || !wy_reserve(&events->events, &events->capacity, events->count + 1))
-            return false;
+            return NULL;
         index = (uint32_t)events->count++;
     }
-    events->events[index].what = *what;
-    events->events[index].tick = (uint64_t)(end - events->origin);
+    events->events[index].tick = (uint64_t)(due - events->origin);
     link_event(events, index);
-    return true;
+    return &events->events[index].what;
 }
 
 /* With level 0 empty, enters the first slot above it, unless that starts after `until`. */

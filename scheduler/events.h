@@ -19,8 +19,8 @@ wy_events *wy_events_new(wy_tick now);
 void wy_events_free(wy_events *events);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(wy_events, wy_events_free)
 
-/* `end` is not before the clock. False if memory ran out. */
-bool wy_events_push(wy_events *events, wy_tick end, const wy_event *what);
+/* Returns an event at `due`, which is not before the clock, for the caller to fill in. NULL if memory ran out. */
+wy_event *wy_events_push(wy_events *events, wy_tick due);
 
 /* Moves the clock on to the first event, or to `until` if that is sooner, and returns where it stands. */
 wy_tick wy_events_advance(wy_events *events, wy_tick until);

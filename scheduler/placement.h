@@ -22,13 +22,19 @@ typedef struct {
     size_t count, capacity;
 } wy_placements;
 
+/* Returns a new last item for the caller to fill in, or NULL if memory ran out. */
+static inline wy_placement *wy_placements_append(wy_placements *list)
+{
+    return wy_reserve(&list->items, &list->capacity, list->count + 1) ? &list->items[list->count++] : NULL;
+}
+
 /* False if memory ran out. */
 static inline bool wy_placements_add(wy_placements *list, wy_placement placement)
 {
-    if (!wy_reserve(&list->items, &list->capacity, list->count + 1))
-        return false;
-    list->items[list->count++] = placement;
-    return true;
+    wy_placement *added = wy_placements_append(list);
+    if (added)
+        *added = placement;
+    return added;
 }
 
 /* Yields placements. Each kind of source has this as its first member. Calls may come from different threads, one at

@@ -88,9 +88,12 @@ static void fail_node(wy_scheduler *self, int pool)
         wy_runs_stop(&dispatch->runs, victim, WY_NODE_FAILS, dispatch->now);
     if (!failure.repair)
         return;
-    wy_event repair = {.allocation = {gpus, 0, dispatch->now + failure.repair, pool, WY_REPAIR}};
-    wy_resources_hold(&dispatch->resources, &repair.allocation, 1);
-    if (!wy_events_push(dispatch->runs.events, repair.allocation.until, &repair))
+    wy_allocation node = {gpus, 0, dispatch->now + failure.repair, pool, WY_REPAIR};
+    wy_resources_hold(&dispatch->resources, &node, 1);
+    wy_event *repair = wy_events_push(dispatch->runs.events, node.until);
+    if (repair)
+        *repair = (wy_event){.allocation = node};
+    else
         wy_chain_lacks_memory(&dispatch->runs.chain);
 }
 
@@ -290,15 +293,17 @@ static void report_arrivals(const wy_queue *queue, wy_tenants tenants, wy_result
     bool defers = false;
     for (size_t i = 0; i < tenants.count; i++) {
         const wy_tenant *tenant = &tenants.items[i];
-        drawn += queue->streams[i].drawn_limits;
+        int64_t own = queue->streams[i].drawn_limits;
+        drawn += own;
         deferred += queue->streams[i].deferred;
         defers |= tenant->deferral != NULL;
-        if (queue->streams[i].drawn_limits)
+        if (own)
             wy_result_mention(result,
-                              "%" PRId64 " jobs had no limit, so the scheduler planned on their run time times a draw "
+                              "%" PRId64 " job%s had no limit, so the scheduler planned on %s run time times a draw "
                               "from %g to %g (%s%s.limit_factor)",
-                              queue->streams[i].drawn_limits, tenant->least_limit_factor, tenant->most_limit_factor,
-                              g_str_equal(tenant->name, "jobs") ? "" : "tenants.", tenant->name);
+                              own, own == 1 ? "" : "s", own == 1 ? "its" : "their", tenant->least_limit_factor,
+                              tenant->most_limit_factor, g_str_equal(tenant->name, "jobs") ? "" : "tenants.",
+                              tenant->name);
     }
     wy_result_set_count(result, drawn, "jobs.drawn_limits");
     if (defers)

@@ -167,7 +167,9 @@ GArray *wy_outages_read(const wy_file_keys *keys, const wy_period *period, const
             g_array_index(outages, wy_outage, kept++) = outage;
     }
     g_array_sort(g_array_set_size(outages, kept), by_start);
-    if (!kept)
+    if (!listed)
+        wy_result_warn(notes, "the file of %s lists no failure", name);
+    else if (!kept)
         wy_result_warn(notes, "none of the %u failures in %s falls within the period; check their times", listed, name);
     else if (kept < listed)
         wy_result_mention(notes, "%u of the %u failures in %s lie outside the period", listed - kept, listed, name);

@@ -2,26 +2,31 @@
 
 #include <math.h>
 
-enum { MARK_EVERY = 64 };
-
-/* Separate lanes let the compiler use vectors while the order of the additions stays fixed. */
-static double sum_between_marks(const float *samples)
+/* Of the first `count` of WY_MARK_EVERY samples. It reads them all, as a loop of `count` would mispredict its end.
+ * Separate lanes let the compiler use vectors while the order of the additions stays fixed. */
+WY_VECTORIZED static double sum_after_mark(const float *samples, int count)
 {
-    enum { LANES = 8 };
-    double lanes[LANES] = {0}, sum = 0;
-    for (int i = 0; i < MARK_EVERY; i += LANES)
-        for (int lane = 0; lane < LANES; lane++)
-            lanes[lane] += samples[i + lane];
-    for (int lane = 0; lane < LANES; lane++)
-        sum += lanes[lane];
-    return sum;
+    enum { LANES = WY_MARK_EVERY / 4 };
+    float kept[WY_MARK_EVERY];
+    double lanes[LANES];
+#pragma omp simd
+    for (int i = 0; i < WY_MARK_EVERY; i++)
+        kept[i] = samples[i] * (float)(i < count);
+#pragma omp simd
+    for (int i = 0; i < LANES; i++)
+        lanes[i] = ((double)kept[i] + kept[i + LANES]) + ((double)kept[i + 2 * LANES] + kept[i + 3 * LANES]);
+    return ((lanes[0] + lanes[4]) + (lanes[1] + lanes[5])) + ((lanes[2] + lanes[6]) + (lanes[3] + lanes[7]));
 }
 
 static double sum_before(const wy_running_sum *sum, wy_tick tick)
 {
-    double samples = sum->marks[tick / MARK_EVERY];
-    for (wy_tick i = tick - tick % MARK_EVERY; i < tick; i++)
-        samples += sum->samples[i];
+    wy_tick mark = tick & -WY_MARK_EVERY;
+    double samples = sum->marks[mark / WY_MARK_EVERY];
+    if (mark + WY_MARK_EVERY > sum->trace->length)
+        while (mark < tick)
+            samples += sum->samples[mark++];
+    else if (mark < tick)
+        samples += sum_after_mark(sum->samples + mark, (int)(tick - mark));
     return sum->gain * samples + sum->base * (double)tick;
 }
 
@@ -30,11 +35,11 @@ bool wy_running_sum_init(wy_running_sum *sum, const wy_trace *trace, const float
     *sum = (wy_running_sum){trace, samples, gain, base, .total = NAN};
     if (!samples)
         return true;
-    sum->marks = g_try_new0(double, trace->length / MARK_EVERY + 1);
+    sum->marks = g_try_new0(double, trace->length / WY_MARK_EVERY + 1);
     if (!sum->marks)
         return false;
-    for (wy_tick i = 0; i < trace->length / MARK_EVERY; i++)
-        sum->marks[i + 1] = sum->marks[i] + sum_between_marks(samples + i * MARK_EVERY);
+    for (wy_tick i = 0; i < trace->length / WY_MARK_EVERY; i++)
+        sum->marks[i + 1] = sum->marks[i] + sum_after_mark(samples + i * WY_MARK_EVERY, WY_MARK_EVERY);
     sum->total = sum_before(sum, trace->length);
     sum->before_loop = sum_before(sum, trace->loop_from);
     sum->loop = sum_before(sum, trace->loop_to) - sum->before_loop;

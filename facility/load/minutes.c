@@ -40,17 +40,27 @@ static void add_minutes(double *restrict energy, size_t count, const wy_sums *su
 }
 
 /* Adds the window's ticks [from, to) of a job that has played t + shift ticks at tick t. */
-static void add_part(double *energy, const wy_sums *sums, wy_tick from, wy_tick to, wy_tick shift, double weight)
+WY_INLINED void add_part(double *energy, const wy_sums *sums, wy_tick from, wy_tick to, wy_tick shift, double weight)
 {
     wy_tick first = MIN(wy_steps(from, WY_MINUTE) * WY_MINUTE, to), last = MAX(to - to % WY_MINUTE, first);
     const wy_running_sum *node = &sums->node;
+    if (first % WY_MINUTE == 0 && to + shift <= node->trace->length && !repeats_each_minute(node->trace)) {
+        /* The table has the minutes in which the trace begins and ends, as it has zeros beyond it. */
+        first = from + shift == 0 ? from - from % WY_MINUTE : first;
+        wy_tick end = to + shift == node->trace->length ? wy_steps(to, WY_MINUTE) * WY_MINUTE : last;
+        const float *restrict row = wy_sums_minute(sums, first + shift);
+        for (wy_tick i = 0; i < (end - first) / WY_MINUTE; i++)
+            energy[first / WY_MINUTE + i] += weight * row[i];
+        last = end;
+    } else {
+        add_minutes(energy + first / WY_MINUTE, (size_t)(last - first) / WY_MINUTE, sums, first + shift, weight);
+    }
     if (from < first)
         energy[from / WY_MINUTE] +=
             weight * (wy_running_sum_at(node, first + shift) - wy_running_sum_at(node, from + shift));
     if (last < to)
         energy[last / WY_MINUTE] +=
             weight * (wy_running_sum_at(node, to + shift) - wy_running_sum_at(node, last + shift));
-    add_minutes(energy + first / WY_MINUTE, (size_t)(last - first) / WY_MINUTE, sums, first + shift, weight);
 }
 
 /* What a window gathers. `edges` has a row for each pool, and counts GPUs, which unlike nodes add up exactly. */
@@ -108,17 +118,17 @@ static inline void add_usage(wy_usage *usage, const wy_sums *sums, const wy_plac
     if (repeats_each_minute(sums->node.trace) && (to - from) % WY_MINUTE == 0) {
         node *= (double)(to - from) / WY_MINUTE;
         gpus *= (double)(to - from) / WY_MINUTE;
-    } else if (from != 0 || to != sums->node.trace->length) {
+    } else if (placement->scale != 0 && (from != 0 || to != sums->node.trace->length)) {
         node = wy_running_sum_at(&sums->node, to) - wy_running_sum_at(&sums->node, from);
         gpus = wy_running_sum_at(&sums->gpus, to) - wy_running_sum_at(&sums->gpus, from);
     }
-    if (!is_as_traced(placement)) { /* the GPUs keep their share of the node's energy */
+    if (!is_as_traced(placement)) { /* the GPUs keep their share of the node's energy, or unplayed, the trace's */
         double ticks = (double)(to - from),
                scaled = (idle_w + placement->flat_w) * ticks + placement->scale * (node - idle_w * ticks);
         gpus *= node > 0 ? scaled / node : 0;
         node = scaled;
     }
-    if (sums->floor.samples)
+    if (sums->floor.samples && placement->scale != 0)
         usage->floor_w_ticks += placement->weight * placement->scale *
                                 (wy_running_sum_at(&sums->floor, to) - wy_running_sum_at(&sums->floor, from));
     usage->node_ticks += placement->weight * (double)(to - from);
@@ -139,11 +149,19 @@ WY_VECTORIZED static void add_placements(const wy_minutes *minutes, const wy_win
         /* In a function of its own, gcc would drop this as having no effect. */
         const wy_placement *later = &placements[MIN(i + FETCH_AHEAD, window->placements.count - 1)];
         const wy_sums *sums = &minutes->sums[wy_replay_of(minutes->fleet, later)];
-        const float *row = wy_sums_minute(sums, -(wy_tick)((uint64_t)MAX(later->start, 0) % WY_MINUTE));
-        size_t last = MIN(sums->row_length, MOST_FETCHED) - 1;
-        for (size_t line = 0; line < last; line += FLOATS_IN_A_LINE)
-            __builtin_prefetch(row + line);
-        __builtin_prefetch(row + last);
+        wy_tick head = later->offset - (wy_tick)((uint64_t)MAX(later->start, 0) % WY_MINUTE),
+                end = later->offset + later->end - later->start, length = sums->node.trace->length;
+        if (later->scale != 0 && later->offset < length) {
+            const float *row = wy_sums_minute(sums, head);
+            size_t last = MIN((size_t)(MIN(end, length) - head) / WY_MINUTE, MOST_FETCHED);
+            for (size_t line = 0; line < last; line += FLOATS_IN_A_LINE)
+                __builtin_prefetch(row + line);
+            __builtin_prefetch(row + last);
+            if (later->offset > 0 && head + WY_MINUTE < length)
+                wy_running_sum_fetch(&sums->node, head + WY_MINUTE);
+            if (end < length && later->end > 0 && end >= later->end % WY_MINUTE)
+                wy_running_sum_fetch(&sums->node, end - later->end % WY_MINUTE);
+        }
 
         const wy_placement *placement = &placements[i];
         if (placement->end <= window->from)

@@ -8,6 +8,7 @@
 /* Of one tenant in one pool, within the period. Amounts are in ticks of the GPUs, or cores, that the pool counts. */
 typedef struct {
     double useful, lost, checkpoint, restart; /* held */
+    double stalled;                           /* that stopped jobs waited to get back */
     double done;                              /* the useful work, at speed 1 and uncapped */
     int64_t interruptions, preemptions;
     double floor_w_ticks; /* the energy that a floor added to saves and restarts */

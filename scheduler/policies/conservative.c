@@ -64,18 +64,20 @@ static void seek(const walk *at, wy_job_lane *lane, size_t from)
     lane->cursor = lane->has_waiter && index >= view->mark && is_broke ? view->end : index;
 }
 
-static void plan(const walk *at, wy_job_lane *lane)
+/* Plans the job at the cursor, as far as this pass does that, and returns whether it started. */
+static bool plan(const walk *at, wy_job_lane *lane)
 {
+    wy_dispatch *dispatch = at->dispatch;
     wy_lane_view *view = &lane->view;
     size_t index = lane->cursor;
     bool is_new = index >= view->mark;
-    if (!is_new && (!at->dispatch->has_freed || (lane->has_waiter && !at->moves_all)))
-        return;
-    wy_plan_reserve(at->dispatch, view, index);
-    if (is_new && view->starts[index] > at->dispatch->now && cancel_below(at, lane->priority))
-        wy_plan_reserve(at->dispatch, view, index);
+    if (!is_new && (!dispatch->has_freed || (lane->has_waiter && !at->moves_all)))
+        return view->starts[index] == dispatch->now && wy_plan_start(dispatch, view, index);
     view->mark = MAX(view->mark, index + 1);
     at->self->credit -= lane->has_waiter;
+    return wy_plan_reserve(dispatch, view, index) ||
+           (is_new && view->starts[index] > dispatch->now && cancel_below(at, lane->priority) &&
+            wy_plan_reserve(dispatch, view, index));
 }
 
 /* For a lane's first job that the plan does not start: it may pre-empt, or be rejected. Returns whether it left. */
@@ -113,11 +115,8 @@ static bool walk_queue(walk *at)
     }
     at->moves_all = dispatch->has_freed && at->self->credit >= in_view;
     for (wy_job_lane *lane; (lane = wy_queue_first_at_cursor(at->queue));) {
-        plan(at, lane);
-        bool is_due = lane->view.starts[lane->cursor] <= dispatch->now;
-        bool has_left = (is_due && wy_plan_start(dispatch, &lane->view, lane->cursor)) ||
-                        (!lane->has_waiter && try_as_head(at, lane));
-        at->self->is_overdue |= is_due && !has_left;
+        bool has_left = plan(at, lane) || (!lane->has_waiter && try_as_head(at, lane));
+        at->self->is_overdue |= lane->view.starts[lane->cursor] <= dispatch->now;
         if (dispatch->runs.stopped->len)
             return false;
         if (has_left && !lane->has_waiter)

@@ -2,46 +2,32 @@
 
 #include "core/simd.h"
 
-/* The resources that a need takes from, with the amounts. */
-typedef struct {
-    wy_timeline *timelines[3];
-    int64_t amounts[3];
-    size_t count;
-} takings;
-
-static takings takings_of(wy_resources *resources, const wy_allocation *need)
-{
-    takings all = {{&resources->gpus[need->pool]}, {need->gpus}, 1};
-    if (wy_resources_has_power(resources, need)) {
-        all.timelines[all.count] = &resources->power;
-        all.amounts[all.count++] = need->milliwatts;
-    }
-    if (wy_resources_has_quota(resources, need)) {
-        all.timelines[all.count] = &resources->quotas[need->tenant];
-        all.amounts[all.count++] = need->gpus;
-    }
-    return all;
-}
-
 static wy_tick first_gap(wy_dispatch *dispatch, const wy_allocation *need)
 {
-    takings all = takings_of(&dispatch->resources, need);
-    wy_tick start = dispatch->now;
-    for (size_t i = 0, agreed = 0; agreed < all.count; i = i + 1 < all.count ? i + 1 : 0) {
-        wy_tick gap = wy_timeline_first_gap(all.timelines[i], start, need->until - dispatch->now, all.amounts[i]);
-        if (gap > dispatch->period_length + WY_REJECT_HORIZON)
+    const wy_resources *resources = &dispatch->resources;
+    wy_tick length = need->until - dispatch->now, start, next = dispatch->now;
+    do {
+        next = start = wy_timeline_first_gap(&resources->gpus[need->pool], next, length, need->gpus);
+        if (next < WY_NEVER && wy_resources_has_power(resources, need))
+            next = wy_timeline_first_gap(&resources->power, next, length, need->milliwatts);
+        if (next < WY_NEVER && wy_resources_has_quota(resources, need))
+            next = wy_timeline_first_gap(&resources->quotas[need->tenant], next, length, need->gpus);
+        if (next > dispatch->period_length + WY_REJECT_HORIZON)
             return WY_NEVER;
-        agreed = gap == start ? agreed + 1 : 1;
-        start = gap;
-    }
+    } while (next != start);
     return start;
 }
 
 static void set_aside(wy_dispatch *dispatch, const wy_lane_view *view, size_t index, int sign)
 {
-    takings all = takings_of(&dispatch->resources, &view->reserved[index]);
-    for (size_t i = 0; view->starts[index] != WY_NEVER && i < all.count; i++)
-        wy_timeline_reserve(all.timelines[i], view->starts[index], view->reserved[index].until, sign * all.amounts[i]);
+    wy_resources *resources = &dispatch->resources;
+    const wy_allocation *need = &view->reserved[index];
+    wy_tick start = view->starts[index];
+    wy_timeline_reserve(&resources->gpus[need->pool], start, need->until, sign * need->gpus);
+    if (wy_resources_has_power(resources, need))
+        wy_timeline_reserve(&resources->power, start, need->until, sign * need->milliwatts);
+    if (wy_resources_has_quota(resources, need))
+        wy_timeline_reserve(&resources->quotas[need->tenant], start, need->until, sign * need->gpus);
 }
 
 void wy_plan_cancel(wy_dispatch *dispatch, wy_lane_view *view, size_t index)
@@ -51,7 +37,16 @@ void wy_plan_cancel(wy_dispatch *dispatch, wy_lane_view *view, size_t index)
     view->starts[index] = WY_NEVER;
 }
 
-void wy_plan_reserve(wy_dispatch *dispatch, wy_lane_view *view, size_t index)
+static bool start_if_it_fits(wy_dispatch *dispatch, wy_lane_view *view, size_t index)
+{
+    if (!wy_dispatch_fits(dispatch, &view->jobs[index], &view->reserved[index]))
+        return false;
+    wy_runs_start(&dispatch->runs, &view->jobs[index], &view->reserved[index], dispatch->now);
+    wy_view_remove(view, index);
+    return true;
+}
+
+bool wy_plan_reserve(wy_dispatch *dispatch, wy_lane_view *view, size_t index)
 {
     const wy_job *job = &view->jobs[index];
     wy_plan_cancel(dispatch, view, index);
@@ -64,19 +59,20 @@ void wy_plan_reserve(wy_dispatch *dispatch, wy_lane_view *view, size_t index)
             view->reserved[index] = need;
         }
     }
+    if (view->starts[index] == dispatch->now && start_if_it_fits(dispatch, view, index))
+        return true;
     if (view->starts[index] != WY_NEVER)
         set_aside(dispatch, view, index, 1);
+    return false;
 }
 
 bool wy_plan_start(wy_dispatch *dispatch, wy_lane_view *view, size_t index)
 {
-    wy_allocation need = view->reserved[index];
-    if (!wy_dispatch_fits(dispatch, &view->jobs[index], &need))
-        return false;
-    wy_plan_cancel(dispatch, view, index);
-    wy_runs_start(&dispatch->runs, &view->jobs[index], &need, dispatch->now);
-    wy_view_remove(view, index);
-    return true;
+    set_aside(dispatch, view, index, -1);
+    if (start_if_it_fits(dispatch, view, index))
+        return true;
+    set_aside(dispatch, view, index, 1);
+    return false;
 }
 
 WY_VECTORIZED static wy_tick earliest_after(const wy_tick *starts, size_t from, size_t to, wy_tick after)

@@ -4,14 +4,15 @@
 #include "scheduler/queue/queue.h"
 
 /* Reserves the earliest start from now on that delays no other reservation, in the first pool that has it. The job gets
- * none if it could not start within WY_REJECT_HORIZON of the period's end. Any that it had is given up first. */
-void wy_plan_reserve(wy_dispatch *dispatch, wy_lane_view *view, size_t index);
+ * none if it could not start within WY_REJECT_HORIZON of the period's end. Any that it had is given up first. If that
+ * start is now, it does as wy_plan_start(), and returns the same. */
+bool wy_plan_reserve(wy_dispatch *dispatch, wy_lane_view *view, size_t index);
 
 /* Gives up the job's reservation, if it has one. */
 void wy_plan_cancel(wy_dispatch *dispatch, wy_lane_view *view, size_t index);
 
-/* Starts the job on its reservation, and removes it from the view. Returns false if it does not really fit now, as when
- * a job has outrun its limit. */
+/* Starts the job on its reservation, which is for now, and removes it from the view. Returns false if it does not
+ * really fit now, as when a job has outrun its limit. */
 bool wy_plan_start(wy_dispatch *dispatch, wy_lane_view *view, size_t index);
 
 /* The earliest start after `after` that is reserved in the view, or WY_NEVER. */

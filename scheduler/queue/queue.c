@@ -95,6 +95,15 @@ static inline const wy_job *head_of(wy_job_lane *lane, wy_dispatch *dispatch)
     return lane->view.count ? &lane->view.jobs[lane->view.head] : NULL;
 }
 
+static inline void remove_head(wy_queue *queue, wy_job_lane *lane)
+{
+    if (lane->view.most)
+        wy_view_remove(&lane->view, lane->view.head);
+    else
+        wy_lane_pop_behind_view(lane);
+    queue->has_moved = true;
+}
+
 /* The first head that has not been found to wait, and that may use a pool that is `open`. */
 static inline const wy_job *first_head(wy_queue *queue, wy_dispatch *dispatch, uint64_t open, wy_job_lane **first_lane)
 {
@@ -110,9 +119,25 @@ static inline const wy_job *first_head(wy_queue *queue, wy_dispatch *dispatch, u
     return first;
 }
 
+/* One tenant pre-empts nobody, and has no heads to compare. */
+static void start_from_only_lane(wy_queue *queue, wy_dispatch *dispatch)
+{
+    wy_job_lane *lane = queue->lanes[0];
+    uint64_t waits_for;
+    const wy_job *head;
+    while ((head = head_of(lane, dispatch)) && wy_dispatch_start(dispatch, head, WY_ALL_POOLS, &waits_for))
+        remove_head(queue, lane);
+    if (head)
+        queue->waiting[queue->waiting_count++] = (wy_waiting_head){lane, waits_for};
+}
+
 void wy_queue_start_heads(wy_queue *queue, wy_dispatch *dispatch)
 {
     queue->waiting_count = 0;
+    if (queue->lane_count == 1 && queue->stream_count == 1) {
+        start_from_only_lane(queue, dispatch);
+        return;
+    }
     wy_job_lane *lane = NULL;
     const wy_job *head;
     for (uint64_t open = WY_ALL_POOLS, waits_for; open && (head = first_head(queue, dispatch, open, &lane));) {
@@ -122,11 +147,7 @@ void wy_queue_start_heads(wy_queue *queue, wy_dispatch *dispatch)
             open = wy_queue_still_open(queue, open, waits_for);
             continue;
         }
-        if (lane->view.most)
-            wy_view_remove(&lane->view, lane->view.head);
-        else
-            wy_lane_pop_behind_view(lane);
-        queue->has_moved = true;
+        remove_head(queue, lane);
         if (dispatch->runs.stopped->len)
             wy_queue_gather(queue, dispatch);
     }

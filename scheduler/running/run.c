@@ -23,9 +23,19 @@ static inline wy_tick first_position(const wy_job *job, const wy_pool_trace *pla
     return job->starts_steady ? played->recorded->loop_from : 0;
 }
 
-static inline uint8_t tenant_mark(const wy_chain *chain, const wy_job *job)
+/* Adds a placement that draws nothing yet; NULL if memory ran out. It is written in place, as the processor stalls on
+ * copying a struct whose fields it has just stored. */
+static inline wy_placement *place(wy_chain *chain, const wy_job *job, int pool, wy_tick start, wy_tick end,
+                                  double nodes)
 {
-    return chain->rules->tenants.are_named ? job->tenant + 1 : 0;
+    uint16_t trace = (uint16_t)job->trace;
+    uint8_t tenant = chain->rules->tenants.are_named ? job->tenant + 1 : 0;
+    wy_placement *placement = wy_placements_append(chain->placements);
+    if (placement)
+        *placement = (wy_placement){start, end, nodes, .trace = trace, .pool = (uint16_t)pool, .tenant = tenant};
+    else
+        wy_chain_lacks_memory(chain);
+    return placement;
 }
 
 wy_tick wy_chain_whole_job(wy_chain *chain, const wy_job *job, const wy_allocation *held, wy_tick now, double *watts)
@@ -40,17 +50,14 @@ wy_tick wy_chain_whole_job(wy_chain *chain, const wy_job *job, const wy_allocati
         begins = played_ticks(played, position);
         end = now + wy_whole_ticks(played_ticks(played, position + (double)job->runtime / speed) - begins);
     }
-    wy_placement placement = {now,
-                              end,
-                              (double)held->gpus / hardware->gpus,
-                              (int32_t)(begins + 0.5),
-                              (uint16_t)job->trace,
-                              (uint16_t)held->pool,
-                              (float)wy_job_scale(rules->fleet, job, held->pool),
-                              .tenant = tenant_mark(chain, job)};
-    if (!wy_placements_add(chain->placements, placement))
-        wy_chain_lacks_memory(chain);
-    *watts = placement.weight * placement.scale * (played->mean_w - hardware->idle_w);
+    double nodes = (double)held->gpus / hardware->gpus;
+    float scale = (float)wy_job_scale(rules->fleet, job, held->pool);
+    wy_placement *placement = place(chain, job, held->pool, now, end, nodes);
+    if (placement) {
+        placement->offset = (int32_t)(begins + 0.5);
+        placement->scale = scale;
+    }
+    *watts = nodes * scale * (played->mean_w - hardware->idle_w);
 
     wy_tick from = MAX(now, 0), to = MIN(end, chain->period_length);
     double work = (double)job->runtime;
@@ -140,24 +147,17 @@ static int32_t offset_at(const wy_run *run, wy_tick tick)
 
 void wy_run_place(wy_run *run, wy_chain *chain, wy_tick now)
 {
-    wy_placement placement = {run->placed,
-                              now,
-                              run->nodes,
-                              .trace = (uint16_t)run->job.trace,
-                              .pool = (uint16_t)run->held.pool,
-                              .tenant = tenant_mark(chain, &run->job)};
+    wy_tick from = run->placed;
     run->placed = now;
-    if (run->is_paused || now <= MAX(placement.start, 0))
-        return;
-    if (run->phase == WY_WORKING) {
-        placement.offset = offset_at(run, placement.start);
-        placement.scale = run->scale;
-        placement.level = run->level;
-    } else {
-        placement.flat_w = (float)(run->watts / run->nodes);
+    wy_placement *placement =
+        run->is_paused || now <= MAX(from, 0) ? NULL : place(chain, &run->job, run->held.pool, from, now, run->nodes);
+    if (placement && run->phase == WY_WORKING) {
+        placement->offset = offset_at(run, from);
+        placement->scale = run->scale;
+        placement->level = run->level;
+    } else if (placement) {
+        placement->flat_w = (float)(run->watts / run->nodes);
     }
-    if (!wy_placements_add(chain->placements, placement))
-        wy_chain_lacks_memory(chain);
 }
 
 static double position_at(const wy_run *run, wy_tick tick)
@@ -213,6 +213,26 @@ void wy_run_next_phase(wy_run *run, const wy_chain *chain)
     }
     run->phase = WY_WORKING;
     run->left = run->interval;
+}
+
+void wy_run_catch_up(wy_run *run, wy_chain *chain, wy_tick now)
+{
+    while (run->due <= now && !run->ends_when_due) {
+        wy_tick due = run->due;
+        wy_run_end_piece(run, chain, due);
+        wy_run_next_phase(run, chain);
+        wy_run_begin_piece(run, chain, due);
+    }
+}
+
+wy_tick wy_run_end(const wy_run *run, const wy_chain *chain)
+{
+    if (run->ends_when_due || run->is_paused)
+        return run->due;
+    bool works = run->phase == WY_WORKING;
+    wy_tick rest = wy_whole_ticks(run->last_position - run->position) - (works ? run->left : 0);
+    double saves = (double)(works + (rest - 1) / run->interval);
+    return run->due + wy_whole_ticks((double)rest + saves * (double)checkpoint_of(run, chain)->takes);
 }
 
 void wy_run_keep_work(wy_run *run, const wy_chain *chain)

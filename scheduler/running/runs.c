@@ -5,6 +5,13 @@
 /* A job is doomed if it needs so many mean times to failure at a stretch, which it gets once in 20 attempts. */
 #define DOOMED_FAILURES 3
 
+struct wy_counted_job {
+    int64_t gpus;
+    float scale;
+    int tenant;
+    int64_t milliwatts[];
+};
+
 static size_t roster_count(const wy_runs *runs)
 {
     return runs->chain.rules->tenants.count * runs->chain.rules->fleet->pool_count;
@@ -16,6 +23,7 @@ void wy_runs_init(wy_runs *runs)
     runs->chain.work = g_new0(wy_work, roster_count(runs));
     runs->rosters = g_new0(wy_roster, roster_count(runs));
     runs->stopped = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+    runs->counted = g_new0(struct wy_counted_job *, wy_pool_trace_count(fleet));
     runs->count = 1;
     for (size_t i = 0; i < fleet->pool_count; i++)
         runs->failing_pools |= (uint64_t)(fleet->pools[i].failures != NULL) << i;
@@ -25,6 +33,9 @@ void wy_runs_clear(wy_runs *runs)
 {
     for (size_t i = 0; i < roster_count(runs); i++)
         wy_roster_clear(&runs->rosters[i]);
+    for (size_t i = 0; i < wy_pool_trace_count(runs->chain.rules->fleet); i++)
+        g_free(runs->counted[i]);
+    g_free(runs->counted);
     g_free(runs->rosters);
     g_free(runs->chain.work);
     g_clear_error(&runs->chain.error);
@@ -53,20 +64,35 @@ static bool can_be_stopped(const wy_runs *runs, const wy_allocation *held)
     return (runs->chain.rules->stoppable >> held->tenant | runs->failing_pools >> held->pool) & 1;
 }
 
-static inline void record(wy_runs *runs, wy_outcome outcome, int64_t gpus)
+static inline void record(wy_runs *runs, wy_outcome *outcome, int64_t gpus)
 {
-    const wy_hardware *hardware = &runs->chain.rules->fleet->pools[outcome.pool].hardware;
-    outcome.gpus = hardware->counts_cores ? 0 : gpus;
-    outcome.nodes = (double)gpus / hardware->gpus;
-    wy_job_stats_record(runs->stats, &outcome);
+    const wy_hardware *hardware = &runs->chain.rules->fleet->pools[outcome->pool].hardware;
+    outcome->gpus = hardware->counts_cores ? 0 : gpus;
+    outcome->nodes = (double)gpus / hardware->gpus;
+    wy_job_stats_record(runs->stats, outcome);
 }
 
 static void retire(wy_runs *runs, uint32_t number, wy_job_state state, wy_tick end)
 {
     wy_run *run = wy_runs_at(runs, number);
-    record(runs, (wy_outcome){&run->job, state, run->first_start, end, run->attempts, run->held.pool}, run->held.gpus);
+    record(runs, &(wy_outcome){&run->job, state, run->first_start, end, run->attempts, run->held.pool}, run->held.gpus);
     run->phase = WY_OFF;
     runs->spare[runs->spare_count++] = number;
+}
+
+/* At each level. The jobs of one trace are mostly alike, so the last one's amounts are kept. */
+static const int64_t *milliwatts_of(wy_runs *runs, const wy_run *run)
+{
+    const wy_rules *rules = runs->chain.rules;
+    struct wy_counted_job **last = &runs->counted[wy_job_pool_trace(rules, &run->job, run->held.pool)];
+    if (!*last)
+        *last = g_malloc0(sizeof **last + rules->levels->count * sizeof(int64_t));
+    if ((*last)->gpus != run->held.gpus || (*last)->scale != run->scale || (*last)->tenant != run->held.tenant) {
+        **last = (struct wy_counted_job){run->held.gpus, run->scale, run->held.tenant};
+        wy_job_milliwatts(rules, &run->job, run->held.pool, run->held.gpus, 0, rules->levels->count,
+                          (*last)->milliwatts);
+    }
+    return (*last)->milliwatts;
 }
 
 static void count_power(wy_runs *runs, const wy_run *run, int sign)
@@ -82,10 +108,9 @@ static void count_power(wy_runs *runs, const wy_run *run, int sign)
         wy_runs_roster(runs, run->held.tenant, run->held.pool)->paused_gpus += sign * run->held.gpus;
         return;
     }
-    int64_t milliwatts[WY_MOST_CAP_LEVELS];
-    wy_job_milliwatts(rules, &run->job, run->held.pool, run->held.gpus, 0, rules->levels->count, milliwatts);
+    const int64_t *milliwatts = milliwatts_of(runs, run);
     for (size_t i = 0; i < rules->levels->count; i++)
-        runs->milliwatts[i] += sign * milliwatts[i];
+        runs->milliwatts[i] += sign > 0 ? milliwatts[i] : -milliwatts[i];
     runs->tenant_milliwatts[run->held.tenant] += sign * milliwatts[rules->pause_level];
     runs->capped_gpus += run->level ? gpus : 0;
 }
@@ -94,10 +119,14 @@ static void count_power(wy_runs *runs, const wy_run *run, int sign)
 static void set_alarm(wy_runs *runs, uint32_t number)
 {
     wy_run *run = wy_runs_at(runs, number);
-    if (run->due >= run->alarm)
+    wy_tick due = run->is_quiet ? wy_run_end(run, &runs->chain) : run->due;
+    if (due >= run->alarm)
         return;
-    run->alarm = run->due;
-    if (!wy_events_push(runs->events, run->due, &(wy_event){number}))
+    run->alarm = due;
+    wy_event *event = wy_events_push(runs->events, due);
+    if (event)
+        event->run = number;
+    else
         wy_chain_lacks_memory(&runs->chain);
 }
 
@@ -110,7 +139,16 @@ static void begin_piece(wy_runs *runs, uint32_t number, wy_cause cause, wy_tick 
         wy_causes_add_start(runs->causes, cause, run->watts - before_w, run->played, now, (wy_tick)run->played_since);
     else
         wy_causes_add(runs->causes, cause, run->watts - before_w);
+    /* Jobs that begin together also save together, so it is their sum that must be small. */
+    run->is_quiet = run->phase == WY_WORKING && !run->is_paused && !run->played->limited &&
+                    run->watts + fabs(runs->causes->by[cause]) < runs->causes->least_w;
     set_alarm(runs, number);
+}
+
+static void end_piece(wy_runs *runs, wy_run *run, wy_tick now)
+{
+    wy_run_catch_up(run, &runs->chain, now);
+    wy_run_end_piece(run, &runs->chain, now);
 }
 
 static void start_whole(wy_runs *runs, const wy_job *job, const wy_allocation *need, wy_tick now)
@@ -118,14 +156,25 @@ static void start_whole(wy_runs *runs, const wy_job *job, const wy_allocation *n
     const wy_rules *rules = runs->chain.rules;
     double watts;
     wy_tick end = wy_chain_whole_job(&runs->chain, job, need, now, &watts);
-    if (!wy_events_push(runs->events, end, &(wy_event){0, (float)watts, *need}))
+    wy_event *event = wy_events_push(runs->events, end);
+    if (event)
+        *event = (wy_event){0, (float)watts, *need};
+    else
         wy_chain_lacks_memory(&runs->chain);
     const wy_pool_trace *played = &rules->fleet->pool_traces[wy_job_pool_trace(rules, job, need->pool)];
     wy_causes_add_start(runs->causes, WY_JOB_STARTS, watts, played, now,
                         job->starts_steady ? played->trace->loop_from : 0);
     bool ends = end <= runs->chain.period_length;
-    record(runs, (wy_outcome){job, ends ? WY_FINISHED : WY_RUNNING, now, ends ? end : WY_NEVER, 1, need->pool},
+    record(runs, &(wy_outcome){job, ends ? WY_FINISHED : WY_RUNNING, now, ends ? end : WY_NEVER, 1, need->pool},
            need->gpus);
+}
+
+/* Of a stopped job, in the pool that it last had. */
+static void count_stall(wy_runs *runs, const wy_run *run, wy_tick now)
+{
+    wy_job_stats_note_queueing(runs->stats, run->stopped_at, now);
+    wy_chain_work(&runs->chain, &run->held)->stalled +=
+        (double)run->held.gpus * (double)(MAX(now, 0) - MAX(run->stopped_at, 0));
 }
 
 static bool is_doomed(const wy_runs *runs, const wy_run *run)
@@ -154,7 +203,7 @@ void wy_runs_start(wy_runs *runs, const wy_job *job, const wy_allocation *need, 
     }
     wy_run *run = wy_runs_at(runs, number);
     if (job->run) {
-        wy_job_stats_note_queueing(runs->stats, run->stopped_at, now);
+        count_stall(runs, run, now);
     } else {
         run->job = *job;
         run->job.run = number;
@@ -188,6 +237,8 @@ bool wy_runs_wake(wy_runs *runs, uint32_t number, wy_tick now)
     run->alarm = WY_NEVER;
     if (run->phase == WY_OFF)
         return false;
+    if (run->is_quiet)
+        wy_run_catch_up(run, &runs->chain, now);
     if (run->due > now) {
         set_alarm(runs, number);
         return false;
@@ -209,7 +260,7 @@ bool wy_runs_wake(wy_runs *runs, uint32_t number, wy_tick now)
 void wy_runs_stop(wy_runs *runs, uint32_t number, wy_cause cause, wy_tick now)
 {
     wy_run *run = wy_runs_at(runs, number);
-    wy_run_end_piece(run, &runs->chain, now);
+    end_piece(runs, run, now);
     wy_run_lose_work(run, &runs->chain);
     give_back(runs, number, cause);
     run->phase = WY_OFF;
@@ -222,7 +273,7 @@ void wy_runs_stop(wy_runs *runs, uint32_t number, wy_cause cause, wy_tick now)
 void wy_runs_pause(wy_runs *runs, uint32_t number, bool is_paused, wy_tick now)
 {
     wy_run *run = wy_runs_at(runs, number);
-    wy_run_end_piece(run, &runs->chain, now);
+    end_piece(runs, run, now);
     count_power(runs, run, -1);
     if (!is_paused) {
         wy_resources_hold(runs->resources, &run->held, -1);
@@ -243,7 +294,7 @@ void wy_runs_cap(wy_runs *runs, size_t level, wy_tick now)
         uint8_t own = run->phase == WY_OFF || run->is_paused ? run->level : wy_run_level(run, &runs->chain, level);
         if (own == run->level)
             continue;
-        wy_run_end_piece(run, &runs->chain, now);
+        end_piece(runs, run, now);
         runs->capped_gpus += (!!own - !!run->level) * run->held.gpus;
         run->level = own;
         begin_piece(runs, number, WY_CAP_CHANGES, now);
@@ -252,20 +303,24 @@ void wy_runs_cap(wy_runs *runs, size_t level, wy_tick now)
 
 void wy_runs_place(wy_runs *runs, wy_tick now)
 {
-    for (uint32_t number = 1; number < runs->count; number++)
-        if (runs->items[number].phase != WY_OFF)
-            wy_run_place(&runs->items[number], &runs->chain, now);
+    for (uint32_t number = 1; number < runs->count; number++) {
+        wy_run *run = wy_runs_at(runs, number);
+        if (run->phase == WY_OFF)
+            continue;
+        wy_run_catch_up(run, &runs->chain, now - 1);
+        wy_run_place(run, &runs->chain, now);
+    }
 }
 
 void wy_runs_record_unfinished(wy_runs *runs, const wy_job *job, wy_job_state state, int pool, wy_tick now)
 {
     if (!job->run) {
-        record(runs, (wy_outcome){job, state, WY_NEVER, WY_NEVER, 0, pool},
+        record(runs, &(wy_outcome){job, state, WY_NEVER, WY_NEVER, 0, pool},
                wy_job_gpus_on(job, &runs->chain.rules->fleet->pools[pool].hardware));
         return;
     }
     if (state == WY_WAITING)
-        wy_job_stats_note_queueing(runs->stats, wy_runs_at(runs, job->run)->stopped_at, now);
+        count_stall(runs, wy_runs_at(runs, job->run), now);
     retire(runs, job->run, state, WY_NEVER);
 }
 

@@ -30,6 +30,7 @@ typedef struct {
     uint64_t failing_pools;
 
     wy_run *items; /* the rest is private */
+    struct wy_counted_job **counted;
     uint32_t *roster_indices, *spare;
     size_t count, spare_count, capacity, index_capacity, spare_capacity;
 } wy_runs;

@@ -138,6 +138,8 @@ bool wy_site_read_power_steps(wy_site *site, GError **error)
         site->scheduler.power_steps = steps;
     else
         lowest_cap_w = NAN;
+    if (site->scheduler.power_steps.count > (wy_power_steps_find(&steps, WY_HOLD) < steps.count))
+        wy_fleet_allow_overbooking(&site->fleet, false); /* a cap or a pause can take a job past its limit */
     wy_cap_levels *levels = wy_site_keep(site, g_new0(wy_cap_levels, 1), g_free);
     site->scheduler.cap_levels = wy_site_keep(site, levels, (GDestroyNotify)wy_cap_levels_clear);
     return wy_cap_levels_init(levels, &site->fleet, lowest_cap_w, site->threads, error) ||

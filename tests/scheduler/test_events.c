@@ -26,8 +26,7 @@ static void compare_with_a_list(wy_tick origin, unsigned long bits)
             if (ends[number] != WY_NEVER)
                 continue;
             ends[number] = now + random_span(stream, bits);
-            assert_true(wy_events_push(events, ends[number],
-                                       &(wy_event){.allocation = {.gpus = number, .until = ends[number]}}));
+            wy_events_push(events, ends[number])->allocation = (wy_allocation){.gpus = number, .until = ends[number]};
         }
         wy_tick until = now + random_span(stream, bits), first = until;
         for (int i = 0; i < MOST_PENDING; i++)
@@ -59,7 +58,7 @@ TEST(the_longest_job_may_start_at_the_end_of_the_longest_period)
     g_autoptr(wy_events) events = wy_events_new(-366 * WY_DAY);
     assert_int_equal(wy_events_advance(events, WY_LONGEST), WY_LONGEST);
     assert_null(wy_events_pop(events));
-    assert_true(wy_events_push(events, 2 * WY_LONGEST, &(wy_event){.allocation = {.gpus = 7}}));
+    wy_events_push(events, 2 * WY_LONGEST)->allocation = (wy_allocation){.gpus = 7};
     assert_int_equal(wy_events_advance(events, 3 * WY_LONGEST), 2 * WY_LONGEST);
     assert_int_equal(wy_events_pop(events)->allocation.gpus, 7);
 }

@@ -16,12 +16,12 @@ from support.program import simulate_into
 POLICIES = ["fifo", "easy", "sjf", "conservative"]
 # What each kind of case has beyond three tenants that save, of which two are preemptible.
 KINDS = [
-    "rate warmup",
+    "rate warmup small",
     "outages quotas shallow",
-    "pools ties per-pool outages speeds",
+    "pools ties per-pool outages speeds small",
     "pools rate changes quotas overruns budget",
     "budget windows cap pause outages",
-    "pools windows notice pause cap quotas",
+    "pools windows notice pause cap quotas small",
     "windows notice hold cap pause changes",
 ]
 GRID = 30 * SECOND
@@ -38,6 +38,7 @@ def random_pools(rng, time, words, begin, length):
         pools = [Pool("first", 5), Pool("second", 3, 8, 800, 8000), Pool("third", 2, 4, 240)]
     for pool, speed in zip(pools, [2, 0.5, 1.25], strict=False):
         pool.speed = speed if "speeds" in words else 1
+        pool.rated_w *= 1000 if "small" in words else 1  # saves of jobs that are small for their site have no events
         if "changes" in words:
             pool.waves = [(time(begin + GRID, length), 2)]
             pool.maintenance = [(at, at + time(GRID, 8 * MINUTE), 1) for at in (time(begin, length) for _ in range(2))]
@@ -165,6 +166,12 @@ def assert_same_work(run, plain):
             assert run[f"work{part}.{name}_gpu_hours"] == pytest.approx(own[name]), part
         # A job's last tick is rounded.
         assert run[f"work{part}.done_gpu_hours"] == pytest.approx(own["done"], rel=2e-3), part
+    stalled = 0
+    for job, own in plain.runs.items():
+        last = max(own.stops[-1][0], 0) if own.stops and job in plain.rejected else plain.case.length
+        for (stop, pool), (start, _) in zip(own.stops, [*own.attempts[1:], (last, None)], strict=False):
+            stalled += job.gpus_in(pool) * (max(start, 0) - max(stop, 0)) / HOUR
+    assert run["work.stalled_gpu_hours"] == pytest.approx(stalled)
     four = sum(run[f"work.{name}_gpu_hours"] for name in ("useful", "lost", "checkpoint", "restart"))
     assert four == pytest.approx(run["busy.gpu_hours"])
     if plain.has_budget:
@@ -230,14 +237,16 @@ def test_every_start_stop_and_tick_equals_the_plain_scheduler(tmp_path, policy, 
 
 @pytest.mark.parametrize("policy", POLICIES)
 def test_thousands_of_jobs_stopped_in_every_phase_equal_the_plain_scheduler(tmp_path, policy):
-    case = random_case(policy, "rate quotas", seed=1, count=2000, length=70 * HOUR)
+    case = random_case(policy, "rate quotas small", seed=1, count=2000, length=70 * HOUR)
     case.pools[0].failure_rate = 8000
     _, plain = check(tmp_path, case, step=MINUTE)
     assert {"work", "save", "restart"} <= set(plain.stopped_in)
 
 
 def test_a_stop_on_the_edge_of_a_window_gives_the_same_bits_on_any_threads(tmp_path):
-    case = random_case("easy", "outages budget cap pause", seed=0, length=WINDOW + HOUR // 2, begin=WINDOW - HOUR // 2)
+    case = random_case(
+        "easy", "outages budget cap pause small", seed=0, length=WINDOW + HOUR // 2, begin=WINDOW - HOUR // 2
+    )
     one, plain = check(tmp_path, case, step=SECOND)
     assert any(end == WINDOW and run.end != WINDOW for run in plain.runs.values() for _, end in run.attempts)
     three = simulate_into(

@@ -65,13 +65,17 @@ static void add_plainly(site *all, const wy_placement *placement)
         }
         if (tick < 0)
             continue;
-        double above_w = placement->scale * (trace->power_w[at] - idle_w);
+        double above_w = placement->scale * (trace->power_w[at] - idle_w) + placement->flat_w;
         all->kw[tick] += placement->weight * above_w / 1000;
         all->busy_nodes[tick] += placement->weight;
         usage->node_ticks += placement->weight;
         node_w_ticks += placement->weight * (idle_w + above_w);
         trace_w += trace->power_w[at];
         gpu_w += trace->gpu_w[at];
+    }
+    for (wy_tick at = 0; placement->scale == 0 && at < trace->length; at++) {
+        trace_w = (at ? trace_w : 0) + trace->power_w[at];
+        gpu_w = (at ? gpu_w : 0) + trace->gpu_w[at];
     }
     usage->node_w_ticks += node_w_ticks;
     usage->gpu_w_ticks += trace_w > 0 ? node_w_ticks * gpu_w / trace_w : 0;
@@ -94,7 +98,8 @@ static void place_randomly(site *all, const gsl_rng *stream, listed_source *sour
                                           .offset = (int32_t)offset,
                                           .trace = (uint16_t)trace,
                                           .pool = (uint16_t)draw(stream, POOLS),
-                                          .scale = scales[draw(stream, G_N_ELEMENTS(scales))]};
+                                          .scale = scales[draw(stream, G_N_ELEMENTS(scales))],
+                                          .flat_w = draw(stream, 8) ? 0 : 321};
         add_plainly(all, &source->items[i]);
     }
 }

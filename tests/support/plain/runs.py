@@ -34,7 +34,7 @@ def counted_w(job, pool, cap_w, rule):
 class Run:
     def __init__(self, job):
         self.job, self.tenant = job, job.tenant
-        self.pieces, self.attempts, self.saved_pieces = [], [], 0
+        self.pieces, self.attempts, self.stops, self.saved_pieces = [], [], [], 0
         self.saved_work = self.saved_position = 0
         self.end = None
 
@@ -89,6 +89,7 @@ class Run:
 
     def stop(self, now):
         self.catch_up(now)
-        self.attempts[-1][1], self.stopped_in = now, self.kind
+        self.attempts[-1][1] = now
+        self.stops.append((now, self.pool))
         unsaved = self.pieces[self.saved_pieces :]
         self.pieces[self.saved_pieces :] = [p._replace(kind="lost") if p.kind == "work" else p for p in unsaved]

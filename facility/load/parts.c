@@ -8,10 +8,16 @@ const wy_term wy_part_terms[] = {
     {"it.by_tenant.*.peak_kw", "kW", "Peak IT power of *", "The highest one-minute mean of that."},
     {"it.by_pool.*.peak_kw", "kW", "Peak IT power of *", "it.peak_kw of one pool."},
     {"it.idle_mwh", "MWh", "Energy of idle nodes",
-     "Of those without a job or an instance, under repair or paused. With busy.energy_mwh and `other_it` it makes "
-     "it.energy_mwh."},
+     "Of the pools that take jobs: nodes without one, under repair or paused. With the tenants', serving.energy_mwh "
+     "and it.other_mwh it makes it.energy_mwh."},
     {"tenant_kw.*", "kW", "*", "Series: the mean power of the nodes that one tenant holds, from one-minute means."},
     {"untenanted_kw", "kW", "Idle, serving and other IT", "Series, with tenants: the rest of it_kw."},
+    {"tenant_stack", "", "IT power by tenant",
+     "Curve: the tenants' mean power and then the rest, each on top of the one before."},
+    {"tenant_stack.tenant", "", "Tenant", "Its name."},
+    {"tenant_stack.day", "d", "Time from the period's start", "The middle of one of up to 360 equal spans."},
+    {"tenant_stack.below_kw", "kW", "Power below", "Of the tenants before it."},
+    {"tenant_stack.top_kw", "kW", "IT power", "That and its own."},
     {0},
 };
 
@@ -47,9 +53,30 @@ static double idle_mwh(const wy_load *load)
             const wy_usage *usage = &load->usage[wy_pool_trace_index(fleet, trace, pool)];
             node_ticks -= usage->node_ticks - usage->overbooked_node_ticks;
         }
-        w_ticks += MAX(node_ticks, 0) * fleet->pools[pool].hardware.idle_w;
+        w_ticks += fleet->pools[pool].is_closed ? 0 : MAX(node_ticks, 0) * fleet->pools[pool].hardware.idle_w;
     }
     return w_ticks / WY_HOUR / 1e6;
+}
+
+static void report_stack(const wy_load *load, wy_tenants tenants, wy_result *result)
+{
+    enum { MOST_SPANS = 360 };
+    wy_tick length = load->period->length, span = wy_steps(length, MOST_SPANS * WY_MINUTE) * WY_MINUTE;
+    double below_kw[MOST_SPANS] = {0};
+    wy_frame *curve = wy_result_add_frame(result, "tenant_stack", true);
+    for (size_t i = 0; i <= tenants.count; i++)
+        for (wy_tick from = 0; from < length; from += span) {
+            bool is_rest = i == tenants.count;
+            wy_tick to = MIN(from + span, length);
+            double *kw = &below_kw[from / span];
+            wy_frame_put_text(curve, "tenant", is_rest ? "idle, serving and other IT" : tenants.items[i].name);
+            wy_frame_put(curve, "day", wy_hours(from + to) / 48);
+            wy_frame_put(curve, "below_kw", *kw);
+            *kw = (is_rest ? 0 : *kw) +
+                  wy_series_integral(is_rest ? load->it_kw : load->tenant_kw[i], WY_MINUTE, from, to) /
+                      (double)(to - from);
+            wy_frame_put(curve, "top_kw", *kw);
+        }
 }
 
 void wy_report_parts(const wy_load *load, wy_tenants tenants, wy_result *result)
@@ -66,6 +93,8 @@ void wy_report_parts(const wy_load *load, wy_tenants tenants, wy_result *result)
                       "it.by_tenant.%s.energy_mwh", name);
         wy_result_set(result, peak_of(load->tenant_kw[i], length), "it.by_tenant.%s.peak_kw", name);
     }
+    if (tenants.are_named)
+        report_stack(load, tenants, result);
 }
 
 /* Below a minute, each step repeats its minute. */

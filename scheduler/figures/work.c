@@ -8,7 +8,7 @@ const wy_term wy_work_terms[] = {
     {"work.checkpoint_gpu_hours", "GPU-h", "GPU-hours saving",
      "GPU-time held while saving, also in saves that were cut short."},
     {"work.restart_gpu_hours", "GPU-h", "GPU-hours restarting", "GPU-time held while restarting after a stop."},
-    {"work.goodput", "1", "Goodput", "Useful GPU-hours / those four, which add up to the jobs' busy GPU-hours."},
+    {"work.goodput", "1", "Goodput", "Useful GPU-hours / those four, which add up to busy.gpu_hours less serving's."},
     {"work.stalled_gpu_hours", "GPU-h", "GPU-hours stalled",
      "GPUs x the time that stopped jobs waited to start again."},
     {"work.effective_share", "1", "Effective time",

@@ -102,7 +102,7 @@ def scale(bench: Bench) -> list[Target]:
 
 def policies(bench: Bench) -> list[Target]:
     targets = []
-    for policy, speedup in (("fifo", 0), ("sjf", 40), ("easy", 20)):
+    for policy, speedup in (("fifo", 0), ("sjf", 40), ("easy", 20), ("conservative", 10)):
         setting = f"scheduler.policy={policy}"
         if speedup:
             year = bench.run(f"the year under {policy}", setting)
@@ -114,6 +114,32 @@ def policies(bench: Bench) -> list[Target]:
             Target(f"{policy} at 150 %: a year against half (4 is quadratic)", ratio(whole, half), at_most=3)
         )
     return targets
+
+
+def running_jobs(bench: Bench) -> list[Target]:
+    def stopped(name: str, utilization: float, *more: str) -> Case:
+        return bench.run(
+            name,
+            "fleet.h100.failures={per_1000_node_days: 4, repair: 2h}",
+            f"jobs.utilization={utilization}",
+            "jobs.preemptible=true",
+            "jobs.checkpoint={every: 1h, takes: 1min, restart: 2min}",
+            "tenants.urgent={utilization: 0.1, priority: 1}",
+            *more,
+        )
+
+    year = stopped("the year with failures, saves and pre-emption", 0.7)
+    half = stopped("half of that year at 150 %", 1.4, "period.end=2018-07-02T12:00")
+    whole = stopped("that year at 150 %", 1.4)
+    windows = 'power_windows: [{kw: 4000, end: 2018-12-15, days: [tue, thu], from: "15:00", to: "19:00"}]'
+    steps = f"scheduler={{power_steps: [cap, pause], lowest_cap_w: 400, {windows}}}"
+    curtailed = bench.run("the year with 100 windows, capped and paused", "jobs.preemptible=true", steps)
+    return [
+        Target("failures, saves and pre-emption: times the year", ratio(year, bench.year), at_most=2.5),
+        Target("the same at 150 %: a year against half (4 is quadratic)", ratio(whole, half), at_most=3),
+        Target("100 windows with cap and pause: times the year", ratio(curtailed, bench.year), at_most=3),
+        Target("100 windows with cap and pause: MB", memory(curtailed), at_most=400),
+    ]
 
 
 def sheets(bench: Bench) -> list[Target]:
@@ -263,6 +289,7 @@ GROUPS = {
         ticks,
         scale,
         policies,
+        running_jobs,
         readers,
         sheets,
         job_power,

@@ -32,6 +32,12 @@ static const char *const pool_columns[][2] = {
     {"Utilization", "{%utilization.by_pool.*.mean}"},
     {"GPU duty", "{%duty_factor.by_pool.*.gpu}"},
 };
+/* And for a tenant. */
+static const char *const tenant_columns[][2] = {
+    {"IT energy", "{it.by_tenant.*.energy_mwh}"}, {"Peak", "{it.by_tenant.*.peak_kw}"},
+    {"Finished", "{#jobs.by_tenant.*.finished}"}, {"Mean wait", "{jobs.by_tenant.*.mean_wait_h}"},
+    {"Goodput", "{%work.by_tenant.*.goodput}"},   {"Cost", "{#cost.by_tenant.*.total}"},
+};
 static wy_phrases rhythm = {"The strongest oscillation is at {spectrum.peak_hz}, every {spectrum.peak_period_s}."};
 
 static const wy_topic topics[] = {
@@ -48,6 +54,11 @@ static const wy_topic topics[] = {
     {"As recorded",
      {"mean {jobs.recorded.mean_wait_h}", "p95 {jobs.recorded.p95_wait_h}", "longest {jobs.recorded.max_wait_h}",
       "{%jobs.recorded.queued_share} queued"}},
+    {"Failures", {"{#failures.count}", "{%failures.down_share} of the nodes down", "{#failures.most_down} at most"}},
+    {"Stops", {"{+jobs.interruptions} by failures", "{+jobs.preemptions} by pre-emption"}},
+    {"Not useful",
+     {"{+work.lost_gpu_hours} GPU-h lost", "{+work.checkpoint_gpu_hours} GPU-h saving",
+      "{+work.restart_gpu_hours} GPU-h restarting", "{+work.stalled_gpu_hours} GPU-h stalled"}},
     {"Power budget",
      {"held jobs back for {power_budget.bound_hours}",
       "exceeded for {+power_budget.excess_hours} h, by up to {power_budget.excess_peak_kw}"}},
@@ -174,6 +185,12 @@ static void show_topics(wy_screen *screen, const wy_result *result)
         wy_screen_topic(screen, topics[i].label, result, topics[i].parts);
         g_autofree char *skipped = g_str_equal(topics[i].label, "Jobs") ? skipped_text(result) : g_strdup("");
         wy_screen_pair(screen, "Skipped", WY_PLAIN, skipped);
+        if (g_str_equal(topics[i].label, "Not useful") && wy_result_number(result, "work.effective_share") < 1) {
+            wy_screen_topic(screen, "Goodput", result,
+                            (wy_phrases){"{%work.goodput}", "or {%work.effective_share} with the stalls"});
+            wy_screen_topic(screen, "Largest drop", result,
+                            (wy_phrases){"{largest_drop.kw}", "from {largest_drop.cause}", "{@largest_drop.time}"});
+        }
         if (waits_are_lower_bound && g_str_has_prefix(topics[i].label, "Wait"))
             wy_screen_pair(screen, "", WY_PLAIN, "The queue is still long, so waits are a lower bound.");
     }
@@ -233,6 +250,9 @@ char *wy_terminal_run(const wy_result *result, bool styled)
         wy_screen_phrase_table(screen, result, "Pool", (const char *const *)pools, pool_columns,
                                G_N_ELEMENTS(pool_columns));
     show_gpu_limits(screen, result, (const char *const *)pools);
+    g_auto(GStrv) tenants = wy_names_between(result, "it.by_tenant.", ".energy_mwh");
+    wy_screen_phrase_table(screen, result, "Tenant", (const char *const *)tenants, tenant_columns,
+                           G_N_ELEMENTS(tenant_columns));
     wy_screen_phrase_table(screen, result, "IT power over", windows, window_columns, G_N_ELEMENTS(window_columns));
     wy_screen_phrases(screen, WY_PLAIN, result, rhythm);
     wy_screen_gap(screen);

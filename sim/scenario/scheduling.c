@@ -109,6 +109,11 @@ static void warn_of_idle_keys(const wy_site *site, const scheduler_keys *stated,
         wy_result_warn(site->notes, "the step pause does nothing, as no job is preemptible; set that key for a tenant");
     if (!caps && !isnan(stated->lowest_cap_w))
         wy_result_warn(site->notes, "scheduler.lowest_cap_w does nothing, as cap is not among scheduler.power_steps");
+    if (site->scheduler.policy == &wy_as_run && (policies[stated->policy] != &wy_fifo || stated->queues))
+        wy_result_mention(site->notes,
+                          "scheduler.%s does nothing, as an as-run log keeps its own starts; to try it, set the log's "
+                          "replay to reschedule",
+                          policies[stated->policy] != &wy_fifo ? "policy" : "queues");
 }
 
 /* Where the budget cannot bind, leaving the steps out keeps the bits of a run without one. */

@@ -202,6 +202,7 @@ def test_the_calibrated_scenario_runs_from_anywhere_and_carries_its_error(site, 
     assert run.series("it_kw") == pytest.approx(kw, rel=1e-6)
     assert run["held_out"] == pytest.approx({key: fit["held_out"][key] for key in run["held_out"]})
     assert "-20.00 % in energy" in run.stderr
+    assert "scheduler.policy does nothing" in simulate("variant.yaml", *settings(scheduler__policy="easy")).stderr
     assert "Calibrated to a meter" in (run.folder / "report.html").read_text()
     assert pd.read_csv(run.folder / "phases.csv").it_mwh.sum() == pytest.approx(run["it.energy_mwh"])
 

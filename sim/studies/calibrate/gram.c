@@ -6,13 +6,19 @@
 
 #include "core/simd.h"
 
-WY_VECTORIZED void wy_gram_add(gsl_matrix *sums, double weight, const double *a, const double *b)
+/* Clang 14 exports no symbol for a function with clones. */
+WY_VECTORIZED static void add(gsl_matrix *sums, double weight, const double *a, const double *b)
 {
     for (size_t i = 0; i < sums->size1; i++) {
         double *row = gsl_matrix_ptr(sums, i, 0), factor = weight * a[i];
         for (size_t j = 0; j < sums->size2; j++)
             row[j] += factor * b[j];
     }
+}
+
+void wy_gram_add(gsl_matrix *sums, double weight, const double *a, const double *b)
+{
+    add(sums, weight, a, b);
 }
 
 gsl_matrix *wy_gram_of(const wy_regression *problem)

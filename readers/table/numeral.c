@@ -95,22 +95,28 @@ static double value_of(digit_string *digits, int exponent)
     return g_ascii_strtod(digits->text, NULL);
 }
 
-/* Most cells of a large log are nothing but digits. */
-static bool scan_whole_number(const char *text, wy_numeral *numeral)
+/* Most cells of a large log are nothing but digits, or have a point that cannot set off thousands. */
+static bool scan_plain_number(const char *text, wy_numeral *numeral)
 {
     uint64_t value = 0;
     const char *at = text;
     for (; *at >= '0' && *at <= '9'; at++)
         value = value * 10 + (uint64_t)(*at - '0');
-    if (*at || at == text || at - text > EXACT_DIGITS)
+    ptrdiff_t leading = at - text, decimals = 0;
+    bool has_point = *at == '.';
+    for (at += has_point; *at >= '0' && *at <= '9'; at++, decimals++)
+        value = value * 10 + (uint64_t)(*at - '0');
+    if (*at || !leading || leading + decimals > EXACT_DIGITS || (decimals == 3 && leading <= 3))
         return false;
-    *numeral = (wy_numeral){.value = (double)value, .rest = at};
+    *numeral = (wy_numeral){.value = has_point ? (double)value / powers_of_ten[decimals] : (double)value,
+                            .mark = has_point ? '.' : '\0',
+                            .rest = at};
     return true;
 }
 
 bool wy_numeral_scan(const char *text, wy_numeral *numeral)
 {
-    if (scan_whole_number(text, numeral))
+    if (scan_plain_number(text, numeral))
         return true;
     *numeral = (wy_numeral){0};
     bool has_minus_sign = *text == '\xE2' && g_str_has_prefix(text, "\u2212"); /* as Nordic locales write */

@@ -5,6 +5,7 @@
 #include "readers/series/parts.h"
 
 enum { MOST_LISTED = 8 };
+#define NO_VALUES "(^|[ _])(end|stop|timestamp|quality|status|notes)( ?\\(.*\\))?$"
 
 /* How a column without a stated name is known, in the order in which they are tried. */
 typedef enum { BY_METER, BY_UNIT, BY_WORD, BY_QUANTITY, BY_BEING_THERE, CLUES } clue;
@@ -74,12 +75,13 @@ static bool shows(const wy_interval_layout *layout, const wy_interval_column *co
     if (shares_rows(layout->file))
         return false;
     if (sign == BY_WORD)
-        return !g_ascii_strcasecmp(name, "value") || !g_ascii_strcasecmp(name, "reading");
+        return strpbrk(name, "eE") && wy_fits("^(_?(read.?)?value|reading)$", name);
     if (sign == BY_QUANTITY)
         return (*column->quantities)->words && wy_fits((*column->quantities)->words, name);
+    if (sign == BY_UNIT)
+        return wy_interval_unit(column, name) != NULL;
     /* A line such as `Date of export,2024-01-31` is no header. */
-    return sign == BY_UNIT ? wy_interval_unit(column, name) != NULL
-                           : *name && !(layout->has_header && g_ascii_isdigit(*name));
+    return *name && (!layout->has_header || (!g_ascii_isdigit(*name) && !wy_fits(NO_VALUES, name)));
 }
 
 static bool may_hold_values(const wy_interval_layout *layout, int column)
@@ -168,6 +170,9 @@ bool wy_interval_find_columns(void *data, const char *const *names, GError **err
         return false;
     if (!shares_rows(file))
         layout->unit = first_match(layout, names, "^(" WY_UNIT_HEADINGS ")$");
+    layout->is_unit_doubtful = !shares_rows(file) && layout->unit == WY_NO_COLUMN;
+    if (layout->is_unit_doubtful)
+        layout->unit = first_match(layout, names, "^read(ing)?.?type$");
     if (layout->time != WY_NO_COLUMN && !layout->day.per_day)
         layout->length =
             first_match(layout, names, "^(hours|duration.*|interval[ _(]*(length|duration|min|sec|hours).*)$");

@@ -6,7 +6,9 @@
 #include "readers/time/times.h"
 
 /* What a file calls the unit of its values, in a column or above the header. */
-#define WY_UNIT_HEADINGS "((value|usage|energy|price|measurement)[ _]?)?(units?|uom)|units?.?of.?measure(ment)?"
+#define WY_UNIT_HEADINGS \
+    "((value|usage|energy|price|measurement)[ " \
+    "_-]?)?(units?|uom)|units?.?(of.?measure(ment)?|type)|einheit|unit[e\u00E9]"
 
 /* The columns of a table that has a row for each day. */
 typedef struct {
@@ -21,6 +23,7 @@ typedef struct {
     const wy_interval_file *file;
     bool has_header;
     int time, id, unit, length;
+    bool is_unit_doubtful; /* its column may say "Active Import (kW)", or only "Actual" */
     wy_time_heading time_heading;
     int *values, *flags; /* one for each of the file's columns */
     int passed_over;     /* such as an export beside the import that is read */

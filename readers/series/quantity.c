@@ -9,12 +9,12 @@
 
 /* Nothing that is billed is read in milliwatts, so mw is taken for MW. */
 static const wy_unit powers[] = {
-    {"kW", WORD("kw"), 1},
-    {"kWh", WORD("kwh"), 1, true},
-    {"MW", WORD("(?-i:MW|mw)"), 1e3},
-    {"MWh", WORD("(?-i:MWh|MWH|mwh)"), 1e3, true},
+    {"kW", WORD("kw|kilowatts?(?!.hour)"), 1},
+    {"kWh", WORD("kwh|kilowatt.?hours?"), 1, true},
+    {"MW", WORD("(?-i:MW|mw)|megawatts?(?!.hour)"), 1e3},
+    {"MWh", WORD("(?-i:MWh|MWH|mwh)|megawatt.?hours?"), 1e3, true},
     {"W", WORD("(?-i:W)|w(?! [a-z])|watts"), 1e-3},
-    {"Wh", WORD("wh"), 1e-3, true},
+    {"Wh", WORD("wh|watt.?hours?"), 1e-3, true},
     {0},
 };
 
@@ -38,7 +38,7 @@ static const wy_unit factors[] = {
 
 const wy_quantity wy_power = {"power or energy", powers, &powers[0],
                               "^(usage|consumption|import|(total.?|integrated.?)?(demand|load)|quantity)$"};
-const wy_quantity wy_price = {"price", prices, NULL, "price$|^total_lmp|^lb?mp$"};
+const wy_quantity wy_price = {"price", prices, NULL, "price$|^total_lmp|^lb?mp$|^rrp$"};
 const wy_quantity wy_emission_factor = {"emission factor", factors};
 
 const wy_unit *wy_unit_within(const wy_quantity *quantity, const char *text)

@@ -53,7 +53,7 @@ static bool take_unit_column(wy_interval_reader *r, size_t number, GError **erro
     if (*cells->unit.text && unit != cells->cells_unit)
         return wy_fail_several_series(keys, wy_table_names(r->table)[r->layout.unit], WY_NAMES(cells->unit.text, text),
                                       false, error);
-    if (!unit && !column->unit)
+    if (!unit && !column->unit && !r->layout.is_unit_doubtful)
         return wy_fail_cell(
             error, r->table, r->layout.unit, "is no unit of %s; keep other rows with %s, or state the unit with %s",
             (*column->quantities)->name, wy_setting(keys->lead, "where").text, wy_setting(keys->lead, "unit").text);

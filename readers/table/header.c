@@ -112,6 +112,9 @@ static bool stands_above_rows(wy_table *table, candidate header)
     guint below = skip_comments(table, header.record + 1);
     if (below == table->opening->len || below - header.record > MOST_COMMENTS_BETWEEN)
         return !is_comment;
+    for (const char *mark = ",;"; header.separator == WY_BLANKS && !table->separator && *mark; mark++)
+        if (strchr(record_text(table, header.record), *mark) && strchr(record_text(table, below), *mark))
+            return false; /* the blanks are within their cells */
     const char *const *cells = split(table, below, header.separator);
     return table->is_ragged || (cells && table->row.count == columns && has_number(cells));
 }

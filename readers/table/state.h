@@ -32,8 +32,9 @@ struct wy_table {
     GString *joined;
 
     GStrv names;
-    int columns; /* up to the last that has a name */
-    int width;   /* with the unnamed ones after that */
+    int columns;     /* up to the last that has a name */
+    int width;       /* with the unnamed ones after that */
+    int least_cells; /* of a row */
     guint8 *column_marks, marks;
 
     wy_row row;

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "core/names.h"
 #include "readers/excerpt.h"
 #include "readers/table/state.h"
 
@@ -120,6 +121,16 @@ static void learn_decimal_marks(wy_table *table)
     table->row.count = 0;
 }
 
+/* ENTSO-E ends its header with the area, and some utilities with notes, for which the rows have no cell. */
+static void learn_least_cells(wy_table *table)
+{
+    bool is_short = table->columns > 2 && table->next < table->opening->len &&
+                    look_ahead(table, table->next, &table->row) && table->row.count == table->columns - 1;
+    table->least_cells =
+        table->columns - (is_short && wy_fits("^(notes|[A-Z]{3}\\|.*)$", table->names[table->columns - 1]));
+    table->row.count = 0;
+}
+
 static void clear_record(void *record)
 {
     g_free(((wy_table_record *)record)->text);
@@ -151,6 +162,7 @@ wy_table *wy_table_open(const wy_table_spec *spec, GError **error)
         !wy_table_find_where(table, error))
         return NULL;
     learn_decimal_marks(table);
+    learn_least_cells(table);
     return g_steal_pointer(&table);
 }
 
@@ -181,7 +193,7 @@ static const char *next_record(wy_table *table, GError **error)
 
 static bool row_fits(const wy_table *table)
 {
-    return table->row.count >= table->columns && table->row.filled <= table->width;
+    return table->row.count >= table->least_cells && table->row.filled <= table->width;
 }
 
 static bool check_width(const wy_table *table, GError **error)

@@ -9,6 +9,7 @@
 
 #define MARKET "(delivery|oper(ating)?|opr|trad(e|ing)|market)"
 #define HOUR "^(" MARKET ".?)?(hour|hr|hh)(.?of.?day)?( ?[([].*)?$|^he$|(hour|hr).?(end|beg|start)"
+#define PERIOD "^(settlement|trading).?period$"
 
 enum { PLAIN_RANKS = 4, LIKELY = PLAIN_RANKS, IN_ANOTHER_ZONE, DATE, DAY, MONTH, NO_TIME = 100 };
 /* Zones take a millisecond each to load. */
@@ -35,7 +36,8 @@ bool wy_is_time_heading(const char *name)
 static bool is_date_heading(const char *name)
 {
     return strpbrk(name, "dD") &&
-           wy_fits("^(?!.*time).*((?<![a-z])|" MARKET "|read|usage|(?-i:(?<=[a-z])(?=D)))date|^" MARKET ".?(day|dt)$",
+           wy_fits("^(?!.*time).*((?<![a-z])|" MARKET "|read|usage|(?-i:(?<=[a-z])(?=D)))date|^" MARKET
+                   ".?(day|dt)$|^(datum|fecha|dato)$",
                    name);
 }
 
@@ -49,7 +51,8 @@ static int rank_of(const char *name, bool must_be_plain)
     if (wy_fits("(?<!run|up|down)time(?!.?zone)|date|^(ts|t|utc|period|interval)$|(interval|period|delivery).?(start|"
                 "beg|end|from)|"
                 "^start|^(valid.?)?from( ?[([].*)?$|^mtu(?![a-z])|^(hour|hr|hh)$|^" MARKET
-                ".?(hour|hr|period)( ?[([].*)?$|^he$|(hour|hr).?(end|beg|start)",
+                ".?(hour|hr|period)( ?[([].*)?$|^he$|(hour|hr).?(end|beg|start)|^hour.?utc$|^last.changed$|" PERIOD
+                "|^(datum )?von$|^(uhr)?zeit(stempel|punkt)?$|^hora$",
                 name) &&
         !wy_fits("repeated", name))
         return LIKELY;
@@ -63,6 +66,15 @@ static bool names_another_zone(const char *name, const wy_zone *stated)
     return named && wy_zone_standard_offset(named, january) != wy_zone_standard_offset(stated, january);
 }
 
+static int first_match(const char *const *names, const char *pattern)
+{
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_CASELESS, 0, NULL);
+    for (int i = 0; names[i]; i++)
+        if (g_regex_match(regex, names[i], 0, NULL))
+            return i;
+    return WY_NO_COLUMN;
+}
+
 int wy_time_column_among(const char *const *names, const wy_zone *stated, bool must_be_plain)
 {
     int found = WY_NO_COLUMN;
@@ -72,21 +84,14 @@ int wy_time_column_among(const char *const *names, const wy_zone *stated, bool m
         int rank = rank_of(names[i], must_be_plain);
         if (stated && rank <= LIKELY && compared++ < MOST_ZONES_COMPARED && names_another_zone(names[i], stated))
             rank = IN_ANOTHER_ZONE;
+        if (rank == LIKELY && !g_ascii_strcasecmp(names[i], "interval") && first_match(names, "interval.?end") >= 0)
+            rank = IN_ANOTHER_ZONE; /* SPP's is an end too, and does not say so */
         if (rank < best) {
             best = rank;
             found = i;
         }
     }
     return found;
-}
-
-static int first_match(const char *const *names, const char *pattern)
-{
-    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_CASELESS, 0, NULL);
-    for (int i = 0; names[i]; i++)
-        if (g_regex_match(regex, names[i], 0, NULL))
-            return i;
-    return WY_NO_COLUMN;
 }
 
 /* "End Time" goes with "End Date", and otherwise with the first date. */
@@ -116,7 +121,13 @@ wy_time_heading wy_time_heading_of(const char *const *names, int column)
         {date_for(names, column)},
         wy_fits("(?<![a-z])end|(?-i:End)|hourend|intervalend|^he$|^(delivery.?hour|opr.?hr)$", name),
         wy_fits(HOUR, name),
-        WY_DATES_UNSTATED};
+        WY_DATES_UNSTATED,
+        .names_period = wy_fits(PERIOD, name)};
+    /* AEMO's times end their intervals, on a clock without summer time. */
+    if (g_str_equal(name, "SETTLEMENTDATE") && first_match(names, "^(region(id)?|duid)$") >= 0) {
+        heading.names_end = true;
+        heading.usual_zone = "UTC+10";
+    }
     for (int part = WY_YEAR_PART; part < WY_TIME_PARTS; part++)
         heading.at[part] = first_match(names, patterns[part]);
     int *at = heading.at;

@@ -30,6 +30,8 @@ typedef struct {
     bool names_end;        /* the heading says that the times are the ends of intervals */
     bool names_hour;
     wy_date_order usual_order; /* that of the grid operator whose headings these are, if any */
+    const char *usual_zone;    /* likewise, or NULL */
+    bool names_period;         /* the column numbers the half hours of a day, or shorter parts, from 1 */
 } wy_time_heading;
 
 /* Describes the time column `column` of a header. */

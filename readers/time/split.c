@@ -35,6 +35,11 @@ static bool is_numbered_hour(const wy_time_column *column, const char *text)
     return hour >= 0 && (!strchr(text, ':') || (column->heading.names_end && hour > 0));
 }
 
+static bool is_numbered_period(const wy_time_column *column, const char *text)
+{
+    return column->heading.names_period && *text && !text[strspn(text, G_CSET_DIGITS)];
+}
+
 static bool holds_date_part(const wy_time_column *column)
 {
     const int *at = column->heading.at;
@@ -46,7 +51,8 @@ bool wy_times_is_split(const wy_times *times, const wy_time_column *column)
     if (column->heading.at[WY_DATE_PART] == WY_NO_COLUMN && column->heading.at[WY_YEAR_PART] == WY_NO_COLUMN)
         return false;
     const char *text = wy_table_text(times->table, column->index);
-    return is_time_of_day(text) || is_numbered_hour(column, text) || holds_date_part(column);
+    return is_time_of_day(text) || is_numbered_hour(column, text) || is_numbered_period(column, text) ||
+           holds_date_part(column);
 }
 
 /* Leaves `value` alone if there is no such column. */
@@ -173,6 +179,32 @@ static bool add_numbered_hour(wy_times *times, wy_time_column *column, const wy_
     return true;
 }
 
+/* A day has up to 25 hours. */
+static bool shows_periods(void *parts, const char *cell)
+{
+    int64_t number = g_ascii_strtoll(cell, NULL, 10);
+    *(int *)parts = MAX(*(int *)parts, number > 100 ? 12 : number > 50 ? 4 : 2);
+    return number > 100;
+}
+
+/* Periods count from the local midnight, whatever the clocks do. `moment` has the date, as if in UTC. */
+static bool add_numbered_period(wy_times *times, wy_time_column *column, const wy_zone *zone, wy_moment *moment,
+                                GError **error)
+{
+    if (!column->parts_of_hour && !shows_periods(&column->parts_of_hour, wy_table_text(times->table, column->index)) &&
+        !wy_table_preview(times->table, column->index, shows_periods, &column->parts_of_hour, error))
+        return false;
+    wy_tick day = wy_floor_div(wy_moment_utc(moment), WY_DAY) * WY_DAY, length = WY_HOUR / column->parts_of_hour;
+    wy_tick midnight = wy_zone_to_utc(zone, day), periods = (wy_zone_to_utc(zone, day + WY_DAY) - midnight) / length;
+    int number = 0;
+    if (!read_whole(times, column->index, 1, 25 * column->parts_of_hour, &number, error))
+        return false;
+    *moment = (wy_moment){(midnight + (number - 1) * length) * WY_MICROSECONDS_PER_TICK, .clock = zone,
+                          .time_of_day_us = -1, .length = length};
+    return number <= periods || wy_fail_cell(error, times->table, column->index, "is past the day's end in %s; set %s",
+                                             wy_zone_name(zone), wy_setting(times->keys.lead, "timezone").text);
+}
+
 bool wy_times_read_split(wy_times *times, wy_time_column *column, const wy_zone *zone, wy_moment *moment,
                          GError **error)
 {
@@ -184,6 +216,9 @@ bool wy_times_read_split(wy_times *times, wy_time_column *column, const wy_zone 
     if (is_numbered_hour(column, text))
         return wy_times_read_text(times, column, place, date, NULL, moment, error) &&
                add_numbered_hour(times, column, zone, moment, error);
+    if (is_numbered_period(column, text))
+        return wy_times_read_text(times, column, place, date, NULL, moment, error) &&
+               add_numbered_period(times, column, zone, moment, error);
     g_autofree char *joined = g_strjoin(" ", date, text, NULL);
     return wy_times_read_text(times, column, place, joined, zone, moment, error);
 }

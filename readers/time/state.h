@@ -20,7 +20,7 @@ typedef struct {
     /* For numbered hours. */
     bool has_sought_hours;
     int first_hour;      /* 0, or 1 if hours go by their ends */
-    int parts_of_hour;   /* 4 or 12, if a column numbers them */
+    int parts_of_hour;   /* 2, 4 or 12, if a column numbers them */
     wy_tick changed_day; /* the last local day on which the clocks changed... */
     uint32_t day_hours;  /* ...and a bit for each number that it has */
 } wy_time_column;

@@ -7,7 +7,7 @@
 /* Returns a copy of the first half of a range, and sets `*end` to the second. NULL if `text` is no range. */
 static char *split_range(const char *text, const char **end)
 {
-    static const char *const joints[] = {" - ", " \u2013 ", " to ", "\u2013"};
+    static const char *const joints[] = {" - ", " \u2013 ", " to ", "\u00A0to ", "\u2013"};
     for (size_t i = 0; i < G_N_ELEMENTS(joints); i++) {
         const char *joint = strstr(text, joints[i]);
         if (joint && strchr(joint, ':') && strchr(text, ':') > joint) /* a date, a dash and its time */

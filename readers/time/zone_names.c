@@ -65,7 +65,7 @@ static GStrv groups_of(const char *pattern, const char *text)
 
 static wy_zone *find_offset(const char *text)
 {
-    g_auto(GStrv) parts = groups_of("(?:(?<![a-z])|(?<=time))(?:UTC|GMT)(?:(?![a-z])|(?=time|interval))"
+    g_auto(GStrv) parts = groups_of("(?:(?<![a-z])|(?<=time|hour))(?:UTC|GMT)(?:(?![a-z])|(?=time|interval))"
                                     " ?(?:([+-]) ?(\\d\\d?)(?::?(\\d\\d)|(\\.\\d+))?)?",
                                     text);
     guint count = g_strv_length(parts);

@@ -110,6 +110,19 @@ NAMES_ITS_ZONE = {
         "Europe/Berlin",
         rows("MTU (CET/CEST),kW", lambda t: f"{t:%d/%m/%Y %T (%Z)} - {after(t):%d/%m/%Y %T (%Z)}"),
     ),
+    "entsoe-area": (
+        "Europe/Berlin",
+        lambda starts: [line.replace("),kW", "),kW,BZN|FI") for line in old_entsoe(starts)],
+    ),
+    "spp": (
+        "America/Chicago",
+        rows("Interval,GMTIntervalEnd,kW", lambda t: f"{after(t):%F %T},{after(t).astimezone(UTC):%F %T}"),
+    ),
+    "aemo": (
+        "Europe/Berlin",
+        rows("REGION,SETTLEMENTDATE,kW", lambda t: f"NSW1,{t.astimezone(UTC) + 11 * HOUR:%Y/%m/%d %T}"),
+    ),
+    "energinet": ("Europe/Berlin", rows("HourUTC,HourDK,kW", lambda t: f"{t.astimezone(UTC):%F %R},{t:%F %R}")),
     "caiso": (
         "America/Chicago",
         rows(
@@ -124,6 +137,7 @@ KEEPS_LOCAL_TIME = {
     "ercot-load": rows("Hour Ending,kW", lambda t: f"{t:%m/%d/%Y} {t.hour + 1:02}:00{' DST' * t.fold}"),
     "iso-ne": rows("Date,Hr_End,kW", lambda t: f"{t:%F} 00:00:00,{t.hour + 1:02}{'X' * t.fold}"),
     "counted": counted,
+    "german": rows("Datum,von,bis,kW", lambda t: f"{t:%F,%R},{after(t):%R}"),
     "parts": rows("Year,Month,Day,Hour,kW", lambda t: f"{t.year},{t:%b},{t.day},{t.hour}"),
     "times-of-day": rows("Date,Time,kW", lambda t: f"{t:%F},{t:%H:%M}-{t.hour:02}:59"),
     "day-counted": day_rows(HOURS_ENDING, lambda own: [*map(kw, own), "", ""][:25]),
@@ -151,6 +165,13 @@ def test_a_file_that_names_its_zone_needs_no_key_on_the_days_when_clocks_change(
 def test_local_hours_keep_their_places_on_the_days_when_clocks_change(check, name, day):
     starts = three_days("America/Chicago", day)
     check(KEEPS_LOCAL_TIME[name](starts), starts, "--timezone=America/Chicago", "--date-order=month-first", "--unit=kW")
+
+
+@pytest.mark.parametrize("day", CHANGES["Europe/Berlin"])
+@pytest.mark.parametrize("step", [HOUR / 2, HOUR / 4])
+def test_settlement_periods_count_from_the_local_midnight(check, day, step):
+    starts = three_days("Europe/London", day, step)
+    check(["Settlement Date,Settlement Period,kW", *counted(starts)[1:]], starts, "--timezone=Europe/London", step=step)
 
 
 def test_ercots_quarter_hours_may_come_in_any_order(check):
@@ -207,6 +228,21 @@ def test_a_winter_name_on_summer_rows_draws_a_warning(read):
             "E,2024-01-01,00:00,00:14,2,kWh,$1\nE,2024-01-01,00:15,00:29,3,kWh,$1",
             5,
         ),
+        ("Date,Time,kWh,NOTES\n2024-01-01,00:00,2\n2024-01-01,00:15,3,estimated", 5),
+        (
+            "Reading Start,1/1/2024 00:00\nReading End,1/1/2024 00:15\nUOM,kWh\n"
+            "Date,Start Time,Consumption,Net\n1/1/2024,12:00 AM,2,2\n1/1/2024,12:15 AM,3,3",
+            5,
+        ),
+        (
+            "Meter Serial Number,Read Value,Read Type,Read Date and End Time\n"
+            "7,2,Active Import Interval (kWh),13-01-2024 01:00\n7,3,Active Import Interval (kWh),13-01-2024 00:30",
+            5,
+        ),
+        ("time,Reading Type,Value\n2024-01-01 00:00,Actual,2\n2024-01-01 01:00,Estimate,3", 5),
+        ("Unit Type;Start Time;Quantity\nkWh;2024-01-01T00:00Z;2\nkWh;2024-01-01T00:15Z;3", 5),
+        ("time,Usage (kilowatt-hours),Reading quality\n2024-01-01 00:00,2,\n2024-01-01 00:15,3,", 5),
+        ("Delivery Start,Delivery End,Site\n2024-01-01 00:00,2024-01-01 01:00,2\n2024-01-01 01:00,,3", 5),
         ("Units: MWh\ntime,value\n2024-01-01 00:00,2\n2024-01-01 00:15,3", 5000),
         ("time,Unit,kW\n2024-01-01 00:00,Chiller 1,2\n2024-01-01 01:00,Chiller 1,3", 5),
         ("time,kW,hours\n2024-01-01 00:00,8,1\n2024-01-01 01:00,8,1\n2024-01-01 02:00,8,0.25", 18),

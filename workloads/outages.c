@@ -66,8 +66,9 @@ static char *read_table(const wy_file_keys *keys, wy_bytes *bytes, const wy_peri
             return wy_fail_row(error, table, "there are over %.0e failures; keep those of the period",
                                WY_MOST_FAILURES);
     }
-    if (!wy_table_ended(table) || !wy_times_check_keys(times, error))
+    if (!wy_table_ended(table))
         return NULL;
+    wy_times_mention_keys(times, notes);
     if (wy_times_warning(times))
         wy_result_warn(notes, "%s", wy_times_warning(times));
     return g_strdup(wy_table_sha256(table));

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "core/keys/idle.h"
 #include "core/series.h"
 #include "core/statistics.h"
 #include "readers/series/intervals.h"
@@ -139,9 +140,7 @@ static bool read_start(wy_interval_file *file, GError **error)
     if (keys->step <= 0)
         return wy_fail(error, "%s must give the length of an interval, such as 15min or 1h",
                        wy_setting(keys->lead, "step").text);
-    if (keys->time)
-        return wy_fail(error, "%s does nothing, as %s gives the times; remove one of them",
-                       wy_setting(keys->lead, "time").text, wy_setting(keys->lead, "start").text);
+    wy_key_mention(keys->time, file->notes, keys->lead, "time", "a start and a step give the times");
     return wy_timestamp_parse(keys->start, wy_file_zone(keys), keys->date_order, &file->start_utc, error) ||
            wy_fail_within(error, "%s: ", wy_setting(keys->lead, "start").text);
 }
@@ -149,17 +148,20 @@ static bool read_start(wy_interval_file *file, GError **error)
 /* Green Button and NEM12 say when each interval starts and ends. */
 static bool check_keys(const wy_file_keys *keys, const wy_intervals *intervals, wy_result *notes, GError **error)
 {
-    if (intervals->is_in_utc && keys->timezone)
-        wy_result_mention(notes, "%s: its times are in UTC, so the time zone that was given for it does nothing",
-                          keys->file);
-    const char *name = keys->time                              ? "time"
-                       : keys->date_order != WY_DATES_UNSTATED ? "date_order"
-                       : keys->stamps != WY_STAMPS_UNSTATED    ? "stamps"
-                       : keys->step > 0                        ? "step"
-                                                               : NULL;
-    return !intervals->is_untabled || !name ||
-           wy_fail(error, "%s: %s does nothing, as this format states its own intervals; remove it", keys->file,
-                   wy_setting(keys->lead, name).text);
+    if (!intervals->is_untabled)
+        return true;
+    const char *why = "this format states its own intervals";
+    bool is_other_step = keys->step > 0 && !g_str_equal(wy_duration_text(keys->step).text, intervals->step.text);
+    if (is_other_step || keys->stamps == WY_STAMPS_END)
+        return wy_fail(error, "%s: %s does nothing, as %s; remove it", keys->file,
+                       wy_setting(keys->lead, is_other_step ? "step" : "stamps").text, why);
+    wy_key_mention(intervals->is_in_utc && keys->timezone, notes, keys->lead,
+                   g_strcmp0(keys->lead, "--") ? "timezone" : "load_timezone", "the file's times are in UTC");
+    wy_key_mention(keys->time, notes, keys->lead, "time", why);
+    wy_key_mention(keys->date_order != WY_DATES_UNSTATED, notes, keys->lead, "date_order", why);
+    wy_key_mention(keys->stamps == WY_STAMPS_START, notes, keys->lead, "stamps", why);
+    wy_key_mention(keys->step > 0, notes, keys->lead, "step", why);
+    return true;
 }
 
 wy_readings *wy_readings_read(const wy_file_keys *keys, const wy_quantity *quantity, wy_result *notes, GError **error)

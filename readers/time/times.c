@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "core/keys/idle.h"
 #include "core/units.h"
 #include "readers/excerpt.h"
 #include "readers/table/numeral.h"
@@ -30,7 +31,8 @@ static wy_time_column *column_at(wy_times *times, int index)
         column->heading =
             is_headed ? wy_time_heading_of(wy_table_names(times->table), index) : wy_time_heading_of(WY_NAMES(""), 0);
         column->unit_s = wy_time_unit_s(unit < 0 ? wy_heading_split(name).unit : wy_time_unit_names[unit]);
-        g_autofree char *names = g_strjoin(" ", heading_of(times, column->heading.at[WY_DATE_PART]), name, NULL);
+        g_autofree char *names =
+            g_strjoin(" ", heading_of(times, column->heading.at[WY_DATE_PART]), name, column->heading.usual_zone, NULL);
         column->named_zone = wy_zone_within(names, &column->is_loosely_named);
     }
     (*known)->index = index;
@@ -109,18 +111,15 @@ const char *wy_times_warning(const wy_times *times)
     return times->warning;
 }
 
-bool wy_times_check_keys(wy_times *times, GError **error)
+void wy_times_mention_keys(const wy_times *times, wy_result *notes)
 {
     const wy_file_keys *keys = &times->keys;
-    if (times->has_read_date == times->has_read_number)
-        return true;
-    if (times->has_read_number && keys->timezone)
-        times->warning = g_strdup_printf("%s does nothing, as the times of %s are numbers",
-                                         wy_setting(keys->lead, "timezone").text, keys->file);
-    bool is_idle = times->has_read_date ? keys->time_unit >= 0 : keys->date_order != WY_DATES_UNSTATED;
-    return !is_idle || wy_fail(error, "%s does nothing, as the times of %s are %s; remove it",
-                               wy_setting(keys->lead, times->has_read_date ? "time_unit" : "date_order").text,
-                               keys->file, times->has_read_date ? "dates" : "numbers");
+    bool has_numbers = !times->has_read_date && times->has_read_number;
+    wy_key_mention(has_numbers && keys->timezone, notes, keys->lead, "timezone", "the times are numbers");
+    wy_key_mention(has_numbers && keys->date_order != WY_DATES_UNSTATED, notes, keys->lead, "date_order",
+                   "the times are numbers");
+    wy_key_mention(times->has_read_date && !times->has_read_number && keys->time_unit >= 0, notes, keys->lead,
+                   "time_unit", "the times are dates");
 }
 
 bool wy_times_is_date(wy_times *times, int column)

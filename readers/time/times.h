@@ -2,6 +2,7 @@
  * docs/tables.md lists what is accepted. */
 #pragma once
 
+#include "core/result.h"
 #include "readers/file_keys.h"
 #include "readers/time/headings.h"
 
@@ -22,9 +23,8 @@ bool wy_times_mark_ends(wy_times *times, int column);
  * the file. */
 const char *wy_times_warning(const wy_times *times);
 
-/* Call it once, after the last row. Fails if the times were all dates, or all numbers, and a key is for the other kind.
- * A zone beside numbers is only a warning. */
-bool wy_times_check_keys(wy_times *times, GError **error);
+/* Call it after the last row. If the times were all dates, or all numbers, it mentions the keys for the other kind. */
+void wy_times_mention_keys(const wy_times *times, wy_result *notes);
 
 /* The rest read the table's present row. They fail with the file, the line, the column and the cell. */
 

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "core/builtin.h"
-#include "core/keys/refuse.h"
+#include "core/keys/idle.h"
 #include "readers/file_keys.h"
 #include "readers/time/places.h"
 
@@ -167,8 +167,10 @@ static bool read_part(const wy_site *site, const char *owner, const wy_shape_key
     for (size_t i = 0; i < MIN(read.count, WY_YEAR_DAYS); i++)
         read.weights[i] = wy_item(stated->weights, double, i);
     if (stated->source.file ? !read_table(site, owner, stated, is_week, &read, error)
-                            : !wy_keys_refuse_others(stated->node, WY_NAMES("weights"), "there is no file", error))
+                            : !wy_keys_refuse(stated->node, WY_NAMES("sheet", "where"), "there is no file", error))
         return false;
+    g_autofree char *lead = g_strdup_printf("%s.%s.", owner, is_week ? "week" : "season");
+    wy_key_mention(!stated->source.file && stated->source.column, site->notes, lead, "column", "there is no file");
 
     if (is_week)
         return wy_shape_set_week(shape, read.weights, read.count) ||

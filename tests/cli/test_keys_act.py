@@ -1,4 +1,4 @@
-"""A reader's key or flag acts, or is refused for that input. The keys come from the program's own tables.
+"""A reader's key or flag acts, is mentioned as redundant, or is refused. The keys come from the program's own tables.
 
 Each input below is one kind of file, made so that every key that could matter to it does: its dates can be read either
 way, its times have no zone, it has a gap, and so on. Traces and job logs are tested with their formats.
@@ -35,6 +35,10 @@ FILES = {
     "logged.yaml": SITE.replace("T10:00", "T00:00").replace("T14:00", "T20:00") + "jobs: {log: logged.csv}\n",
     "logged.csv": "submit,start,runtime,nodes\n" + "".join(f"{at},{at},5000,2\n" for at in range(0, 80000, 9000)),
     "flat.csv": "time_s,power_w\n0,2000\n60,2000\n",
+    "dated.csv": "time,power_w\n2018-01-01 00:00,2000\n2018-01-01 00:01,2000\n",
+    "answer.json": '{"status": "success", "data": {"resultType": "matrix", "result": [{"metric": '
+    '{"__name__": "DCGM_FI_DEV_POWER_USAGE", "gpu": "0"}, "values": [[0, "600"], [1, "500"], [2, "600"]]}]}}',
+    "jobs.csv": "submit,runtime,nodes\n0,600,1\n",
     "kw.csv": hourly("kW"),
     "bare.csv": "".join(f"{5 + hour}\n" for hour in range(24)),
     "prices.csv": hourly("USD/MWh"),
@@ -149,14 +153,18 @@ def keys(folder):
 
 
 def outcome(folder, *words):
-    """The figures and tables of a command, or its message if it refuses. A zone beside absolute times is true all the
-    same, so it only has to draw a warning."""
+    """The figures and tables of a command, or its message if it refuses. A key that is merely redundant
+    only has to be mentioned."""
     done = subprocess.run([PROGRAM, *words, "--json"], cwd=folder, capture_output=True, text=True, env=os.environ)
     assert done.returncode in (0, 1, 2), done.stderr
     if done.returncode == 2:
         return done.stderr
-    found = {name: part for name, part in json.loads(done.stdout).items() if name not in ("provenance", "warnings")}
-    return found | {"zone_is_idle": bool(re.search("zone.* does nothing", done.stderr))}
+    found = {
+        name: part
+        for name, part in json.loads(done.stdout).items()
+        if name not in ("provenance", "warnings", "warning_ranks")
+    }
+    return found | {"mentioned": "".join(re.findall(r".* does nothing.*", done.stderr))}
 
 
 def without_effect(folder, command, options):
@@ -184,6 +192,32 @@ def test_a_key_acts_or_is_refused(folder, keys, section, given, settings):
         if name not in {"file", *CONDITIONAL} and (name != "fill" or given not in WITHOUT_GAPS)
     ]
     assert " ".join(without_effect(folder, command, options)) == ""
+
+
+TRACE, LOG = "traces.t={{file: {}, {}}}", "jobs.log={{file: {}, {}}}"
+REDUNDANT = [
+    (TRACE, "flat.csv", "timezone: UTC, date_order: day-first", []),
+    (TRACE, "dated.csv", "time_unit: s", []),
+    (TRACE, "answer.json", "interval: 1s, time_unit: s", []),
+    (LOG, "jobs.csv", "date_order: day-first, cores_per_node: 8, units: {wait: s}", ["fleet.s.boundary=gpu+cpu"]),
+    ("facility.weather={{file: {}, {}}}", "weather.epw", "date_order: day-first, elevation_m: 1500", PLANT),
+    ("facility.weather={{file: {}, {}}}", "temperate", "timezone: UTC, typical: true", PLANT),
+    ("serving.streams.s.log={{file: {}, {}}}", "rates.csv", "timezone: UTC, date_order: day-first", LOGGED),
+    ("it_load={{file: {}, {}}}", "nem12.csv", "step: 1h, stamps: start", ["fleet=null"]),
+]
+
+
+@pytest.mark.parametrize(("form", "file", "stated", "settings"), REDUNDANT, ids=[row[1] for row in REDUNDANT])
+def test_a_redundant_key_is_mentioned_and_the_result_stands(folder, form, file, stated, settings):
+    command = ["run", "site.yaml", "--out=out", "--force", *(f"--set={each}" for each in settings)]
+    usual, found = (outcome(folder, *command, "--set=" + form.format(file, keys)) for keys in ("", stated))
+    assert all(key in found["mentioned"] for key in re.findall(r"(\w+): ", stated))
+    assert found | {"mentioned": ""} == usual
+
+
+def test_a_key_that_asks_for_another_reading_is_refused(folder):
+    assert "--interval does nothing" in outcome(folder, "trace", "info", "answer.json", "--interval=5s")
+    assert "--stamps does nothing" in outcome(folder, "bill", "nem12.csv", "--tariff=tariff.yaml", "--stamps=end")
 
 
 def test_every_section_that_reads_a_file_is_tried(keys):

@@ -195,6 +195,13 @@ wy_job_log *wy_job_log_read(const wy_job_log_file *spec, GError **error)
     if (!wy_log_finish(log, error))
         return wy_fail_within(error, "%s: ", spec->source.file);
     /* sacct lists a job in every span of time that it touches, so dumps that are joined overlap. */
+    if (accounting && accounting->slotted_gpu_jobs)
+        g_ptr_array_add(log->warnings,
+                        g_strdup_printf("%" G_GINT64_FORMAT
+                                        " jobs ask for GPUs and several slots, and the GPUs count once for each job; "
+                                        "if `qconf -sc` shows that resource as consumable YES, they are for each slot, "
+                                        "and those jobs are too small",
+                                        accounting->slotted_gpu_jobs));
     if ((log->format == WY_SACCT || accounting) && log->ids)
         wy_log_join_duplicates(log);
 

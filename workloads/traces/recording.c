@@ -2,15 +2,19 @@
 
 #include <math.h>
 
+#include "core/keys/idle.h"
 #include "workloads/traces/formats/formats.h"
 #include "workloads/traces/library/zip.h"
 
 wy_recording *wy_recording_new(const wy_trace_file *spec)
 {
     wy_recording *recording = g_new(wy_recording, 1);
-    *recording = (wy_recording){spec, g_ptr_array_new_with_free_func((GDestroyNotify)wy_power_log_free),
-                                g_ptr_array_new_with_free_func((GDestroyNotify)wy_kept_free), WY_EMPTY_POWER_SUM,
-                                .warnings = g_ptr_array_new_with_free_func(g_free)};
+    *recording = (wy_recording){spec,
+                                g_ptr_array_new_with_free_func((GDestroyNotify)wy_power_log_free),
+                                g_ptr_array_new_with_free_func((GDestroyNotify)wy_kept_free),
+                                WY_EMPTY_POWER_SUM,
+                                .warnings = g_ptr_array_new_with_free_func(g_free),
+                                .notes = wy_result_new()};
     return recording;
 }
 
@@ -21,6 +25,7 @@ void wy_recording_free(wy_recording *recording)
     g_ptr_array_unref(recording->kept);
     g_ptr_array_unref(recording->logs);
     g_ptr_array_unref(recording->warnings);
+    wy_result_free(recording->notes);
     wy_power_sum_clear(&recording->sum);
     g_free(recording);
 }
@@ -64,34 +69,39 @@ static bool close_kept_logs(wy_recording *recording, GError **error)
     return true;
 }
 
-/* A key that acts on none of the files is a mistake about them. */
 static bool check_keys_act(const wy_recording *recording, GError **error)
 {
     const wy_trace_file *spec = recording->spec;
+    const wy_power_log *log = wy_recording_log(recording, 0);
+    bool is_own_interval = fabs(spec->interval_s - log->median_gap_s) <= 0.01 * log->median_gap_s;
     const struct {
         const char *key;
-        bool is_stated;
+        bool is_stated, is_redundant; /* the latter if it cannot have meant another result */
         unsigned use;
         const char *lack;
     } keys[] = {
-        {"time", spec->source.time, WY_USES_COLUMNS, "columns"},
-        {"interval", spec->interval_s > 0, WY_USES_COLUMNS, "rows to count, but times of its own"},
-        {"gpu_power", spec->gpu_power, WY_USES_COLUMNS, "columns"},
-        {"power", spec->power, WY_USES_POWER, "choice of readings"},
-        {"device", spec->device, WY_USES_DEVICE, "choice of labels"},
-        {"time_unit", spec->source.time_unit >= 0, WY_USES_TIME_UNIT, "numbers that are read as times of any unit"},
-        {"timezone", spec->source.timezone, WY_USES_DATES, "dates that are read"},
-        {"date_order", spec->source.date_order != WY_DATES_UNSTATED, WY_USES_DATES, "dates that are read"},
+        {"time", spec->source.time, true, WY_USES_COLUMNS, "columns"},
+        {"interval", spec->interval_s > 0, is_own_interval, WY_USES_COLUMNS, "rows to count, but times of its own"},
+        {"gpu_power", spec->gpu_power, !log->devices[WY_ANY_PART], WY_USES_COLUMNS, "columns"},
+        {"power", spec->power, false, WY_USES_POWER, "choice of readings"},
+        {"device", spec->device, false, WY_USES_DEVICE, "choice of labels"},
+        {"time_unit", spec->source.time_unit >= 0, true, WY_USES_TIME_UNIT, "times that need a unit"},
+        {"timezone", spec->source.timezone, true, WY_USES_DATES, "dates that are read"},
+        {"date_order", spec->source.date_order != WY_DATES_UNSTATED, true, WY_USES_DATES, "dates that are read"},
     };
     unsigned uses = 0;
     for (guint i = 0; i < recording->logs->len; i++)
         uses |= wy_recording_log(recording, i)->uses;
-    const wy_power_log *log = wy_recording_log(recording, 0);
-    for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
-        if (keys[i].is_stated && !(uses & keys[i].use))
-            return wy_fail(error, "%s: %s would change nothing, as this %s file has no %s; remove it", log->name,
-                           wy_setting(spec->lead, keys[i].key).text, wy_power_log_format_names[log->format],
-                           keys[i].lack);
+    for (size_t i = 0; i < G_N_ELEMENTS(keys); i++) {
+        if (!keys[i].is_stated || uses & keys[i].use)
+            continue;
+        g_autofree char *why =
+            g_strdup_printf("this %s file has no %s", wy_power_log_format_names[log->format], keys[i].lack);
+        if (!keys[i].is_redundant)
+            return wy_fail(error, "%s: %s does nothing, as %s; remove it", log->name,
+                           wy_setting(spec->lead, keys[i].key).text, why);
+        wy_key_mention(true, recording->notes, spec->lead, keys[i].key, why);
+    }
     return true;
 }
 

@@ -2,6 +2,7 @@
  * they share. */
 #pragma once
 
+#include "core/result.h"
 #include "readers/table/bytes.h"
 #include "workloads/traces/power_log.h"
 
@@ -18,6 +19,7 @@ typedef struct {
     bool lacks_gpus; /* it holds only CPUs */
     int64_t defects[WY_DEFECT_KINDS];
     GPtrArray *warnings; /* of char: what was assumed or left out, each a sentence that names no trace */
+    wy_result *notes;    /* the keys that are redundant */
 } wy_recording;
 
 /* Reads the spec's files, and closes the recording. */

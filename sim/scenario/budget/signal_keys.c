@@ -1,6 +1,6 @@
 #include "sim/scenario/budget/signal_keys.h"
 
-#include "core/keys/refuse.h"
+#include "core/keys/idle.h"
 #include "facility/accounts/tariff/week.h"
 
 const wy_section wy_signal_section = {

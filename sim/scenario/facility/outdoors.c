@@ -3,7 +3,8 @@
 #include <inttypes.h>
 
 #include "core/builtin.h"
-#include "core/keys/refuse.h"
+#include "core/keys/idle.h"
+#include "readers/table/table.h"
 
 #define BUILT_IN_CLIMATE "temperate"
 
@@ -102,16 +103,6 @@ static void note_file(wy_site *site, const char *path, const wy_weather *weather
                        name, wy_hours(weather->offset), wy_hours(llabs(apart)), wy_zone_name(site->zone));
 }
 
-static bool check_keys(const weather_keys *stated, const wy_weather *weather, GError **error)
-{
-    if (g_str_equal(weather->format, "table"))
-        return true;
-    g_autofree char *why = g_strdup_printf("a file in the format %s states that itself", weather->format);
-    return wy_keys_refuse(stated->node,
-                          (const char *[]){"time", "date_order", stated->elevation_m ? "elevation_m" : NULL, NULL}, why,
-                          error);
-}
-
 wy_weather *wy_site_read_weather(wy_site *site, const weather_keys *stated, bool needs_moisture, GError **error)
 {
     wy_result_declare(site->notes, wy_weather_terms);
@@ -122,17 +113,22 @@ wy_weather *wy_site_read_weather(wy_site *site, const weather_keys *stated, bool
     }
     if (!stated->source.file && !stated->climate)
         return wy_fail_at(error, stated->node, "facility.weather has neither file nor climate; state one");
-    if (stated->climate || g_str_equal(stated->source.file, BUILT_IN_CLIMATE))
-        return wy_keys_refuse_others(stated->node, (const char *[]){"file", "climate", "elevation_m", NULL},
-                                     "a climate is read from no file", error)
+    const char *lead = "facility.weather.", *why = "a climate is read from no file";
+    if (stated->climate || g_str_equal(stated->source.file, BUILT_IN_CLIMATE)) {
+        wy_keys_mention(stated->node, WY_NAMES("timezone", "date_order", "typical"), site->notes, lead, why);
+        return wy_keys_refuse(stated->node, WY_NAMES("sheet", "where", "time"), why, error)
                    ? make_climate(site, stated->climate, stated->elevation_m, error)
                    : NULL;
+    }
 
-    wy_weather_file file = {wy_file_keys_within(stated->source, "facility.weather.", site->zone), stated->elevation_m,
-                            stated->typical, !needs_moisture};
-    g_autoptr(wy_weather) weather = wy_weather_read(&file, &site->period, error);
-    if (!weather || !check_keys(stated, weather, error))
+    wy_weather_file file = {wy_file_keys_within(stated->source, lead, site->zone), stated->elevation_m, stated->typical,
+                            !needs_moisture};
+    wy_weather *weather = wy_weather_read(&file, &site->period, error);
+    if (!weather)
         return NULL;
+    if (!g_str_equal(weather->format, "table"))
+        wy_keys_mention(stated->node, WY_NAMES("time", "date_order", stated->elevation_m ? "elevation_m" : NULL),
+                        site->notes, lead, "a file in this format states that itself");
     note_file(site, stated->source.file, weather);
-    return g_steal_pointer(&weather);
+    return weather;
 }

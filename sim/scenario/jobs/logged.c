@@ -246,7 +246,7 @@ wy_demand *wy_logged_demand(wy_site *site, const wy_job_keys *jobs, GError **err
     wy_log_tally counts;
     if (!self->choices || !wy_log_tally_count(&counts, stated, &self->playback, self->choices, error) ||
         !check_job_count(stated->node, &self->playback, counts.jobs[WY_JOBS_USED], error) ||
-        !wy_log_refuse_idle_keys(site, stated, self->log, &counts, error))
+        !wy_log_check_idle_keys(site, stated, self->log, &counts, error))
         return NULL;
     if (stated->replay == WY_AS_RUN || counts.jobs[WY_JOBS_OVER_LIMIT])
         wy_fleet_allow_overbooking(&site->fleet, stated->replay == WY_AS_RUN);

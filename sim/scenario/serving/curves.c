@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "core/builtin.h"
-#include "core/keys/refuse.h"
+#include "core/keys/idle.h"
 #include "core/names.h"
 #include "readers/file_keys.h"
 #include "sim/scenario/serving/parts.h"

@@ -1,7 +1,8 @@
 /* The demand of a stream that has a `log`. */
 #include <inttypes.h>
 
-#include "core/keys/refuse.h"
+#include "core/keys/idle.h"
+#include "readers/table/table.h"
 #include "sim/scenario/serving/parts.h"
 #include "workloads/requests/request_log.h"
 
@@ -99,13 +100,11 @@ static const wy_request_log *read_log(const wy_site *site, const log_keys *state
     const wy_request_log *log = wy_cache_get(
         site->inputs, &(wy_loader){load_log, (GDestroyNotify)wy_request_log_free}, &(log_request){spec, &site->period},
         error, "request log %s %" PRId64 " %s", wy_zone_name(site->zone), site->period.start_utc, keys);
-    if (!log || !(log->has_text_dates ? wy_keys_refuse(stated->node, (const char *[]){"time_unit", NULL},
-                                                       "the log's times are dates", error)
-                                      : wy_keys_refuse(stated->node, (const char *[]){"date_order", NULL},
-                                                       "the log's times are numbers", error)))
+    if (!log)
         return NULL;
-    if (!log->has_text_dates && stated->spec.source.timezone)
-        wy_result_mention(site->notes, "%stimezone does nothing, as the log's times are numbers", lead);
+    wy_keys_mention(stated->node, log->has_text_dates ? WY_NAMES("time_unit") : WY_NAMES("date_order", "timezone"),
+                    site->notes, lead,
+                    log->has_text_dates ? "the log's times are dates" : "the log's times are numbers");
     g_autofree char *role = g_strdup_printf("serving.streams.%s.log", stream);
     wy_result_add_source(site->notes, (wy_source){role, stated->spec.source.file, log->sha256, "user"});
     wy_result_copy_warnings(site->notes, log->notes, "");

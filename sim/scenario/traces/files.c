@@ -165,6 +165,7 @@ void wy_recording_note(const wy_recording *recording, const char *subject, const
         wy_result_warn(result, "%s: %s", subject, defects);
     for (guint i = 0; i < recording->warnings->len; i++)
         wy_result_warn(result, "%s: %s", subject, (const char *)recording->warnings->pdata[i]);
+    wy_result_copy_warnings(result, recording->notes, "");
     for (guint i = 0; i < recording->logs->len; i++) {
         const wy_power_log *log = wy_recording_log(recording, i);
         wy_result_add_source(result, (wy_source){role, log->name, log->sha256, wy_origin_names[origin]});

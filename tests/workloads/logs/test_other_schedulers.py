@@ -91,6 +91,7 @@ def test_grid_engine_counts_slots_and_leaves_out_the_tasks_of_a_parallel_job(sit
         "2.3": (0.5, 2, 3600, 7200),
     }
     assert run.skipped == {"step": 1, "never_started": 1}
+    assert "1 jobs ask for GPUs and several slots" in run.stderr
 
 
 def test_grid_engine_9_writes_json_in_microseconds(site):

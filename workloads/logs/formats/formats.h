@@ -39,6 +39,7 @@ typedef struct {
     GString *line, *id, *record; /* a copy of the line, to cut up; room for an id; the row */
     GHashTable *hosts;           /* the set of those that wy_accounting_add_host has seen on this line */
     const char *last_host;
+    int64_t slotted_gpu_jobs; /* of Grid Engine's: those with GPUs and several slots */
 } wy_accounting_reader;
 
 wy_accounting_reader *wy_accounting_reader_new(wy_job_log_format format, bool sizes_by_cores);

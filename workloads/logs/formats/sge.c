@@ -130,6 +130,7 @@ bool wy_sge_read_job(wy_accounting_reader *reader, wy_accounted_job *job, GError
                               .limit = wy_accounting_duration(resource(fields[CATEGORY], "h_rt")),
                               .gpus = gpus_in(fields[CATEGORY]),
                               .is_part = *fields[PE_TASK] && !g_str_equal(fields[PE_TASK], "NONE")};
+    reader->slotted_gpu_jobs += !job->is_part && job->gpus > 0 && g_ascii_strtod(fields[SLOTS], NULL) > 1;
     return read_moment(fields, SUBMIT, &job->submit, error) && read_moment(fields, START, &job->start, error) &&
            read_moment(fields, END, &job->end, error) &&
            wy_accounting_number(fields[SLOTS], "slots", &job->cores, error);

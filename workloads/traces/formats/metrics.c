@@ -110,6 +110,8 @@ static void *fail_no_label(const wy_metrics *metrics, json_t *labels, const char
 
 static char *stated_name(const wy_metrics *metrics, json_t *labels, const char *const *stated, GError **error)
 {
+    if (g_str_equal(*stated, "none"))
+        return g_strdup("");
     g_autofree char *joined = g_strjoinv(",", (GStrv)stated);
     g_auto(GStrv) names = g_strsplit(joined, ",", -1);
     g_autoptr(GString) name = g_string_new(NULL);

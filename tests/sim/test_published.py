@@ -37,7 +37,7 @@ UNSATURATED_PEAK = {"rel": 0.12}
 
 @pytest.fixture(scope="module")
 def years(tmp_path_factory):
-    return documented_sweep("docs/validation.md", tmp_path_factory.mktemp("years"))
+    return documented_sweep("colocation", tmp_path_factory.mktemp("years"))
 
 
 def published_cells():

@@ -34,9 +34,10 @@ def number_or_text(cell):
     return float(cell) if re.fullmatch(r"[-+.\de]+", cell) else cell
 
 
-def documented_sweep(page, folder):
-    """Runs the page's first `wattyear sweep`, and returns the figures of each run by the value of its one key."""
-    _, *words = shlex.split(re.search(r"^wattyear sweep .*", (ROOT / page).read_text(), re.MULTILINE)[0])
+def documented_sweep(scenario, folder):
+    """Runs the validation's sweep of a built-in, and returns the figures of each run by the value of its one key."""
+    page = (ROOT / "docs/validation.md").read_text(encoding="utf-8")
+    _, *words = shlex.split(re.search(rf"^wattyear sweep {scenario} .*", page, re.MULTILINE)[0])
     execute(PROGRAM, *words, cwd=folder)
     (runs,) = folder.glob("*/runs.csv")
     return {next(iter(row.values())): {name: number_or_text(cell) for name, cell in row.items()} for row in rows(runs)}

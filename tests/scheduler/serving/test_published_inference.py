@@ -16,7 +16,7 @@ UNSERVED_WITHIN = {0.6: 0.3, 0.8: 0.1}
 @pytest.fixture(scope="module")
 def years(tmp_path_factory):
     folder = tmp_path_factory.mktemp("years")
-    runs = documented_sweep("docs/model/serving.md", folder)
+    runs = documented_sweep("inference", folder)
     assert json.loads(next(folder.glob("*/summary.json")).read_text())["warnings"] == []
     return runs
 

@@ -103,21 +103,23 @@ static bool scan_plain_number(const char *text, wy_numeral *numeral)
     for (; *at >= '0' && *at <= '9'; at++)
         value = value * 10 + (uint64_t)(*at - '0');
     ptrdiff_t leading = at - text, decimals = 0;
-    bool has_point = *at == '.';
-    for (at += has_point; *at >= '0' && *at <= '9'; at++, decimals++)
-        value = value * 10 + (uint64_t)(*at - '0');
-    if (*at || !leading || leading + decimals > EXACT_DIGITS || (decimals == 3 && leading <= 3))
+    if (!*at && leading && leading <= EXACT_DIGITS) {
+        *numeral = (wy_numeral){.value = (double)(int64_t)value, .rest = at};
+        return true;
+    }
+    if (*at != '.' || !leading)
         return false;
-    *numeral = (wy_numeral){.value = has_point ? (double)value / powers_of_ten[decimals] : (double)value,
-                            .mark = has_point ? '.' : '\0',
-                            .rest = at};
+    for (at++; *at >= '0' && *at <= '9'; at++, decimals++)
+        value = value * 10 + (uint64_t)(*at - '0');
+    if (*at || leading + decimals > EXACT_DIGITS || (decimals == 3 && leading <= 3))
+        return false;
+    *numeral = (wy_numeral){.value = (double)(int64_t)value / powers_of_ten[decimals], .mark = '.', .rest = at};
     return true;
 }
 
-bool wy_numeral_scan(const char *text, wy_numeral *numeral)
+/* Kept apart, so that a plain number does not pay for its registers. */
+__attribute__((noinline)) static bool scan_any_number(const char *text, wy_numeral *numeral)
 {
-    if (scan_plain_number(text, numeral))
-        return true;
     *numeral = (wy_numeral){0};
     bool has_minus_sign = *text == '\xE2' && g_str_has_prefix(text, "\u2212"); /* as Nordic locales write */
     bool is_negative = *text == '-' || has_minus_sign;
@@ -145,4 +147,9 @@ bool wy_numeral_scan(const char *text, wy_numeral *numeral)
         at++;
     numeral->rest = at;
     return true;
+}
+
+bool wy_numeral_scan(const char *text, wy_numeral *numeral)
+{
+    return scan_plain_number(text, numeral) || scan_any_number(text, numeral);
 }

@@ -44,7 +44,7 @@ static const char *read_record(wy_table *table, GError **error)
     if (table->read_record)
         return read_outside_record(table, error);
     for (const char *line; (line = wy_lines_next(table->lines, error));) {
-        if (!line[strspn(line, " \t")])
+        if (*line <= ' ' && !line[strspn(line, " \t")])
             continue;
         table->line = wy_lines_number(table->lines);
         if (table->has_quoting && !wy_table_comment(table, line) &&
@@ -217,7 +217,7 @@ static bool next_row(wy_table *table, GError **error)
             continue;
         if (fault)
             return wy_fail_row(error, table, "%s", fault);
-        if (!table->row.filled || wy_table_row_is_header(table))
+        if (!table->row.filled || (!g_ascii_isdigit(*record) && wy_table_row_is_header(table)))
             continue;
         /* It may be a job called #12 or a spreadsheet's #N/A, which must not vanish. */
         if (comment)

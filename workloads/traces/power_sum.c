@@ -64,8 +64,9 @@ bool wy_power_sum_close(wy_power_sum *sum)
     size_t last = (size_t)(span_us / TICK_US);
     if (!extend(sum, last + 2))
         return false;
-    for (size_t tick = 1; tick < last + 2; tick++)
-        add(&sum->ticks[tick], sum->ticks[tick - 1], 1);
+    wy_device_power total = {0};
+    for (wy_device_power *tick = sum->ticks, *end = tick + last + 2; tick < end; *tick++ = total)
+        add(&total, *tick, 1);
 
     /* Where nothing changes after the span, the mean of the last tick's part within it is known exactly. */
     double within = (double)(span_us % TICK_US) / TICK_US;

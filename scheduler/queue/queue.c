@@ -182,8 +182,10 @@ bool wy_queue_leave_waiting(wy_queue *queue, wy_dispatch *dispatch, size_t most)
         for (const wy_job *job; (job = wy_ranking_take(&lane->backlog));)
             leave_waiting(queue, dispatch, job);
     }
-    for (wy_arrivals *stream = queue->streams; stream < queue->streams + queue->stream_count; stream++)
+    for (size_t i = 0; i < queue->stream_count; i++) {
+        wy_arrivals *stream = &queue->streams[i];
         for (const wy_job *job; most && (job = wy_arrivals_due(stream, WY_NEVER - 1)); most--, wy_arrivals_next(stream))
             leave_waiting(queue, dispatch, job);
+    }
     return most > 0;
 }

@@ -88,7 +88,7 @@ wy_shown_unit wy_unit_to_show(const char *unit, double largest)
 
 bool wy_term_is_share(const wy_term *term)
 {
-    static const char *const words[] = {"factor", "share", "fraction", "utilization", "dcie"};
+    static const char *const words[] = {"factor", "share", "fraction", "utilization", "dcie", "goodput"};
     for (size_t i = 0; i < G_N_ELEMENTS(words); i++)
         if (g_str_equal(term->unit, "1") && strstr(term->name, words[i]))
             return true;

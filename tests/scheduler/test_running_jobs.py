@@ -45,7 +45,7 @@ def random_pools(rng, time, words, begin, length):
         if "rate" in words:
             pool.failure_rate, pool.repair = 40_000, rng.choice([(0, 0), (MINUTE, MINUTE), (MINUTE, 3 * MINUTE)])
         if "outages" in words:
-            starts = [time(begin, length) for _ in range(14 // len(pools))] + [WINDOW] * (begin > 0)
+            starts = [time(begin, length) for _ in range(14 // len(pools))]
             pool.outages = [(at, at + time(0, 4 * MINUTE)) for at in starts]
     return pools
 
@@ -247,8 +247,9 @@ def test_a_stop_on_the_edge_of_a_window_gives_the_same_bits_on_any_threads(tmp_p
     case = random_case(
         "easy", "outages budget cap pause small", seed=0, length=WINDOW + HOUR // 2, begin=WINDOW - HOUR // 2
     )
+    case.pools[0].outages += [(WINDOW, WINDOW + GRID)] * 5
     one, plain = check(tmp_path, case, step=SECOND)
-    assert any(end == WINDOW and run.end != WINDOW for run in plain.runs.values() for _, end in run.attempts)
+    assert any(at == WINDOW for run in plain.runs.values() for at, _ in run.stops)
     three = simulate_into(
         tmp_path / "three", tmp_path / "case.yaml", "--threads", 3, *settings(resolution="0.1s", step="1s")
     )

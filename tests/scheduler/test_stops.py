@@ -104,7 +104,7 @@ def test_one_command_finds_the_spare_nodes(wattyear, site, tmp_path):
     scenario = site(8, "2018-01-04", {"file": "faults.csv"}, jobs={"list": [job(8)], "checkpoint": SAVES})
     limit = "work.effective_share>=0.85"
     done = wattyear("size", scenario, "--min", "fleet.a.nodes", "--limit", limit, "--json", "--out", "sized")
-    assert json.loads(done.stdout)["size"]["value"] == 10
+    assert json.loads(done.stdout)["size"]["setting"] == "fleet.a.nodes=10"
 
 
 def test_adding_a_tenant_changes_no_others_arrivals(simulate):

@@ -58,7 +58,7 @@ static const wy_topic topics[] = {
     {"Stops", {"{+jobs.interruptions} by failures", "{+jobs.preemptions} by pre-emption"}},
     {"Not useful",
      {"{+work.lost_gpu_hours} GPU-h lost", "{+work.checkpoint_gpu_hours} GPU-h saving",
-      "{+work.restart_gpu_hours} GPU-h restarting", "{+work.stalled_gpu_hours} GPU-h stalled"}},
+      "{+work.restart_gpu_hours} GPU-h restarting"}},
     {"Power budget",
      {"held jobs back for {power_budget.bound_hours}",
       "exceeded for {+power_budget.excess_hours} h, by up to {power_budget.excess_peak_kw}"}},
@@ -186,8 +186,10 @@ static void show_topics(wy_screen *screen, const wy_result *result)
         g_autofree char *skipped = g_str_equal(topics[i].label, "Jobs") ? skipped_text(result) : g_strdup("");
         wy_screen_pair(screen, "Skipped", WY_PLAIN, skipped);
         if (g_str_equal(topics[i].label, "Not useful") && wy_result_number(result, "work.effective_share") < 1) {
-            wy_screen_topic(screen, "Goodput", result,
-                            (wy_phrases){"{%work.goodput}", "or {%work.effective_share} with the stalls"});
+            wy_screen_topic(
+                screen, "Goodput", result,
+                (wy_phrases){"{%work.goodput}",
+                             "or {%work.effective_share} with the {+work.stalled_gpu_hours} GPU-h stalled"});
             wy_screen_topic(screen, "Largest drop", result,
                             (wy_phrases){"{largest_drop.kw}", "from {largest_drop.cause}", "{@largest_drop.time}"});
         }

@@ -33,11 +33,25 @@ static bool check_header(G_GNUC_UNUSED void *data, const char *const *names, GEr
                    column_of(names, "start") == WY_NO_COLUMN ? "start" : "end");
 }
 
-static bool read_time(wy_times *times, int column, const wy_period *period, wy_tick *tick, GError **error)
+/* A spreadsheet's date that has lost its format is a count of days, which could pass for seconds. It is finer than a
+ * tick, and as a date it lies within the period. */
+static bool is_serial_date(double number, const wy_period *period)
+{
+    double days = number - WY_SERIAL_DATE_1970 - (double)period->start_utc / WY_DAY;
+    return days > -1 && days < (double)period->length / WY_DAY + 1 && fabs(remainder(number * WY_SECOND, 1)) > 1e-6;
+}
+
+static bool read_time(const wy_table *table, wy_times *times, int column, const wy_period *period, wy_tick *tick,
+                      GError **error)
 {
     double seconds = INFINITY;
-    if (!wy_times_is_date(times, column) && !wy_times_number(times, column, &seconds, &(bool){0}, error))
+    bool has_unit = true;
+    if (!wy_times_is_date(times, column) && !wy_times_number(times, column, &seconds, &has_unit, error))
         return false;
+    if (!has_unit && is_serial_date(seconds, period))
+        return wy_fail_cell(
+            error, table, column,
+            "may be a spreadsheet's date that has lost its format; save it as a date, or set time_unit: s");
     wy_moment moment;
     if (seconds >= FIRST_EPOCH_SECONDS && !wy_times_moment(times, column, &moment, error))
         return false;
@@ -57,8 +71,8 @@ static char *read_table(const wy_file_keys *keys, wy_bytes *bytes, const wy_peri
     int start = column_of(wy_table_names(table), "start"), end = column_of(wy_table_names(table), "end");
     while (wy_table_next(table, error)) {
         wy_outage outage = {.end = WY_LONGEST};
-        if (!read_time(times, start, period, &outage.start, error) ||
-            (!wy_table_is_missing(table, end) && !read_time(times, end, period, &outage.end, error)))
+        if (!read_time(table, times, start, period, &outage.start, error) ||
+            (!wy_table_is_missing(table, end) && !read_time(table, times, end, period, &outage.end, error)))
             return NULL;
         if (outage.end < outage.start && !wy_table_is_missing(table, end))
             return wy_fail_cell(error, table, end, "is before the start; a failure ends when its node is back");

@@ -182,6 +182,7 @@ AS_RUN = "jobs={log: {file: log.csv, replay: as-run, trace: hot}}"
         (["fleet.a.failures={per_1000_node_days: 4, repair: {median: 2h, mean: 1h}}"], "a mean above their median"),
         (["fleet.a.failures={file: log.csv}"], 'no column "end"'),
         (["fleet.a.failures={file: backwards.csv}"], "backwards.csv:2:"),
+        (["fleet.a.failures={file: serial.csv}"], "lost its format"),
         (["jobs.checkpoint={every: 0.1s}", "period.end=2028-01-01"], "lengthen jobs.checkpoint.every"),
         (["jobs.checkpoint={every: optimal, takes: 1min}"], "give a pool `failures`"),
         (["jobs.checkpoint={every: often}"], "a duration or optimal"),
@@ -199,5 +200,6 @@ AS_RUN = "jobs={log: {file: log.csv, replay: as-run, trace: hot}}"
 def test_keys_that_cannot_act_or_never_end_are_refused(wattyear, site, tmp_path, keys, message):
     (tmp_path / "log.csv").write_text("submit,start,runtime,nodes\n0,10,60,1\n")
     (tmp_path / "backwards.csv").write_text("start,end\n20,10\n")
+    (tmp_path / "serial.csv").write_text("start,end\n43101.104167,43101.145833\n")
     words = [word for key in keys for word in ("--set", key)]
     assert message in wattyear("check", site(jobs={"list": [job(4)]}), *words, status=2).stderr

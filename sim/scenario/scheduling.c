@@ -109,11 +109,23 @@ static void warn_of_idle_keys(const wy_site *site, const scheduler_keys *stated,
         wy_result_warn(site->notes, "the step pause does nothing, as no job is preemptible; set that key for a tenant");
     if (!caps && !isnan(stated->lowest_cap_w))
         wy_result_warn(site->notes, "scheduler.lowest_cap_w does nothing, as cap is not among scheduler.power_steps");
-    if (site->scheduler.policy == &wy_as_run && (policies[stated->policy] != &wy_fifo || stated->queues))
+}
+
+static void warn_of_as_run(const wy_site *site, const scheduler_keys *stated)
+{
+    bool has_policy = policies[stated->policy] != &wy_fifo;
+    if (has_policy || stated->queues)
         wy_result_mention(site->notes,
                           "scheduler.%s does nothing, as an as-run log keeps its own starts; to try it, set the log's "
                           "replay to reschedule",
-                          policies[stated->policy] != &wy_fifo ? "policy" : "queues");
+                          has_policy ? "policy" : "queues");
+    for (const wy_pool *pool = site->fleet.pools; pool < site->fleet.pools + site->fleet.pool_count; pool++)
+        if (pool->hardware.speed != 1 && !pool->is_closed)
+            wy_result_warn(
+                site->notes,
+                "the speed of pool %s changes the length of jobs that keep their recorded starts; set it to 1 "
+                "to replay the log as it ran, or set the log's replay to reschedule",
+                pool->name);
 }
 
 /* Where the budget cannot bind, leaving the steps out keeps the bits of a run without one. */
@@ -134,6 +146,8 @@ bool wy_site_read_power_steps(wy_site *site, GError **error)
     if (!read_steps(site, stated->power_steps, &steps, error))
         return false;
     warn_of_idle_keys(site, stated, &steps);
+    if (site->scheduler.policy == &wy_as_run)
+        warn_of_as_run(site, stated);
     bool has_budget = site->scheduler.budget && site->demand;
     double lowest_cap_w = NAN;
     if (has_budget && wy_power_steps_find(&steps, WY_CAP) < steps.count &&

@@ -153,8 +153,8 @@ static void show_comparisons(wy_screen *screen, const wy_result *result)
         if (!has_heading) {
             wy_screen_row(screen);
             wy_screen_left(screen, WY_DIM, "");
-            wy_screen_right(screen, WY_DIM, "Simulated");
-            wy_screen_right(screen, WY_DIM, "Nameplate");
+            wy_screen_right(screen, WY_DIM, wy_result_figure(result, "it.measured_step") ? "Measured" : "Simulated");
+            wy_screen_right(screen, WY_DIM, *nameplate ? "Nameplate" : "");
             has_heading = true;
         }
         wy_screen_row(screen);

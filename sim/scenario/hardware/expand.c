@@ -24,7 +24,7 @@ const wy_term wy_hardware_terms[] = {
 
 typedef struct {
     wy_result *notes;
-    bool has_jobs;
+    bool has_jobs, is_as_run;
     wy_frame *table;
     GPtrArray *names;
     bool has_kind[WY_IS_STATED + 1];
@@ -86,6 +86,15 @@ static void take_values(expansion *self, wy_yaml *pool, const wy_hardware_entry 
         const wy_yaml *own = own_value(stated, key);
         if (!own && own_value(stated, cited->unless))
             continue;
+        if (!own && self->is_as_run && g_str_equal(key, "speed")) {
+            wy_yaml *one = wy_yaml_put(pool, key, wy_yaml_new(WY_SCALAR, pool));
+            one->text = g_strdup("1");
+            add_row(self, pool, name, key,
+                    (wy_cited){.value = one,
+                               .kind = WY_IS_STATED,
+                               .source = "An as-run log's times were taken on this hardware"});
+            continue;
+        }
         if (own && g_strcmp0(own->text, cited->value->text) != 0 && ratio_of(own, cited) != 1) {
             check_own_value(self, stated, name, cited, own);
             add_row(self, pool, name, key, (wy_cited){.value = own, .kind = WY_IS_STATED, .source = "The scenario"});
@@ -99,7 +108,7 @@ static void take_values(expansion *self, wy_yaml *pool, const wy_hardware_entry 
         if (g_str_equal(key, "speed") && entry->is_builtin && self->has_jobs && !g_str_equal(cited->value->text, "1"))
             wy_result_warn(self->notes,
                            "pool %s has the speed of %s in large-model training, %s times an H100's; for other work, "
-                           "give it another speed",
+                           "give it another speed, and 1 if the run times were taken on it",
                            pool->key, name, cited->value->text);
     }
     if (estimated->len)
@@ -134,6 +143,16 @@ static void set_list(wy_result *notes, const char *figure, const GPtrArray *word
         wy_result_set_text(notes, text->str, "%s", figure);
 }
 
+/* The first tenant tells, as only as-run logs may stand beside one. */
+static bool is_as_run(const wy_yaml *scenario)
+{
+    const wy_yaml *jobs = own_value(scenario, "jobs"), *tenants = own_value(scenario, "tenants");
+    if (!jobs && wy_yaml_count(tenants))
+        jobs = wy_yaml_at(tenants, 0);
+    const wy_yaml *replay = wy_yaml_get(wy_yaml_get(jobs, "log"), "replay");
+    return replay && !g_strcmp0(replay->text, "as-run");
+}
+
 bool wy_pools_expand_hardware(wy_yaml *scenario, wy_result *notes, GError **error)
 {
     const wy_yaml *fleet = wy_yaml_get(scenario, "fleet");
@@ -141,7 +160,8 @@ bool wy_pools_expand_hardware(wy_yaml *scenario, wy_result *notes, GError **erro
         return wy_fail_at(error, fleet, "a fleet has at most %d pools; merge some", WY_MOST_POOLS);
     wy_result_declare(notes, wy_hardware_terms);
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free), kinds = g_ptr_array_new();
-    expansion self = {notes, own_value(scenario, "jobs") || own_value(scenario, "tenants"), .names = names};
+    expansion self = {notes, own_value(scenario, "jobs") || own_value(scenario, "tenants"), is_as_run(scenario),
+                      .names = names};
     for (size_t i = 0; i < wy_yaml_count(fleet) && fleet->kind == WY_MAP; i++) {
         wy_yaml *named = wy_yaml_get(wy_yaml_at(fleet, i), "hardware");
         if (named && named->text && !expand_pool(&self, wy_yaml_at(fleet, i), named, error))

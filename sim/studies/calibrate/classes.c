@@ -20,9 +20,9 @@ static GPtrArray *logged_sections(const wy_yaml *tree)
     return sections;
 }
 
-static char *log_key(const wy_yaml *tree, const wy_yaml *jobs, const char *key)
+static char *tenant_key(const wy_yaml *tree, const wy_yaml *jobs, const char *key)
 {
-    return g_strconcat(jobs == wy_yaml_get(tree, "jobs") ? "" : "tenants.", jobs->key, ".log.", key, NULL);
+    return g_strconcat(jobs == wy_yaml_get(tree, "jobs") ? "" : "tenants.", jobs->key, ".", key, NULL);
 }
 
 static bool is_stated(const wy_yaml *section, const char *key)
@@ -31,20 +31,31 @@ static bool is_stated(const wy_yaml *section, const char *key)
     return value && value->kind != WY_NULL;
 }
 
-/* Removes those of `keys` that the section states, and says so unless the value is the default that changes nothing. */
-static void leave_out(wy_yaml *section, const char *const *keys, wy_result *notes)
+/* A key that would change what happened, and the value with which it does not, if there is one. */
+typedef struct {
+    const char *name, *harmless;
+} planning_key;
+
+static const planning_key tenant_plans[] = {
+    {"priority", "0"}, {"preemptible", "false"}, {"quota_gpus"}, {"checkpoint"}, {"defer"}, {0}};
+static const planning_key log_plans[] = {{"repeat"}, {"arrival_scale", "1"}, {0}};
+static const planning_key pool_plans[] = {{"failures"}, {"speed", "1"}, {0}};
+static const planning_key scheduler_plans[] = {{"power_steps", "hold"}, {"lowest_cap_w"}, {0}};
+
+/* Removes those of `keys` that the section states, and says so. `lead` is its dotted name, with a dot at the end. */
+static void leave_out(wy_yaml *section, const char *lead, const planning_key *keys, wy_result *notes)
 {
-    for (; *keys; keys++) {
-        if (!is_stated(section, *keys))
+    for (; keys->name; keys++) {
+        if (!is_stated(section, keys->name))
             continue;
-        const wy_yaml *value = wy_yaml_get(section, *keys);
-        const char *text =
-            value->kind == WY_LIST && wy_yaml_count(value) == 1 ? wy_yaml_at(value, 0)->text : value->text;
-        if (!text || !g_strv_contains((const char *[]){"0", "false", "hold", NULL}, text))
+        const wy_yaml *value = wy_yaml_get(section, keys->name);
+        if (value->kind == WY_LIST && wy_yaml_count(value) == 1)
+            value = wy_yaml_at(value, 0);
+        if (!keys->harmless || g_strcmp0(value->text, keys->harmless) != 0)
             wy_result_mention(notes,
-                              "%s.%s is left out of the fit and its scenario, as the log holds what really happened",
-                              section->key, *keys);
-        wy_yaml_remove(section, *keys);
+                              "%s%s is left out of the fit and its scenario, as the log holds what really happened",
+                              lead, keys->name);
+        wy_yaml_remove(section, keys->name);
     }
 }
 
@@ -57,17 +68,18 @@ wy_scenario *wy_scenario_as_run(const wy_scenario *scenario, GError **error)
         return wy_fail(error, "%s has no log of jobs to set against the meter; name one with jobs.log", scenario->name);
     for (guint i = 0; i < logged->len; i++) {
         wy_yaml *jobs = logged->pdata[i];
-        g_autofree char *replay = log_key(copy->tree, jobs, "replay");
+        g_autofree char *lead = tenant_key(copy->tree, jobs, ""), *log = tenant_key(copy->tree, jobs, "log.");
+        g_autofree char *replay = tenant_key(copy->tree, jobs, "log.replay");
         if (!wy_scenario_set(copy, replay, "as-run", error))
             return NULL;
-        leave_out(jobs, (const char *[]){"priority", "preemptible", "quota_gpus", "checkpoint", "defer", NULL},
-                  copy->notes);
-        leave_out(wy_yaml_get(jobs, "log"), (const char *[]){"repeat", NULL}, copy->notes);
-        wy_yaml_remove(wy_yaml_get(jobs, "log"), "arrival_scale");
+        leave_out(jobs, lead, tenant_plans, copy->notes);
+        leave_out(wy_yaml_get(jobs, "log"), log, log_plans, copy->notes);
     }
-    for (size_t i = 0; i < wy_yaml_count(pools) && pools->kind == WY_MAP; i++)
-        leave_out(wy_yaml_at(pools, i), (const char *[]){"failures", NULL}, copy->notes);
-    leave_out(wy_yaml_get(copy->tree, "scheduler"), (const char *[]){"power_steps", "lowest_cap_w", NULL}, copy->notes);
+    for (size_t i = 0; i < wy_yaml_count(pools) && pools->kind == WY_MAP; i++) {
+        g_autofree char *lead = g_strconcat("fleet.", wy_yaml_at(pools, i)->key, ".", NULL);
+        leave_out(wy_yaml_at(pools, i), lead, pool_plans, copy->notes);
+    }
+    leave_out(wy_yaml_get(copy->tree, "scheduler"), "scheduler.", scheduler_plans, copy->notes);
     wy_yaml_remove(copy->tree, "calibration");
     bool has_period =
         (period && period->text) || is_stated(period, "span") || is_stated(period, "start") || is_stated(period, "end");
@@ -123,7 +135,7 @@ static wy_job_class *join_class(GPtrArray *classes, const char *name, char *sect
 static void add_rules(const wy_site *site, const wy_yaml *jobs, GPtrArray *classes)
 {
     const wy_yaml *tree = site->settings->node, *rules = wy_yaml_get(wy_yaml_get(jobs, "log"), "rules");
-    g_autofree char *list = log_key(tree, jobs, "rules");
+    g_autofree char *list = tenant_key(tree, jobs, "log.rules");
     g_autofree char *owner = jobs == wy_yaml_get(tree, "jobs") ? g_strdup("") : g_strconcat(jobs->key, "_", NULL);
     for (size_t i = 0; i < wy_yaml_count(rules); i++) {
         const wy_yaml *rule = wy_yaml_at(rules, i), *name = wy_yaml_get(rule, "class");

@@ -7,6 +7,10 @@
 #define NEAR_IDLE 0.25
 /* Below this share of variation of its own, a value is not told from the others: a variance inflation of 20. */
 #define LEAST_OWN_SHARE 0.05
+/* A busy share below this is rounding. */
+#define NO_JOBS 1e-9
+/* Of the steps, between the first job and the last. */
+#define LEAST_LOGGED_SHARE 0.9
 
 const wy_term wy_fit_terms[] = {
     {"fit.meter_at", "", "The meter reads", "`it`, or `utility` if the fit ran through the facility."},
@@ -83,6 +87,24 @@ static void report_constant(const wy_fit *fit, wy_result *result)
                        constant_kw, idle_kw);
 }
 
+/* The fit takes a time without jobs for an idle site, though the log may only have been cut short. */
+static void warn_of_short_log(const wy_model *model, wy_result *result)
+{
+    const wy_meter *meter = model->meter;
+    size_t first = 0, end = meter->rows;
+    while (first < end && model->busy_share[first] < NO_JOBS)
+        first++;
+    while (first < end && model->busy_share[end - 1] < NO_JOBS)
+        end--;
+    if (first < end && (double)(end - first) < LEAST_LOGGED_SHARE * (double)meter->rows)
+        wy_result_warn(result,
+                       "the log has jobs only from %s to %s, and the site counts as idle in the other %zu steps of the "
+                       "meter; if it was not, set period to the days that the log covers",
+                       wy_time_text(wy_meter_time(meter, first)).text,
+                       wy_time_text(wy_meter_time(meter, end - 1) + meter->axis.step).text,
+                       meter->rows - (end - first));
+}
+
 static void report_class(const wy_fit *fit, const wy_job_class *class, wy_result *result)
 {
     for (int part = 0; part < WY_PARTS; part++) {
@@ -140,6 +162,7 @@ void wy_report_fit(const wy_fit *fit, wy_result *result)
                        "fit.end");
     wy_result_set_count(result, (int64_t)meter->fitted, "fit.steps");
     wy_result_set_count(result, meter->axis.length / meter->axis.step - (int64_t)meter->rows, "fit.missing_steps");
+    warn_of_short_log(fit->model, result);
     report_constant(fit, result);
     for (guint i = 0; i < fit->model->classes->len; i++)
         report_class(fit, fit->model->classes->pdata[i], result);

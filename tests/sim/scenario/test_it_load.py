@@ -31,6 +31,11 @@ def test_the_readings_are_the_load_over_their_own_span_and_feed_the_bill(simulat
     assert simulate("site.yaml", *settings(rated_it_kw=600))["it.capacity_factor"] == pytest.approx(0.25)
 
 
+def test_the_terminal_calls_the_load_measured(wattyear, meter):
+    shown = wattyear("run", meter([100, 300])).stdout
+    assert "Measured\nIT energy" in shown
+
+
 def test_a_plant_draws_the_same_as_under_the_run_whose_load_is_replayed(simulate, meter):
     day = settings(period="{start: 2024-03-01, end: 2024-03-02}")
     run = simulate("campus", *day, *settings(fleet__h100__nodes=100))

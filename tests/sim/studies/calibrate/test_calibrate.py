@@ -233,6 +233,29 @@ def test_a_planning_scenario_is_fitted_on_what_really_happened(site, calibrate):
     assert "priority" not in fit.stderr
 
 
+@pytest.mark.parametrize("more", [{}, {"speed": 2}])
+def test_a_log_keeps_its_run_times_whatever_the_speed_of_its_hardware(site, calibrate, simulate, more):
+    jobs = draw_jobs(18)
+    site(jobs, {"a": {"hardware": "dgx-a100", "nodes": 100, "idle_w": 1000, "busy_w": 2000} | more}, replay="as-run")
+    fit = calibrate(120 + kw_of(jobs, 3000))
+    assert fit["fit.by_class.a.busy_w"] == pytest.approx(4000)
+    assert ("fleet.a.speed is left out" in fit.stderr) == bool(more)
+    node_hours = kw_of(jobs, 1000).sum() / 60
+    again = simulate("fit/calibrated.yaml", *settings(jobs__log__replay="reschedule"))
+    assert again["busy.node_hours"] == pytest.approx(node_hours)
+    run = simulate("site.yaml")
+    assert run["busy.node_hours"] == pytest.approx(node_hours / more.get("speed", 1))
+    assert ("the speed of pool a changes" in run.stderr) == bool(more)
+
+
+def test_it_says_when_the_meter_outlasts_the_log(site, calibrate):
+    jobs = draw_jobs(19)
+    site(jobs)
+    assert "has jobs only" not in calibrate(50 + kw_of(jobs, 400)).stderr
+    site(jobs.query("end < 4320"))
+    assert "the log has jobs only from 2024-03-04" in calibrate(50 + kw_of(jobs, 400)).stderr
+
+
 def test_it_says_when_classes_cannot_be_told_apart(site, calibrate):
     jobs = draw_jobs(9)
     site(pd.concat([jobs.assign(name="a"), jobs.assign(name="b")]), rules=[{"name": "b", "class": "twin"}])

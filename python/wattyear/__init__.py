@@ -19,7 +19,7 @@ from typing import Any, TypeAlias
 
 import pandas as pd
 
-from wattyear._inputs import Files
+from wattyear._inputs import Files, zone_of
 from wattyear._library import CancelledError, Error, InputError, ResultWarning, checked, decode, encode, lib
 from wattyear._policy import Policy, State
 from wattyear._result import JOBS_FILE, Report, Result, read_table
@@ -165,13 +165,13 @@ def calibrate(
 def bill(load: Result | _Table, tariff: _Tariff | Sequence[_Tariff], **flags: Any) -> Result:
     """Bills a run or a meter's readings under one tariff, or several to compare. A tariff is a file, or its keys.
 
-    The zone of a table's index is the tariff's too, unless `timezone` gives another.
+    The zone of a table's times is the tariff's too, unless `timezone` gives another.
     """
     files = Files()
     if isinstance(load, Result):
         load.write(files.folder / "run")
         load = files.folder / "run"
-    zone = getattr(getattr(load, "index", None), "tz", None)
+    zone = zone_of(load) if isinstance(load, pd.DataFrame | pd.Series) else None
     paths = []
     for each in [tariff] if isinstance(tariff, str | os.PathLike | Mapping) else tariff:
         paths.append(files.new_path("tariff", ".yaml") if isinstance(each, Mapping) else each)

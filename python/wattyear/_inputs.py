@@ -38,6 +38,12 @@ def _as_file(table: pd.DataFrame | pd.Series) -> pd.DataFrame:
     return frame
 
 
+def zone_of(table: pd.DataFrame | pd.Series) -> datetime.tzinfo | None:
+    """That of its index, or else of its first column of times that has one."""
+    kinds = [table.index.dtype, *(table.dtypes if isinstance(table, pd.DataFrame) else [])]
+    return next((kind.tz for kind in kinds if isinstance(kind, pd.DatetimeTZDtype)), None)
+
+
 class Files:
     """The temporary files of one call, which last as long as its result."""
 

@@ -203,6 +203,8 @@ static bool give_policy(wy_site *site, wy_given_policy given, GError **error)
     if (site->scheduler.policy == &wy_as_run)
         return wy_fail(
             error, "a log that is replayed as it ran leaves a policy nothing to decide; set its replay to reschedule");
+    if (site->scheduler.policy != &wy_fifo)
+        wy_result_mention(site->notes, "scheduler.policy does nothing, as the caller's function takes its place");
     given.depth = site->scheduler.backfill_depth;
     site->scheduler.policy = given.policy;
     site->scheduler.policy_data = wy_site_keep(site, g_memdup2(&given, sizeof given), g_free);

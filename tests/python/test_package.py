@@ -83,6 +83,12 @@ def test_the_repeated_hour_of_a_dataframe_is_billed_twice_at_its_local_rate():
     assert (bill["cost.total"], bill["period.timezone"]) == (pytest.approx(25), "America/Denver")
 
 
+def test_a_bill_takes_the_zone_of_a_column_as_of_an_index():
+    load = pd.DataFrame({"time": pd.date_range("2025-01-06", periods=24, freq="h", tz="Asia/Tokyo"), "kw": range(24)})
+    tariff = {"energy": [{"rate": 1, "from": "11:00", "to": "13:00"}, 0]}
+    assert wy.bill(load, tariff)["cost.total"] == wy.bill(load.set_index("time"), tariff)["cost.total"] == 11 + 12
+
+
 def test_bad_input_raises_the_programs_message(wattyear):
     with pytest.raises(wy.InputError) as raised:
         wy.run("colocation", {"jobs.utilisation": 0.6})

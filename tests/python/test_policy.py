@@ -143,6 +143,11 @@ def test_a_policy_may_be_a_name():
     assert wy.run(listed((0, 1)), policy="easy").scenario["scheduler"]["policy"] == "easy"
 
 
+def test_a_function_says_that_it_displaces_a_named_policy():
+    result = wy.run(listed((0, 1)), {"scheduler.policy": "easy"}, policy=fifo)
+    assert any("scheduler.policy does nothing" in warning for warning in result.warnings)
+
+
 def test_ctrl_c_within_a_policy_stops_the_run():
     with pytest.raises(KeyboardInterrupt):
         wy.run(BUSY, policy=lambda _: os.kill(os.getpid(), signal.SIGINT) or [])

@@ -68,8 +68,8 @@ void wy_queue_gather(wy_queue *queue, wy_dispatch *dispatch)
         push(queue, dispatch, &wy_runs_at(&dispatch->runs, g_array_index(stopped, uint32_t, i))->job);
     if (stopped->len)
         g_array_set_size(stopped, 0);
-    for (wy_arrivals *stream = queue->streams; sorts_arrivals(queue) && stream < queue->streams + queue->stream_count;
-         stream++)
+    for (wy_arrivals *stream = queue->streams;
+         stream && sorts_arrivals(queue) && stream < queue->streams + queue->stream_count; stream++)
         for (const wy_job *job; (job = wy_arrivals_due(stream, dispatch->now)); wy_arrivals_next(stream))
             if (queue->admits_all || wy_dispatch_admit(dispatch, job))
                 push(queue, dispatch, job);

@@ -56,6 +56,12 @@ typedef struct {
     bool is_untabled, is_in_utc; /* of the first: the file is Green Button or NEM12; and the former */
 } wy_intervals;
 
+/* What the user calls `timezone`. Where a meter file is read by flags, --timezone is the tariff's. */
+static inline const char *wy_interval_zone_key(const wy_file_keys *keys)
+{
+    return g_strcmp0(keys->lead, "--") ? "timezone" : "load_timezone";
+}
+
 /* Whether each value is of the interval that ends at its time, given what the key `stamps` says. */
 static inline bool wy_intervals_end_at_times(const wy_intervals *intervals, wy_stamps stamps)
 {

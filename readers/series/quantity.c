@@ -13,6 +13,8 @@ static const wy_unit powers[] = {
     {"kWh", WORD("kwh|kilowatt.?hours?"), 1, true},
     {"MW", WORD("(?-i:MW|mw)|megawatts?(?!.hour)"), 1e3},
     {"MWh", WORD("(?-i:MWh|MWH|mwh)|megawatt.?hours?"), 1e3, true},
+    {"GW", WORD("(?-i:GW)"), 1e6},
+    {"GWh", WORD("gwh"), 1e6, true},
     {"W", WORD("(?-i:W)|w(?! [a-z])|watts"), 1e-3},
     {"Wh", WORD("wh|watt.?hours?"), 1e-3, true},
     {0},

@@ -155,8 +155,8 @@ static bool check_keys(const wy_file_keys *keys, const wy_intervals *intervals, 
     if (is_other_step || keys->stamps == WY_STAMPS_END)
         return wy_fail(error, "%s: %s does nothing, as %s; remove it", keys->file,
                        wy_setting(keys->lead, is_other_step ? "step" : "stamps").text, why);
-    wy_key_mention(intervals->is_in_utc && keys->timezone, notes, keys->lead,
-                   g_strcmp0(keys->lead, "--") ? "timezone" : "load_timezone", "the file's times are in UTC");
+    wy_key_mention(intervals->is_in_utc && keys->timezone, notes, keys->lead, wy_interval_zone_key(keys),
+                   "the file's times are in UTC");
     wy_key_mention(keys->time, notes, keys->lead, "time", why);
     wy_key_mention(keys->date_order != WY_DATES_UNSTATED, notes, keys->lead, "date_order", why);
     wy_key_mention(keys->stamps == WY_STAMPS_START, notes, keys->lead, "stamps", why);

@@ -47,6 +47,8 @@ static bool open_table(wy_interval_reader *r, const char *opening, GError **erro
     spec.header = width ? (const char *const *)numbers : NULL;
     r->table = wy_table_open(&spec, error);
     r->times = r->table ? wy_times_new(r->table, keys) : NULL;
+    if (r->times)
+        wy_times_name_zone_key(r->times, wy_interval_zone_key(keys));
     return r->table && check_unique(r, error);
 }
 

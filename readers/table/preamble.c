@@ -38,7 +38,7 @@ char *wy_table_preamble(const wy_table *table, const char *name)
 {
     if (!table->opening->len || g_array_index(table->opening, wy_table_record, 0).line >= table->line)
         return NULL;
-    g_autofree char *pattern = g_strdup_printf("^\\s*(?:%s)\\s*(?:[:=]\\s*(?<value>.*))?$", name);
+    g_autofree char *pattern = g_strdup_printf("^\\s*(?:%s)(?:(?:\\s*[:=]|(?<= ))\\s*(?<value>.*))?$", name);
     g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_CASELESS, 0, NULL);
     wy_row row;
     wy_row_init(&row);

@@ -66,8 +66,8 @@ char *wy_column_hint(const char *const *names, const char *name);
 bool wy_table_has_labels(wy_table *table, int column);
 
 /* Returns what the lines above the header say under a name that the regular expression `name` matches whole, or NULL.
- * They may hold "name: value", "name,value", or a line of names above one of values. Ask before the first row. The
- * caller frees it. */
+ * They may hold "name: value", "name,value", or a line of names above one of values; or a sentence that goes on
+ * from a name which ends with a space. Ask before the first row. The caller frees it. */
 char *wy_table_preamble(const wy_table *table, const char *name);
 
 /* Shows `is_enough` the column's cell in each of the coming rows, until it returns true or 250,000 rows are seen. The

@@ -119,7 +119,7 @@ wy_time_heading wy_time_heading_of(const char *const *names, int column)
     const char *name = names[column];
     wy_time_heading heading = {
         {date_for(names, column)},
-        wy_fits("(?<![a-z])end|(?-i:End)|hourend|intervalend|^he$|^(delivery.?hour|opr.?hr)$", name),
+        wy_fits("(?<![a-z])end|(?-i:End)|(hour|interval|period)end|^time.to$|^he$|^(delivery.?hour|opr.?hr)$", name),
         wy_fits(HOUR, name),
         WY_DATES_UNSTATED,
         .names_period = wy_fits(PERIOD, name)};

@@ -146,7 +146,7 @@ static bool find_hour(wy_times *times, wy_time_column *column, wy_tick day, int 
         return wy_fail_cell(error, times->table, column->index,
                             "is no hour of the day; number them from 0 to 23, or from 1 to 24 under \"Hour ending\", "
                             "and if the clocks go back on this day, set %s",
-                            wy_setting(times->keys.lead, "timezone").text);
+                            wy_setting(times->keys.lead, times->zone_key).text);
     } else {
         moment->repeat = wy_clock_repeat(zone, utc);
         moment->is_skipped = utc + wy_zone_offset(zone, utc) != local;
@@ -202,7 +202,7 @@ static bool add_numbered_period(wy_times *times, wy_time_column *column, const w
     *moment = (wy_moment){(midnight + (number - 1) * length) * WY_MICROSECONDS_PER_TICK, .clock = zone,
                           .time_of_day_us = -1, .length = length};
     return number <= periods || wy_fail_cell(error, times->table, column->index, "is past the day's end in %s; set %s",
-                                             wy_zone_name(zone), wy_setting(times->keys.lead, "timezone").text);
+                                             wy_zone_name(zone), wy_setting(times->keys.lead, times->zone_key).text);
 }
 
 bool wy_times_read_split(wy_times *times, wy_time_column *column, const wy_zone *zone, wy_moment *moment,

@@ -28,11 +28,13 @@ typedef struct {
 struct wy_times {
     wy_table *table;
     wy_file_keys keys; /* date_order becomes the one that the dates show */
+    const char *zone_key;
     bool has_sought_order;
     bool has_read_date, has_read_number;
     wy_zone *named_zone; /* by the lines above the header, or NULL */
     bool is_loosely_named;
-    char *unknown_zone;    /* what those lines name, if it is none */
+    bool is_said_to_end;   /* those lines say that the times end their intervals */
+    char *unknown_zone;    /* what they or a heading name, if it is none */
     GHashTable *row_zones; /* by the cells of a column of zones */
     char *warning;
     wy_known_days known_days;

@@ -13,6 +13,7 @@
 /* Seconds since 1970, from 1980 to 2199. */
 #define LEAST_EPOCH_S 315532800.0
 #define MOST_EPOCH_S 7258118400.0
+#define SENTENCE_ON_TIMES "(note: *)?(all |the )*(times|time.?stamps|hours(.ending)?) (are|in|mark|represent|indicate) "
 enum { MOST_ROW_ZONES = 100 };
 
 static const char *heading_of(const wy_times *times, int column)
@@ -34,6 +35,8 @@ static wy_time_column *column_at(wy_times *times, int index)
         g_autofree char *names =
             g_strjoin(" ", heading_of(times, column->heading.at[WY_DATE_PART]), name, column->heading.usual_zone, NULL);
         column->named_zone = wy_zone_within(names, &column->is_loosely_named);
+        if (!column->named_zone && !times->unknown_zone && wy_fits("(?-i:[([][A-Z]{2,3}T[])])", name))
+            times->unknown_zone = g_strdup(name);
     }
     (*known)->index = index;
     return *known;
@@ -46,15 +49,20 @@ static void warn_of_unknown_zone(wy_times *times, const char *text)
         times->warning = g_strdup_printf(
             "%s names the zone \"%s\", which is not known, so its times are read in %s; set %s if they are not",
             keys->file, wy_excerpt_of(text).text, wy_zone_name(keys->usual_zone),
-            wy_setting(keys->lead, "timezone").text);
+            wy_setting(keys->lead, times->zone_key).text);
 }
 
 /* Open-Meteo keeps its offset all year, whatever zone it names beside it. The NSRDB gives hours. */
 static void read_preamble(wy_times *times)
 {
     g_autofree char *seconds = wy_table_preamble(times->table, "utc_offset_seconds");
-    g_autofree char *text =
-        seconds ? g_strdup(seconds) : wy_table_preamble(times->table, "time.?zone|tz|utc.?offset|times? (are )?in");
+    g_autofree char *text = seconds
+                                ? g_strdup(seconds)
+                                : wy_table_preamble(times->table, "time.?(zone|base)|tz|utc.?offset|times? (are )?in");
+    g_autofree char *sentence = wy_table_preamble(times->table, SENTENCE_ON_TIMES);
+    times->is_said_to_end = sentence && wy_fits("\\bend(s|ing)?\\b", sentence) && !wy_fits("start|begin", sentence);
+    if (sentence && !text)
+        times->named_zone = wy_zone_within(sentence, &times->is_loosely_named);
     wy_numeral number;
     if (!text)
         return;
@@ -72,6 +80,7 @@ wy_times *wy_times_new(wy_table *table, const wy_file_keys *keys)
     wy_times *times = g_malloc0(sizeof *times + ((size_t)width + 1) * sizeof(wy_time_column *));
     times->table = table;
     times->keys = *keys;
+    times->zone_key = "timezone";
     read_preamble(times);
     times->row_zones = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     times->width = width;
@@ -93,6 +102,11 @@ void wy_times_free(wy_times *times)
     g_free(times);
 }
 
+void wy_times_name_zone_key(wy_times *times, const char *key)
+{
+    times->zone_key = key;
+}
+
 const wy_zone *wy_times_zone(wy_times *times, int column)
 {
     const wy_zone *named = column_at(times, column)->named_zone;
@@ -103,7 +117,8 @@ const wy_zone *wy_times_zone(wy_times *times, int column)
 bool wy_times_mark_ends(wy_times *times, int column)
 {
     const wy_time_column *known = column_at(times, column);
-    return !known->has_range && (known->heading.names_end || (known->has_hour_24 && !known->has_hour_0));
+    return !known->has_range &&
+           (known->heading.names_end || times->is_said_to_end || (known->has_hour_24 && !known->has_hour_0));
 }
 
 const char *wy_times_warning(const wy_times *times)
@@ -178,13 +193,13 @@ static bool settle_zone(wy_times *times, wy_time_column *column, const wy_zone *
         return true;
     int month = wy_civil_at(NULL, utc).month;
     if (!times->warning && keys->timezone)
-        times->warning =
-            g_strdup_printf("%s says that its times are in %s, but they are read in %s, as %s states", keys->file,
-                            wy_zone_name(named), wy_zone_name(keys->timezone), wy_setting(keys->lead, "timezone").text);
+        times->warning = g_strdup_printf("%s says that its times are in %s, but they are read in %s, as %s states",
+                                         keys->file, wy_zone_name(named), wy_zone_name(keys->timezone),
+                                         wy_setting(keys->lead, times->zone_key).text);
     else if (!times->warning && month >= 4 && month <= 10)
         times->warning = g_strdup_printf(
             "%s names a winter time and has rows in summer, which are read in %s; if they are an hour off, set %s",
-            keys->file, wy_zone_name(named), wy_setting(keys->lead, "timezone").text);
+            keys->file, wy_zone_name(named), wy_setting(keys->lead, times->zone_key).text);
     return !keys->timezone || read_clock(times, column, keys->timezone, moment, error);
 }
 

@@ -15,6 +15,9 @@ wy_times *wy_times_new(wy_table *table, const wy_file_keys *keys);
 void wy_times_free(wy_times *times);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(wy_times, wy_times_free)
 
+/* Makes messages call `timezone` by another name, which it borrows. */
+void wy_times_name_zone_key(wy_times *times, const char *key);
+
 /* The zone of the column's times that have no offset. `times` may own it. */
 const wy_zone *wy_times_zone(wy_times *times, int column);
 /* Whether the column's times are the ends of intervals: its heading says so, or its rows had 24:00 and no 00:00. */

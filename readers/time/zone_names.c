@@ -24,6 +24,8 @@ static const struct {
 static const struct {
     const char *pattern, *zone;
 } clocks[] = {
+    {WORD("zulu") "|[([]Z[])]", "UTC"},
+    {WORD("NEM") ".time", "+10:00"},
     {"AEST.AEDT", "Australia/Sydney"},
     {"NZST.NZDT|" WORD("NZT"), "Pacific/Auckland"},
     {WORD("CES?T|MES?Z") "|central.europe", "Europe/Brussels"},
@@ -88,12 +90,25 @@ static wy_zone *find_abbreviation(const char *text)
     return NULL;
 }
 
+/* Writes Eastern Standard Time as EST, and (+02:00) as UTC+02:00. The caller frees it. */
+static char *shorten(const char *text)
+{
+    g_autoptr(GRegex) spelt = g_regex_new("(?:(a)ustralian )?(?=eastern|central|mountain|pacific)(.)\\w+ "
+                                          "(?=standard|daylight)(.)\\w+ time",
+                                          G_REGEX_CASELESS, 0, NULL);
+    g_autoptr(GRegex) offset = g_regex_new("\\((?=[+-]\\d\\d:\\d\\d\\))", 0, 0, NULL);
+    g_autofree char *abbreviated = g_regex_replace(spelt, text, -1, 0, "\\U\\1\\2\\3T", 0, NULL);
+    return g_regex_replace_literal(offset, abbreviated ? abbreviated : "", -1, 0, "(UTC", 0, NULL);
+}
+
 wy_zone *wy_zone_within(const char *text, bool *is_loose)
 {
     g_auto(GStrv) place = groups_of("(?-i:(Africa|America|Asia|Atlantic|Australia|Canada|Etc|Europe|Indian|Pacific|US)"
                                     "(/[A-Z][A-Za-z0-9_+-]*){1,2})",
                                     text);
     wy_zone *zone = *place ? wy_zone_new(*place, NULL) : NULL;
+    g_autofree char *shortened = shorten(text);
+    text = shortened;
     *is_loose = !zone && wy_fits(WORD("[ECMP]ST|[CEW]ET|MEZ"), text) && !wy_fits("DT(?![a-z])|[CEW]EST|MESZ", text);
     for (size_t i = 0; !zone && i < G_N_ELEMENTS(clocks); i++)
         zone = wy_fits(clocks[i].pattern, text) ? wy_zone_new(clocks[i].zone, NULL) : NULL;

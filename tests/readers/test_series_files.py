@@ -218,6 +218,30 @@ def test_a_winter_name_on_summer_rows_draws_a_warning(read):
     bill = read("Time (EST),kW\n2024-07-01 00:00,1\n2024-07-01 01:00,1\n")
     assert bill["period"]["start"] == "2024-07-01T05:00:00Z"
     assert "has rows in summer" in bill["stderr"]
+    assert "set --load-timezone" in bill["stderr"]
+
+
+@pytest.mark.parametrize(
+    ("opening", "start"),
+    [
+        ("All times are in UTC\nTime", "12:00"),
+        ("# Note: timestamps are Eastern Standard Time\nTime", "17:00"),
+        ("Times mark the end of each interval (UTC)\nTime", "11:00"),
+        ("Time (Pacific Daylight Time)", "19:00"),
+        ("Time (Australian Eastern Standard Time)", "02:00"),
+        ("Time (NEM time)", "02:00"),
+        ("Time (+02:00)", "10:00"),
+        ("Time (Z)", "12:00"),
+        ("Report time: 10:00 EST\nTime", "03:00"),
+    ],
+)
+def test_a_zone_may_be_spelt_out_in_a_heading_or_a_sentence(read, opening, start):
+    bill = read(f"{opening},kW\n2024-01-01 12:00,1\n2024-01-01 13:00,1\n", "--timezone=Asia/Tokyo")
+    assert (bill["period"]["start"], bill["stderr"]) == (f"2024-01-01T{start}:00Z", "")
+
+
+def test_a_heading_with_an_unknown_zone_draws_a_warning(read):
+    assert 'zone "Time (IST)"' in read("Time (IST),kW\n2024-01-01 12:00,1\n2024-01-01 13:00,1\n")["stderr"]
 
 
 @pytest.mark.parametrize(
@@ -243,6 +267,7 @@ def test_a_winter_name_on_summer_rows_draws_a_warning(read):
         ("Unit Type;Start Time;Quantity\nkWh;2024-01-01T00:00Z;2\nkWh;2024-01-01T00:15Z;3", 5),
         ("time,Usage (kilowatt-hours),Reading quality\n2024-01-01 00:00,2,\n2024-01-01 00:15,3,", 5),
         ("Delivery Start,Delivery End,Site\n2024-01-01 00:00,2024-01-01 01:00,2\n2024-01-01 01:00,,3", 5),
+        ("time,GWh\n2024-01-01 00:00,0.002\n2024-01-01 00:15,0.003", 5000),
         ("Units: MWh\ntime,value\n2024-01-01 00:00,2\n2024-01-01 00:15,3", 5000),
         ("time,Unit,kW\n2024-01-01 00:00,Chiller 1,2\n2024-01-01 01:00,Chiller 1,3", 5),
         ("time,kW,hours\n2024-01-01 00:00,8,1\n2024-01-01 01:00,8,1\n2024-01-01 02:00,8,0.25", 18),

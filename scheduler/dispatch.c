@@ -120,7 +120,7 @@ static bool start_by_preempting(wy_dispatch *dispatch, const wy_job *job, uint64
     while (pools) {
         wy_allocation need = need_in(dispatch, job, wy_take_first(&pools));
         if (!would_be_paused(dispatch, job, &need) && wy_preempt_for(&dispatch->runs, &need, dispatch->now)) {
-            wy_runs_start(&dispatch->runs, job, &need, dispatch->now);
+            wy_start_job(&dispatch->runs, job, &need, dispatch->now);
             return true;
         }
     }
@@ -136,7 +136,7 @@ bool wy_dispatch_start(wy_dispatch *dispatch, const wy_job *job, uint64_t pools,
         bool may_take = pools >> need.pool & 1 && wy_quota_fits(&dispatch->resources, &need);
         bool has_gpus = may_take && wy_gpus_fit(&dispatch->resources, &need);
         if (has_gpus && power_fits(dispatch, job, &need)) {
-            wy_runs_start(&dispatch->runs, job, &need, dispatch->now);
+            wy_start_job(&dispatch->runs, job, &need, dispatch->now);
             return true;
         }
         bool fits_later = can_ever_fit(dispatch, job, need);
@@ -165,5 +165,5 @@ void wy_dispatch_force(wy_dispatch *dispatch, const wy_job *job)
             best = need;
         }
     }
-    wy_runs_start(&dispatch->runs, job, &best, dispatch->now);
+    wy_start_job(&dispatch->runs, job, &best, dispatch->now);
 }

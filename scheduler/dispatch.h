@@ -2,6 +2,7 @@
 #pragma once
 
 #include "scheduler/control/steps.h"
+#include "scheduler/running/start.h"
 
 /* As a set of pools: all that a job may use. */
 #define WY_ALL_POOLS UINT64_MAX

@@ -17,12 +17,18 @@ typedef struct {
     uint8_t level;  /* of the budget's cap, under which the trace plays; 0 for none */
 } wy_placement;
 
+/* What a job's placement holds of nodes that have so many GPUs, or cores. */
+static inline int64_t wy_placement_gpus(const wy_placement *placement, int node_gpus)
+{
+    return (int64_t)(placement->weight * node_gpus + 0.5);
+}
+
 typedef struct {
     wy_placement *items;
     size_t count, capacity;
 } wy_placements;
 
-/* Returns a new last item for the caller to fill in, or NULL if memory ran out. */
+/* Appends one for the caller to fill in, which is much quicker than to copy one just made. NULL if memory ran out. */
 static inline wy_placement *wy_placements_append(wy_placements *list)
 {
     return wy_reserve(&list->items, &list->capacity, list->count + 1) ? &list->items[list->count++] : NULL;
@@ -47,4 +53,7 @@ struct wy_placement_source {
     /* Appends what has run up to there of all whose end is not yet certain. The rest follows later, as placements of
      * its own. NULL in a source whose placements are final when they start. */
     bool (*cut)(wy_placement_source *source, wy_placements *placements, GError **error);
+    /* Does some of the work of later calls, and changes nothing that they yield. Any thread may call it at any time. It
+     * may be NULL. */
+    void (*work_ahead)(wy_placement_source *source);
 };

@@ -19,8 +19,14 @@ typedef struct {
     int64_t least, most; /* of the running sum within the chunk */
 } chunk;
 
+/* Most jobs end before a query looks as far as their limit. So a release that is put off waits in a ring of slots, by
+ * its tick, and enters the list only if a query gets there or its slot is taken. */
+enum { SLOT_BITS = 4, SLOTS = 8192, TICKS_AT_A_TIME = 1024 };
+
 struct wy_releases {
-    GArray *chunks; /* the last one reaches to WY_NEVER */
+    GArray *chunks;  /* the last one reaches to WY_NEVER */
+    release *slots;  /* NULL until one is used; a free one has no amount */
+    wy_tick horizon; /* none of them is earlier */
 };
 
 static void clear_chunk(void *data)
@@ -31,7 +37,7 @@ static void clear_chunk(void *data)
 wy_releases *wy_releases_new(void)
 {
     wy_releases *releases = g_new(wy_releases, 1);
-    releases->chunks = g_array_new(FALSE, FALSE, sizeof(chunk));
+    *releases = (wy_releases){g_array_new(FALSE, FALSE, sizeof(chunk)), .horizon = WY_NEVER};
     g_array_set_clear_func(releases->chunks, clear_chunk);
     chunk only = {.last = WY_NEVER, .items = g_new(release, CHUNK)};
     g_array_append_val(releases->chunks, only);
@@ -40,8 +46,10 @@ wy_releases *wy_releases_new(void)
 
 void wy_releases_free(wy_releases *releases)
 {
-    if (releases)
-        g_array_unref(releases->chunks);
+    if (!releases)
+        return;
+    g_array_unref(releases->chunks);
+    g_free(releases->slots);
     g_free(releases);
 }
 
@@ -93,8 +101,50 @@ void wy_releases_add(wy_releases *releases, wy_tick at, int64_t amount)
         g_array_remove_index(chunks, (guint)index);
 }
 
-int64_t wy_releases_by(const wy_releases *releases, wy_tick tick)
+static release *slot_of(const wy_releases *releases, wy_tick at)
 {
+    return &releases->slots[((uint64_t)at >> SLOT_BITS) % SLOTS];
+}
+
+void wy_releases_put_off(wy_releases *releases, wy_tick at, int64_t amount)
+{
+    if (G_UNLIKELY(!releases->slots))
+        releases->slots = g_new0(release, SLOTS);
+    release *slot = slot_of(releases, at);
+    int64_t sum = slot->amount + amount;
+    if (slot->amount && slot->at != at) {
+        wy_releases_add(releases, at, amount);
+        return;
+    }
+    *slot = (release){at, MAX(sum, 0)};
+    if (sum < 0)
+        wy_releases_add(releases, at, sum);
+    else if (amount > 0)
+        releases->horizon = MIN(releases->horizon, at);
+}
+
+/* Moves the horizon on to `until` or beyond, by taking the slots before that into the list. */
+static void look_ahead(wy_releases *releases, wy_tick until)
+{
+    until = (until | (TICKS_AT_A_TIME - 1)) + 1;
+    wy_tick slots = (until - releases->horizon - 1) / (1 << SLOT_BITS) + 1, earliest = WY_NEVER;
+    for (wy_tick i = 0; i < MIN(slots, SLOTS); i++) {
+        release *slot = slot_of(releases, releases->horizon + (i << SLOT_BITS));
+        wy_tick at = slot->amount ? slot->at : WY_NEVER;
+        if (at < MIN(until, WY_NEVER)) {
+            wy_releases_add(releases, at, slot->amount);
+            slot->amount = 0;
+        } else {
+            earliest = MIN(earliest, at);
+        }
+    }
+    releases->horizon = slots < SLOTS ? until : earliest;
+}
+
+int64_t wy_releases_by(wy_releases *releases, wy_tick tick)
+{
+    if (releases->horizon <= MIN(tick, WY_NEVER - 1))
+        look_ahead(releases, tick);
     int64_t sum = 0;
     const chunk *each = &g_array_index(releases->chunks, chunk, 0);
     for (; each->last < tick; each++)
@@ -104,7 +154,7 @@ int64_t wy_releases_by(const wy_releases *releases, wy_tick tick)
     return sum;
 }
 
-wy_tick wy_releases_reach(const wy_releases *releases, int64_t amount)
+static wy_tick reach_in_list(const wy_releases *releases, int64_t amount)
 {
     for (size_t i = 0; i < releases->chunks->len; i++) {
         const chunk *each = &g_array_index(releases->chunks, chunk, i);
@@ -118,6 +168,16 @@ wy_tick wy_releases_reach(const wy_releases *releases, int64_t amount)
         return item->at;
     }
     return WY_NEVER;
+}
+
+wy_tick wy_releases_reach(wy_releases *releases, int64_t amount)
+{
+    for (wy_tick ahead = 1;; ahead = 2 * ahead + TICKS_AT_A_TIME) {
+        wy_tick at = reach_in_list(releases, amount);
+        if (at <= releases->horizon)
+            return at;
+        look_ahead(releases, MIN(at, releases->horizon + ahead));
+    }
 }
 
 static void find_range(chunk *each)

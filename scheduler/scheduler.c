@@ -5,6 +5,7 @@
 #include "scheduler/policies/policy.h"
 #include "scheduler/running/failures.h"
 #include "scheduler/running/victims.h"
+#include "scheduler/short_path.h"
 
 const wy_term wy_scheduler_terms[] = {
     {"jobs.drawn_limits", "jobs", "Jobs with a drawn limit",
@@ -33,6 +34,7 @@ struct wy_scheduler {
     double idle_w;     /* of the fleet in service */
 
     bool is_constant; /* no capacity falls, there is no budget, and nothing can be overbooked */
+    bool takes_short_path;
     bool has_steps;   /* jobs may be capped or paused */
     bool has_resumed; /* a job has, since the last pass */
 
@@ -88,11 +90,11 @@ static void fail_node(wy_scheduler *self, int pool)
         wy_runs_stop(&dispatch->runs, victim, WY_NODE_FAILS, dispatch->now);
     if (!failure.repair)
         return;
-    wy_allocation node = {gpus, 0, dispatch->now + failure.repair, pool, WY_REPAIR};
-    wy_resources_hold(&dispatch->resources, &node, 1);
-    wy_event *repair = wy_events_push(dispatch->runs.events, node.until);
+    wy_allocation held = {gpus, 0, dispatch->now + failure.repair, pool, WY_REPAIR};
+    wy_resources_hold(&dispatch->resources, &held, 1);
+    wy_event *repair = wy_events_add(dispatch->runs.events, held.until);
     if (repair)
-        *repair = (wy_event){.allocation = node};
+        *repair = (wy_event){held.until, .allocation = held};
     else
         wy_chain_lacks_memory(&dispatch->runs.chain);
 }
@@ -132,7 +134,7 @@ static void run_tick(wy_scheduler *self, wy_tick now)
     if (!self->is_constant)
         count_shortages(self, now);
     dispatch->now = now;
-    for (const wy_event *event; (event = wy_events_pop(dispatch->runs.events));)
+    for (const wy_event *event; (event = wy_events_pop(dispatch->runs.events, now));)
         handle(self, event);
     for (int pool = 0; self->failures.next <= now; pool++)
         while (self->failures.pools >> pool & 1 && self->failures.by_pool[pool].next <= now)
@@ -162,7 +164,11 @@ static bool advance(wy_placement_source *source, wy_tick until, wy_placements *p
     wy_scheduler *self = (wy_scheduler *)source;
     wy_dispatch *dispatch = &self->dispatch;
     dispatch->runs.chain.placements = placements;
-    while (!dispatch->runs.chain.error) {
+    if (self->takes_short_path) {
+        wy_short_path_run(self->queue.streams, dispatch, until);
+        self->reached = until;
+    }
+    while (!self->takes_short_path && !dispatch->runs.chain.error) {
         wy_tick planned = MIN(MIN(self->next_pass, dispatch->resources.next_change),
                               MIN(self->failures.next, self->steps.next_check));
         self->reached = wy_events_advance(dispatch->runs.events, MIN(planned, until));
@@ -171,6 +177,14 @@ static bool advance(wy_placement_source *source, wy_tick until, wy_placements *p
         run_tick(self, self->reached);
     }
     return check(self, error);
+}
+
+static void work_ahead(wy_placement_source *source)
+{
+    wy_scheduler *self = (wy_scheduler *)source;
+    for (wy_job_source *const *jobs = self->spec.jobs; jobs < self->spec.jobs + self->spec.tenants.count; jobs++)
+        if ((*jobs)->draw_ahead)
+            (*jobs)->draw_ahead(*jobs);
 }
 
 static bool cut(wy_placement_source *source, wy_placements *placements, GError **error)
@@ -198,7 +212,7 @@ wy_scheduler *wy_scheduler_new(const wy_scheduler_spec *spec, GError **error)
     wy_tick length = spec->period->length;
     g_autoptr(wy_scheduler) self = g_new0(wy_scheduler, 1);
     wy_dispatch *dispatch = &self->dispatch;
-    self->source = (wy_placement_source){advance, cut};
+    self->source = (wy_placement_source){advance, cut, work_ahead};
     self->spec = *spec;
     self->capped = wy_capped_traces_new(spec->fleet, spec->cap_levels);
     self->policy_state = policy->new_state ? policy->new_state(spec->policy_data) : NULL;
@@ -225,6 +239,7 @@ wy_scheduler *wy_scheduler_new(const wy_scheduler_spec *spec, GError **error)
     if (!dispatch->runs.causes || !wy_steps_init(&self->steps, &dispatch->runs, length, spec->step, error))
         return NULL;
     start_clock(self);
+    self->takes_short_path = wy_short_path_serves(policy, dispatch);
     return g_steal_pointer(&self);
 }
 

@@ -101,8 +101,10 @@ void wy_timeline_hold_later(wy_timeline *timeline, wy_tick until, int64_t amount
 {
     for (size_t i = timeline->stair + 1; timeline->capacity.stairs[i].from < until; i++)
         timeline->stair_states[i].free -= amount;
-    if (timeline->releases)
+    if (timeline->is_plan)
         wy_releases_add(timeline->releases, until, amount);
+    else if (timeline->releases)
+        wy_releases_put_off(timeline->releases, until, amount);
 }
 
 int64_t wy_timeline_free_after_change(const wy_timeline *timeline)

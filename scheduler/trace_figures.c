@@ -138,7 +138,7 @@ static void add_shape(wy_frame *curve, const wy_pool_trace *pool_trace)
 {
     wy_tick length = pool_trace->trace->length, width = wy_steps(length, SHAPE_BINS);
     for (wy_tick from = 0; from < length; from += width) {
-        wy_sample_range bin = wy_sample_range_of(pool_trace->samples + from, MIN(width, length - from));
+        wy_sample_range bin = wy_trace_range(pool_trace->trace, pool_trace->samples, from, MIN(from + width, length));
         wy_frame_put_text(curve, "trace", pool_trace->trace->name);
         wy_frame_put(curve, "time_s", wy_seconds(from));
         wy_frame_put(curve, "mean_w", pool_trace->gain * bin.mean + pool_trace->base_w);

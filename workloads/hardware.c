@@ -67,11 +67,11 @@ void wy_pool_trace_measure(wy_pool_trace *pool_trace, const wy_hardware *hardwar
 {
     const wy_trace *trace = pool_trace->trace;
     const float *gpu_w = wy_trace_gpu_w(trace);
-    wy_sample_range node = wy_sample_range_of(pool_trace->samples, trace->length);
+    wy_sample_range node = wy_trace_range(trace, pool_trace->samples, 0, trace->length);
     pool_trace->least_w = pool_trace->gain * node.least + pool_trace->base_w;
     pool_trace->mean_w = pool_trace->gain * node.mean + pool_trace->base_w;
     pool_trace->peak_w = pool_trace->gain * node.most + pool_trace->base_w;
-    wy_sample_range gpus = gpu_w ? wy_sample_range_of(gpu_w, trace->length) : (wy_sample_range){NAN, NAN, NAN};
+    wy_sample_range gpus = gpu_w ? wy_trace_range(trace, gpu_w, 0, trace->length) : (wy_sample_range){NAN, NAN, NAN};
     pool_trace->gpu_mean_w = pool_trace->gpu_gain * gpus.mean / hardware->gpus;
     pool_trace->gpu_peak_w = pool_trace->gpu_gain * gpus.most / hardware->gpus;
 }

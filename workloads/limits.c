@@ -8,6 +8,7 @@ enum { MARK_EVERY = 16 };
 
 /* The limits of one GPU, in the unit of the samples, which are for all the GPUs of the recording. */
 typedef struct {
+    const wy_trace *trace;
     const float *node, *gpus; /* the plain samples; the GPUs draw `gpus` - `rest` */
     double rest, cap, floor, idle, exponent;
     bool slows; /* a cap binds, and the trace is of work that takes longer under it */
@@ -51,14 +52,15 @@ static bool find_limits(const wy_pool_trace *plain, const wy_hardware *hardware,
     double unit = hardware->gpus / plain->gpu_gain;
     cap_w = hardware->limits.cap_w > 0 ? fmin(cap_w, hardware->limits.cap_w) : cap_w;
     double floor_w = hardware->limits.floor_w > 0 ? fmin(cap_w, hardware->limits.floor_w) : -INFINITY;
-    *limits = (sample_limits){.node = plain->samples,
+    *limits = (sample_limits){.trace = trace,
+                              .node = plain->samples,
                               .gpus = gpu_w ? gpu_w : trace->power_w,
                               .rest = gpu_w ? 0 : trace->rest_w,
                               .cap = before_scale(trace, hardware, cap_w) * unit,
                               .floor = before_scale(trace, hardware, floor_w) * unit,
                               .idle = hardware->gpu_idle_w * unit,
                               .exponent = hardware->limits.exponent};
-    wy_sample_range range = wy_sample_range_of(limits->gpus, trace->length);
+    wy_sample_range range = wy_trace_range(trace, limits->gpus, 0, trace->length);
     bool is_capped = range.most - limits->rest > limits->cap * (1 + ROUNDING);
     limits->slows = is_capped && !trace->keeps_pace;
     return is_capped || range.least - limits->rest < limits->floor * (1 - ROUNDING);
@@ -75,13 +77,13 @@ typedef struct {
 /* The run that starts at `tick`, up to `end` at most. */
 static inline limited_run run_at(const sample_limits *limits, wy_tick tick, wy_tick end)
 {
-    wy_tick last = tick + 1;
-    while (last < end && limits->gpus[last] == limits->gpus[tick] && limits->node[last] == limits->node[tick])
+    wy_tick hold = limits->trace->hold, first = wy_trace_sample_at(limits->trace, tick), last = first + 1;
+    while (last * hold < end && limits->gpus[last] == limits->gpus[first] && limits->node[last] == limits->node[first])
         last++;
-    double wanted = limits->gpus[tick] - limits->rest, drawn = CLAMP(wanted, limits->floor, limits->cap), speed = 1;
+    double wanted = limits->gpus[first] - limits->rest, drawn = CLAMP(wanted, limits->floor, limits->cap), speed = 1;
     if (limits->slows && wanted > drawn)
         speed -= pow(1 - (limits->cap - limits->idle) / (wanted - limits->idle), limits->exponent);
-    return (limited_run){last, 1 / speed, (float)(limits->node[tick] - wanted + drawn), (float)drawn,
+    return (limited_run){MIN(last * hold, end), 1 / speed, (float)(limits->node[first] - wanted + drawn), (float)drawn,
                          (float)MAX(drawn - wanted, 0)};
 }
 

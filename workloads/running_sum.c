@@ -20,13 +20,16 @@ WY_VECTORIZED static double sum_after_mark(const float *samples, int count)
 
 static double sum_before(const wy_running_sum *sum, wy_tick tick)
 {
-    wy_tick mark = tick & -WY_MARK_EVERY;
+    wy_tick hold = sum->trace->hold, whole = wy_trace_sample_at(sum->trace, tick), mark = whole & -WY_MARK_EVERY;
     double samples = sum->marks[mark / WY_MARK_EVERY];
-    if (mark + WY_MARK_EVERY > sum->trace->length)
-        while (mark < tick)
+    if ((mark + WY_MARK_EVERY) * hold > sum->trace->length)
+        while (mark < whole)
             samples += sum->samples[mark++];
-    else if (mark < tick)
-        samples += sum_after_mark(sum->samples + mark, (int)(tick - mark));
+    else if (mark < whole)
+        samples += sum_after_mark(sum->samples + mark, (int)(whole - mark));
+    samples *= (double)hold;
+    if (tick > whole * hold)
+        samples += (double)(tick - whole * hold) * sum->samples[whole];
     return sum->gain * samples + sum->base * (double)tick;
 }
 
@@ -35,10 +38,11 @@ bool wy_running_sum_init(wy_running_sum *sum, const wy_trace *trace, const float
     *sum = (wy_running_sum){trace, samples, gain, base, .total = NAN};
     if (!samples)
         return true;
-    sum->marks = g_try_new0(double, trace->length / WY_MARK_EVERY + 1);
+    wy_tick marks = trace->length / trace->hold / WY_MARK_EVERY;
+    sum->marks = g_try_new0(double, marks + 1);
     if (!sum->marks)
         return false;
-    for (wy_tick i = 0; i < trace->length / WY_MARK_EVERY; i++)
+    for (wy_tick i = 0; i < marks; i++)
         sum->marks[i + 1] = sum->marks[i] + sum_after_mark(samples + i * WY_MARK_EVERY, WY_MARK_EVERY);
     sum->total = sum_before(sum, trace->length);
     sum->before_loop = sum_before(sum, trace->loop_from);

@@ -23,8 +23,9 @@ double wy_running_sum_at(const wy_running_sum *sum, wy_tick elapsed);
 /* Asks the processor for the memory that the sum of `elapsed` ticks, within the trace, will read. */
 WY_INLINED void wy_running_sum_fetch(const wy_running_sum *sum, wy_tick elapsed)
 {
-    const float *samples = sum->samples + (elapsed & -WY_MARK_EVERY);
-    __builtin_prefetch(&sum->marks[elapsed / WY_MARK_EVERY]);
+    wy_tick index = wy_trace_sample_at(sum->trace, elapsed);
+    const float *samples = sum->samples + (index & -WY_MARK_EVERY);
+    __builtin_prefetch(&sum->marks[index / WY_MARK_EVERY]);
     __builtin_prefetch(samples);
     __builtin_prefetch(samples + WY_MARK_EVERY / 2);
     __builtin_prefetch(samples + WY_MARK_EVERY - 1);

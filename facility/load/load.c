@@ -108,8 +108,17 @@ static void work_through_windows(pipeline *work)
 {
     const wy_load_spec *spec = work->spec;
     wy_load *load = work->load;
-    wy_minutes minutes = {spec->fleet,     work->replays->sums, spec->period->length, load->it_kw,  load->busy_nodes,
-                          load->busy_gpus, spec->tenant_count,  load->tenant_kw,      load->pool_kw};
+    g_auto(wy_minutes) minutes = {spec->fleet,
+                                  work->replays->sums,
+                                  spec->period->length,
+                                  load->it_kw,
+                                  load->busy_nodes,
+                                  load->busy_gpus,
+                                  spec->tenant_count,
+                                  load->tenant_kw,
+                                  load->pool_kw,
+                                  work->replays->count,
+                                  g_new0(wy_whole_jobs, work->replays->count)};
     g_autoptr(wy_adder) adder = NULL;
     tick_room room = {0};
     for (piece *mine = NULL;;) {
@@ -129,11 +138,15 @@ static void work_through_windows(pipeline *work)
             break;
         }
         wy_window_find_overbooked(&mine->window, spec->fleet, mine->usage);
-        wy_minutes_integrate(&minutes, &mine->window, mine->usage);
+        if (!wy_minutes_integrate(&minutes, &mine->window, mine->usage))
+            stop(work, WY_FAILED, "not enough memory for the running jobs");
         if (load->ticks && !adder)
             adder = wy_adder_new(spec->fleet, work->replays, wy_kernel_for(spec->vector_path));
         if (load->ticks && !pass_ticks(work, adder, mine, &room))
             stop(work, WY_FAILED, "not enough memory for the 0.1 s pass");
+        for (size_t i = 0; i < spec->source_count; i++)
+            if (spec->sources[i]->work_ahead)
+                spec->sources[i]->work_ahead(spec->sources[i]);
         if (omp_get_thread_num() == 0)
             report_progress(work, mine->window.to);
     }
@@ -169,8 +182,9 @@ wy_load *wy_load_simulate(const wy_load_spec *spec, GError **error)
     g_auto(wy_replays) replays = {0};
     if (!wy_replays_init(&replays, spec->fleet, spec->capped, load->ticks))
         return wy_fail_system(error, "not enough memory for the traces");
-    pipeline work = {spec, load, &replays,
-                     .cutter = {spec->sources, spec->source_count, -spec->period->warmup, spec->period->length}};
+    pipeline work = {
+        spec, load, &replays,
+        .cutter = {spec->sources, spec->source_count, -spec->period->warmup, spec->period->length, !load->ticks}};
     omp_init_lock(&work.lock);
     while (!work.error && work.cutter.at < 0 && wy_window_warm_up(&work.cutter, &work.error))
         report_progress(&work, work.cutter.at);

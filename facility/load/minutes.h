@@ -2,6 +2,7 @@
 #pragma once
 
 #include "facility/load/replays.h"
+#include "facility/load/whole_jobs.h"
 
 /* What ran of one pool trace, at any level of the cap. */
 typedef struct {
@@ -19,8 +20,13 @@ typedef struct {
     double *busy_gpus;                         /* likewise, or NULL; as wy_fleet_units() counts them */
     size_t tenant_count;                       /* that placements may name */
     double *const *tenant_kw, *const *pool_kw; /* likewise for each tenant, and for each pool whose entry is not NULL */
+    size_t replay_count;
+    wy_whole_jobs *whole_jobs; /* zeroed, for each replay; it owns them, so each thread has a wy_minutes of its own */
 } wy_minutes;
 
+void wy_minutes_clear(wy_minutes *minutes);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(wy_minutes, wy_minutes_clear)
+
 /* Fills in the window's minutes and no others, so windows may be integrated side by side. Adds to the `usage` of each
- * pool trace all that the period sees of the placements that first appear in this window. */
-void wy_minutes_integrate(const wy_minutes *minutes, const wy_window *window, wy_usage *usage);
+ * pool trace all that the period sees of the placements that first appear in this window. False if memory ran out. */
+bool wy_minutes_integrate(const wy_minutes *minutes, const wy_window *window, wy_usage *usage);

@@ -2,6 +2,13 @@
 
 #include "core/memory.h"
 
+static size_t table_bytes(const wy_replays *replays, const wy_trace *trace)
+{
+    return trace
+               ? wy_sums_size(trace) * sizeof(float) + (replays->samples ? wy_samples_size(trace) * sizeof(int16_t) : 0)
+               : 0;
+}
+
 bool wy_replays_init(wy_replays *replays, const wy_fleet *fleet, const wy_capped_traces *capped, bool by_tick)
 {
     size_t plain = wy_pool_trace_count(fleet), count = plain * (capped ? capped->levels->count : 1);
@@ -11,33 +18,34 @@ bool wy_replays_init(wy_replays *replays, const wy_fleet *fleet, const wy_capped
                             fleet,
                             capped,
                             .offsets = g_new0(size_t, plain + 1),
-                            .capped_minutes = g_new0(void *, count)};
+                            .capped_tables = g_new0(void *, count)};
     for (size_t i = 0; i < plain; i++)
-        replays->offsets[i + 1] =
-            replays->offsets[i] + (fleet->pool_traces[i].trace ? wy_sums_size(fleet->pool_traces[i].trace) : 0);
-    replays->minutes = wy_large_new(replays->offsets[plain] + 1, sizeof *replays->minutes);
-    return replays->minutes;
+        replays->offsets[i + 1] = replays->offsets[i] + table_bytes(replays, fleet->pool_traces[i].trace);
+    replays->tables = wy_large_new(replays->offsets[plain] + 1, 1);
+    return replays->tables;
 }
 
-static bool prepare(wy_replays *replays, size_t index, const wy_pool_trace *played, float *minutes)
+static bool prepare(wy_replays *replays, size_t index, const wy_pool_trace *played, void *tables)
 {
     double idle_w = replays->fleet->pools[index % replays->fleet->pool_count].hardware.idle_w;
-    return wy_sums_init(&replays->sums[index], played, minutes) &&
-           (!replays->samples || wy_samples_init(&replays->samples[index], played, idle_w));
+    float *minutes = tables;
+    if (replays->samples)
+        wy_samples_init(&replays->samples[index], played, idle_w, (int16_t *)(minutes + wy_sums_size(played->trace)));
+    return wy_sums_init(&replays->sums[index], played, minutes);
 }
 
 bool wy_replays_prepare(wy_replays *replays, size_t index)
 {
     const wy_pool_trace *played = &replays->fleet->pool_traces[index];
-    return !played->trace || prepare(replays, index, played, replays->minutes + replays->offsets[index]);
+    return !played->trace || prepare(replays, index, played, replays->tables + replays->offsets[index]);
 }
 
-/* Returns its minutes, or `replays` itself to mark a failure. */
+/* Returns its tables, or `replays` itself to mark a failure. */
 static void *prepare_capped(wy_replays *replays, size_t index)
 {
     const wy_pool_trace *played = replays->capped->derived[index];
-    g_autofree float *minutes = g_try_new0(float, wy_sums_size(played->trace));
-    return minutes && prepare(replays, index, played, minutes) ? (void *)g_steal_pointer(&minutes) : replays;
+    g_autofree void *tables = g_try_malloc0(table_bytes(replays, played->trace));
+    return tables && prepare(replays, index, played, tables) ? g_steal_pointer(&tables) : replays;
 }
 
 bool wy_replays_prepare_capped(wy_replays *replays, const wy_window *window)
@@ -47,9 +55,9 @@ bool wy_replays_prepare_capped(wy_replays *replays, const wy_window *window)
         if (!placement->level)
             continue;
         size_t index = wy_replay_of(replays->fleet, placement);
-        if (g_once_init_enter(&replays->capped_minutes[index]))
-            g_once_init_leave(&replays->capped_minutes[index], prepare_capped(replays, index));
-        if (replays->capped_minutes[index] == replays)
+        if (g_once_init_enter(&replays->capped_tables[index]))
+            g_once_init_leave(&replays->capped_tables[index], prepare_capped(replays, index));
+        if (replays->capped_tables[index] == replays)
             return false;
     }
     return true;
@@ -59,14 +67,12 @@ void wy_replays_clear(wy_replays *replays)
 {
     for (size_t i = 0; i < replays->count; i++) {
         wy_sums_clear(&replays->sums[i]);
-        if (replays->samples)
-            wy_samples_clear(&replays->samples[i]);
-        if (replays->capped_minutes[i] != replays)
-            g_free(replays->capped_minutes[i]);
+        if (replays->capped_tables[i] != replays)
+            g_free(replays->capped_tables[i]);
     }
     g_free(replays->sums);
     g_free(replays->samples);
-    g_free(replays->minutes);
+    g_free(replays->tables);
     g_free(replays->offsets);
-    g_free(replays->capped_minutes);
+    g_free(replays->capped_tables);
 }

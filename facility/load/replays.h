@@ -13,9 +13,9 @@ typedef struct {
 
     const wy_fleet *fleet; /* the rest is private */
     const wy_capped_traces *capped;
-    float *minutes;  /* of level 0, in one block */
+    char *tables;    /* the minutes and the samples of level 0, in one block, which can lie on huge pages */
     size_t *offsets; /* of each in it */
-    void **capped_minutes;
+    void **capped_tables;
 } wy_replays;
 
 /* The index of what a placement plays. */

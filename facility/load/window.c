@@ -1,7 +1,8 @@
 #include "facility/load/window.h"
 
-/* Long enough that few of its placements are carried over, yet short enough to stay in cache and share out evenly. */
-enum { ENOUGH_PLACEMENTS = 8192, NEW_FOR_EACH_CARRIED = 4, MOST_BLOCKS = 12 };
+/* A window is long enough that few of its placements are carried over, yet short enough to stay in cache and share out
+ * evenly. A long one is so many times that, so that each row of a trace's minutes serves several jobs. */
+enum { ENOUGH_PLACEMENTS = 8192, NEW_FOR_EACH_CARRIED = 4, MOST_BLOCKS = 12, LONG = 8 };
 
 static bool keep_after(wy_placements *kept, const wy_placements *all, wy_tick tick, GError **error)
 {
@@ -34,9 +35,10 @@ bool wy_window_next(wy_window_cutter *cutter, wy_window *window, GError **error)
 {
     if (!keep_after(&window->placements, &cutter->carried, -WY_NEVER, error))
         return false;
-    size_t enough = MAX(ENOUGH_PLACEMENTS, (1 + NEW_FOR_EACH_CARRIED) * cutter->carried.count);
+    wy_tick times = cutter->are_long ? LONG : 1;
+    size_t enough = MAX((size_t)times * ENOUGH_PLACEMENTS, (1 + NEW_FOR_EACH_CARRIED) * cutter->carried.count);
     window->from = cutter->at;
-    wy_tick latest = MIN(window->from + MOST_BLOCKS * WY_BLOCK, cutter->end);
+    wy_tick latest = MIN(window->from + times * MOST_BLOCKS * WY_BLOCK, cutter->end);
     while (cutter->at < latest && window->placements.count < enough)
         if (!advance(cutter, MIN(cutter->at + WY_BLOCK, latest), &window->placements, error))
             return false;

@@ -20,6 +20,7 @@ typedef struct {
     wy_placement_source *const *sources;
     size_t source_count;
     wy_tick at, end; /* the next window starts at `at`; before 0, the warm-up is still to be run */
+    bool are_long;   /* which suits the minute integrator, and not the 0.1 s pass */
     wy_placements carried;
 } wy_window_cutter;
 

@@ -61,7 +61,8 @@ bool wy_causes_keep_ramp(wy_causes *causes, wy_cause cause, double watts, const 
 {
     double half = ((played->least_w + played->mean_w) / 2 - played->base_w) / played->gain;
     wy_tick tick = offset;
-    while (tick < MIN(played->trace->length, WY_HOUR) && played->samples[tick] < half)
+    while (tick < MIN(played->trace->length, WY_HOUR) &&
+           played->samples[wy_trace_sample_at(played->trace, tick)] < half)
         tick++;
     if (tick > offset)
         keep(causes, cause, now + tick - offset, watts);

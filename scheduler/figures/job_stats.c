@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "core/series.h"
+#include "core/simd.h"
 
 const wy_term wy_job_stats_terms[] = {
     {"jobs.submitted", "jobs", "Jobs submitted",
@@ -107,7 +108,7 @@ static inline void add_to_queue(wy_job_stats *stats, wy_tick step, wy_tick from,
     wy_edges_jump(stats->queue_edges, step, to, -1);
 }
 
-void wy_job_stats_note_queueing(wy_job_stats *stats, wy_tick from, wy_tick to)
+WY_INLINED void note_queueing(wy_job_stats *stats, wy_tick from, wy_tick to)
 {
     from = MAX(from, 0);
     if (to > from && stats->step == WY_MINUTE) /* a constant, so that the usual case does not divide */
@@ -116,12 +117,12 @@ void wy_job_stats_note_queueing(wy_job_stats *stats, wy_tick from, wy_tick to)
         add_to_queue(stats, stats->step, from, to);
 }
 
-void wy_job_stats_record(wy_job_stats *stats, const wy_outcome *outcome)
+WY_INLINED void record(wy_job_stats *stats, const wy_outcome *outcome)
 {
     const wy_job *job = outcome->job;
     wy_tick left_queue = MIN(outcome->start, stats->length), wait = left_queue - job->submit;
     if (outcome->state != WY_REJECTED)
-        wy_job_stats_note_queueing(stats, job->submit, left_queue);
+        note_queueing(stats, job->submit, left_queue);
     if (job->submit < 0)
         return;
 
@@ -133,7 +134,7 @@ void wy_job_stats_record(wy_job_stats *stats, const wy_outcome *outcome)
     if (stats->by_pool)
         wy_job_group_add(&stats->by_pool[outcome->pool], outcome->state, gpu_ticks, wait);
     if (stats->listener.hear)
-        stats->listener.hear(stats->listener.data, outcome);
+        stats->listener.hear(stats->listener.data, (wy_outcome[]){*outcome});
     if (outcome->state == WY_REJECTED)
         return;
 
@@ -147,6 +148,28 @@ void wy_job_stats_record(wy_job_stats *stats, const wy_outcome *outcome)
     wy_waits_add(&class->recorded, wait);
     wy_waits_add(&stats->recorded, wait);
     wy_histogram_add(&stats->recorded_histogram, wait);
+}
+
+void wy_job_stats_note_queueing(wy_job_stats *stats, wy_tick from, wy_tick to)
+{
+    note_queueing(stats, from, to);
+}
+
+void wy_job_stats_record(wy_job_stats *stats, const wy_outcome *outcome)
+{
+    record(stats, outcome);
+}
+
+void wy_job_stats_record_whole(wy_job_stats *stats, const wy_job *jobs, const wy_placement *placements, size_t count)
+{
+    const wy_hardware *node = &stats->fleet->pools[placements->pool].hardware;
+    for (size_t i = 0; i < count; i++) {
+        const wy_placement *placed = &placements[i];
+        bool ends = placed->end <= stats->length;
+        record(stats, &(wy_outcome){&jobs[i], ends ? WY_FINISHED : WY_RUNNING, placed->start,
+                                    ends ? placed->end : WY_NEVER, 1, placed->pool,
+                                    node->counts_cores ? 0 : wy_placement_gpus(placed, node->gpus), placed->weight});
+    }
 }
 
 static void report_groups(const wy_job_stats *stats, wy_result *result)

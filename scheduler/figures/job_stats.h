@@ -3,6 +3,7 @@
 
 #include "scheduler/figures/job_group.h"
 #include "scheduler/fleet.h"
+#include "scheduler/placement.h"
 #include "scheduler/tenant.h"
 #include "workloads/jobs/job.h"
 
@@ -36,6 +37,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(wy_job_stats, wy_job_stats_free)
 
 /* Counts one job, once. A job of the warm-up counts towards the queue's length only. */
 void wy_job_stats_record(wy_job_stats *stats, const wy_outcome *outcome);
+
+/* The same for jobs of one pool, each of which is the whole of its placement. */
+void wy_job_stats_record_whole(wy_job_stats *stats, const wy_job *jobs, const wy_placement *placements, size_t count);
 
 /* Counts a stopped job in the queue over [from, to). */
 void wy_job_stats_note_queueing(wy_job_stats *stats, wy_tick from, wy_tick to);

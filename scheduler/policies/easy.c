@@ -23,18 +23,18 @@ static void free_state(void *state)
 }
 
 /* The first index from `from` on whose job passes the filter, or else one at or after the end. */
-WY_VECTORIZED static size_t search(const wy_lane_view *view, size_t from, wy_backfill_limits limits)
+WY_VECTORIZED static size_t search(const wy_lane_view *view, size_t from, const wy_backfill_limits *limits)
 {
     for (; from < view->end; from += WY_VIEW_PADDING) {
         const float *gpus = view->gpus + from, *milliwatts = view->milliwatts + from, *spans = view->spans + from;
         int first = WY_VIEW_PADDING;
 #pragma omp simd reduction(min : first)
         for (int i = 0; i < WY_VIEW_PADDING; i++) {
-            int fits = (gpus[i] <= limits.now.gpus) & (milliwatts[i] <= limits.now.milliwatts) &
-                       ((spans[i] <= limits.later[0].span) |
-                        ((gpus[i] <= limits.later[0].gpus) & (milliwatts[i] <= limits.later[0].milliwatts))) &
-                       ((spans[i] <= limits.later[1].span) |
-                        ((gpus[i] <= limits.later[1].gpus) & (milliwatts[i] <= limits.later[1].milliwatts)));
+            int fits = (gpus[i] <= limits->now.gpus) & (milliwatts[i] <= limits->now.milliwatts) &
+                       ((spans[i] <= limits->later[0].span) |
+                        ((gpus[i] <= limits->later[0].gpus) & (milliwatts[i] <= limits->later[0].milliwatts))) &
+                       ((spans[i] <= limits->later[1].span) |
+                        ((gpus[i] <= limits->later[1].gpus) & (milliwatts[i] <= limits->later[1].milliwatts)));
             int index = fits ? i : WY_VIEW_PADDING;
             first = MIN(first, index);
         }
@@ -44,14 +44,24 @@ WY_VECTORIZED static size_t search(const wy_lane_view *view, size_t from, wy_bac
     return from;
 }
 
+static inline bool has_gpus_for_any(const wy_dispatch *dispatch, const wy_job_lane *lane)
+{
+    for (uint64_t pools = lane->pools; pools;)
+        if ((float)dispatch->resources.gpus[wy_take_first(&pools)].free >= lane->view.least_gpus)
+            return true;
+    return false;
+}
+
 static void seek(const easy *self, const wy_dispatch *dispatch, wy_job_lane *lane, size_t from)
 {
     lane->cursor = lane->view.end;
-    if (from >= lane->view.end)
+    if (from >= lane->view.end || !has_gpus_for_any(dispatch, lane))
         return;
-    wy_backfill_limits limits = wy_backfill_limits_of(dispatch, lane, self->reservations, self->count);
-    if (limits.now.gpus > 0)
-        lane->cursor = search(&lane->view, from, limits);
+    wy_backfill_limits limits;
+    wy_backfill_limits_of(dispatch, lane, self->reservations, self->count, &limits);
+    float least_gpus = lane->view.least_gpus, least_span = lane->view.least_span;
+    if (least_gpus <= limits.now.gpus && (least_span <= limits.later[0].span || least_gpus <= limits.later[0].gpus))
+        lane->cursor = search(&lane->view, from, &limits);
 }
 
 static void reserve(easy *self, wy_queue *queue, wy_dispatch *dispatch)
@@ -79,12 +89,14 @@ static wy_tick pass(void *state, wy_queue *queue, wy_dispatch *dispatch)
     /* A reservation can come due with nothing freed, when jobs outrun their limits. */
     queue->has_moved |= dispatch->has_freed || self->first_start <= dispatch->now;
     size_t in_view = 0;
+    bool has_gpus = false;
     for (size_t i = 0; i < queue->lane_count; i++) {
         const wy_lane_view *view = &queue->lanes[i]->view;
         in_view += view->count;
+        has_gpus |= has_gpus_for_any(dispatch, queue->lanes[i]);
         queue->has_moved |= view->count && view->mark <= view->head;
     }
-    if (in_view <= queue->waiting_count)
+    if (in_view <= queue->waiting_count || !has_gpus)
         return WY_NEVER;
     if (queue->has_moved)
         reserve(self, queue, dispatch);

@@ -41,7 +41,7 @@ static bool start_if_it_fits(wy_dispatch *dispatch, wy_lane_view *view, size_t i
 {
     if (!wy_dispatch_fits(dispatch, &view->jobs[index], &view->reserved[index]))
         return false;
-    wy_runs_start(&dispatch->runs, &view->jobs[index], &view->reserved[index], dispatch->now);
+    wy_start_job(&dispatch->runs, &view->jobs[index], &view->reserved[index], dispatch->now);
     wy_view_remove(view, index);
     return true;
 }

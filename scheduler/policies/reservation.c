@@ -74,7 +74,7 @@ bool wy_backfill(wy_dispatch *dispatch, const wy_job *job, wy_reservation *reser
             continue;
         for (size_t i = 0; i < count; i++)
             reservations[i] = less(dispatch, reservations[i], &need);
-        wy_runs_start(&dispatch->runs, job, &need, dispatch->now);
+        wy_start_job(&dispatch->runs, job, &need, dispatch->now);
         return true;
     }
     return false;
@@ -96,8 +96,8 @@ static void limit_power(const wy_dispatch *dispatch, const wy_job_lane *lane, co
     limits->later[1].milliwatts = (float)wy_timeline_free_after_change(power);
 }
 
-wy_backfill_limits wy_backfill_limits_of(const wy_dispatch *dispatch, const wy_job_lane *lane,
-                                         const wy_reservation *reservations, size_t count)
+void wy_backfill_limits_of(const wy_dispatch *dispatch, const wy_job_lane *lane, const wy_reservation *reservations,
+                           size_t count, wy_backfill_limits *limits)
 {
     const wy_resources *resources = &dispatch->resources;
     bool has_quota = resources->quota_tenants >> lane->tenant & 1 && !(lane->pools & ~resources->quota_pools);
@@ -114,17 +114,16 @@ wy_backfill_limits wy_backfill_limits_of(const wy_dispatch *dispatch, const wy_j
         now = MAX(now, resources->gpus[pool].free);
         later = MAX(later, nearest && pool == nearest->pool ? nearest->spare_gpus : resources->gpus[pool].free);
     }
-    wy_backfill_limits limits = {{.gpus = (float)MIN(now, quota)}, {{INFINITY}, {INFINITY, INFINITY, INFINITY}}};
-    if (nearest) {
-        limits.later[0].span = (float)(nearest->start - dispatch->now);
-        limits.later[0].gpus = (float)MIN(later, nearest->spare_quota);
-        limits.later[0].milliwatts = (float)nearest->spare_milliwatts;
-    }
+    limits->now = (wy_backfill_limit){.gpus = (float)MIN(now, quota)};
+    limits->later[0] = limits->later[1] = (wy_backfill_limit){INFINITY, INFINITY, INFINITY};
+    if (nearest)
+        limits->later[0] =
+            (wy_backfill_limit){(float)(nearest->start - dispatch->now), (float)MIN(later, nearest->spare_quota),
+                                (float)nearest->spare_milliwatts};
     if (resources->has_budget) {
-        limit_power(dispatch, lane, reservations, count, &limits);
+        limit_power(dispatch, lane, reservations, count, limits);
     } else if (resources->pool_count == 1) {
-        limits.later[1].span = (float)(resources->gpus[0].next_change - dispatch->now);
-        limits.later[1].gpus = (float)wy_timeline_free_after_change(&resources->gpus[0]);
+        limits->later[1].span = (float)(resources->gpus[0].next_change - dispatch->now);
+        limits->later[1].gpus = (float)wy_timeline_free_after_change(&resources->gpus[0]);
     }
-    return limits;
 }

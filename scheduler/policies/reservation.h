@@ -20,14 +20,16 @@ wy_reservation wy_reserve_for(const wy_dispatch *dispatch, const wy_waiting_head
  * whether it started. */
 bool wy_backfill(wy_dispatch *dispatch, const wy_job *job, wy_reservation *reservations, size_t count);
 
+typedef struct {
+    float span, gpus, milliwatts;
+} wy_backfill_limit;
+
 /* A quick filter. A job cannot backfill if it needs more than `now`, or if for either of `later` its span is longer and
  * it needs more. A job that passes may still not fit. */
 typedef struct {
-    struct {
-        float span, gpus, milliwatts;
-    } now, later[2];
+    wy_backfill_limit now, later[2];
 } wy_backfill_limits;
 
-/* For the jobs of a lane. */
-wy_backfill_limits wy_backfill_limits_of(const wy_dispatch *dispatch, const wy_job_lane *lane,
-                                         const wy_reservation *reservations, size_t count);
+/* Sets the `limits` for the jobs of a lane. */
+void wy_backfill_limits_of(const wy_dispatch *dispatch, const wy_job_lane *lane, const wy_reservation *reservations,
+                           size_t count, wy_backfill_limits *limits);

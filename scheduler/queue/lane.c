@@ -31,13 +31,21 @@ static float *grown(float *amounts, size_t count, size_t length)
     return amounts;
 }
 
+static inline void note_least(wy_lane_view *view, size_t index)
+{
+    view->least_gpus = MIN(view->least_gpus, view->gpus[index]);
+    view->least_span = MIN(view->least_span, view->spans[index]);
+}
+
 /* Closes the gaps, and leaves a third of the arrays free. */
 static void make_room(wy_lane_view *view)
 {
     size_t kept = 0, mark = 0;
+    view->least_gpus = view->least_span = INFINITY;
     for (size_t i = view->head; i < view->end; i++) {
         if (wy_view_is_gap(view, i))
             continue;
+        note_least(view, i);
         move(view, kept++, i);
         mark += i < view->mark;
     }
@@ -74,6 +82,7 @@ static void put(wy_lane_view *view, size_t index, const wy_job *job, const wy_di
     view->spans[index] = (float)(until - dispatch->now);
     view->starts[index] = WY_NEVER;
     view->count++;
+    note_least(view, index);
 }
 
 /* Makes a gap for a job at `place`, among gaps that keep the places of the jobs that left them. */

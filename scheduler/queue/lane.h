@@ -19,11 +19,12 @@ enum { WY_VIEW_PADDING = 32 };
 typedef struct {
     wy_job *jobs;
     float *gpus, *milliwatts, *spans;
-    wy_tick *starts;            /* what a plan has reserved: WY_NEVER without a reservation, */
-    wy_allocation *reserved;    /* and otherwise also this */
-    size_t head, end, capacity; /* indices in the arrays */
-    size_t count, most;         /* jobs */
-    size_t mark;                /* an index for the policy, which moves with the jobs; 0 once one is put among them */
+    wy_tick *starts;              /* what a plan has reserved: WY_NEVER without a reservation, */
+    wy_allocation *reserved;      /* and otherwise also this */
+    size_t head, end, capacity;   /* indices in the arrays */
+    size_t count, most;           /* jobs */
+    float least_gpus, least_span; /* no job in view has less */
+    size_t mark;                  /* an index for the policy, which moves with the jobs; 0 once one is put among them */
 } wy_lane_view;
 
 typedef struct {

@@ -18,59 +18,19 @@ static inline double plain_ticks(const wy_pool_trace *played, double ticks)
     return played->limited ? wy_plain_ticks(played, ticks) : ticks;
 }
 
-static inline wy_tick first_position(const wy_job *job, const wy_pool_trace *played)
-{
-    return job->starts_steady ? played->recorded->loop_from : 0;
-}
-
 /* Adds a placement that draws nothing yet; NULL if memory ran out. It is written in place, as the processor stalls on
  * copying a struct whose fields it has just stored. */
 static inline wy_placement *place(wy_chain *chain, const wy_job *job, int pool, wy_tick start, wy_tick end,
                                   double nodes)
 {
     uint16_t trace = (uint16_t)job->trace;
-    uint8_t tenant = chain->rules->tenants.are_named ? job->tenant + 1 : 0;
+    uint8_t tenant = wy_tenant_mark(chain, job);
     wy_placement *placement = wy_placements_append(chain->placements);
     if (placement)
         *placement = (wy_placement){start, end, nodes, .trace = trace, .pool = (uint16_t)pool, .tenant = tenant};
     else
         wy_chain_lacks_memory(chain);
     return placement;
-}
-
-wy_tick wy_chain_whole_job(wy_chain *chain, const wy_job *job, const wy_allocation *held, wy_tick now, double *watts)
-{
-    const wy_rules *rules = chain->rules;
-    const wy_hardware *hardware = &rules->fleet->pools[held->pool].hardware;
-    const wy_pool_trace *played = &rules->fleet->pool_traces[wy_job_pool_trace(rules, job, held->pool)];
-    double position = (double)first_position(job, played), speed = 1, begins = position;
-    wy_tick end = now + job->runtime;
-    if (!rules->is_plain) {
-        speed = wy_job_speed(rules, job, held->pool);
-        begins = played_ticks(played, position);
-        end = now + wy_whole_ticks(played_ticks(played, position + (double)job->runtime / speed) - begins);
-    }
-    double nodes = (double)held->gpus / hardware->gpus;
-    float scale = (float)wy_job_scale(rules->fleet, job, held->pool);
-    wy_placement *placement = place(chain, job, held->pool, now, end, nodes);
-    if (placement) {
-        placement->offset = (int32_t)(begins + 0.5);
-        placement->scale = scale;
-    }
-    *watts = nodes * scale * (played->mean_w - hardware->idle_w);
-
-    wy_tick from = MAX(now, 0), to = MIN(end, chain->period_length);
-    double work = (double)job->runtime;
-    if (to < end)
-        work = (plain_ticks(played, begins + (double)(to - now)) - position) * speed;
-    if (from > now)
-        work -= (plain_ticks(played, begins + (double)(from - now)) - position) * speed;
-    if (to > from) {
-        wy_work *tally = wy_chain_work(chain, held);
-        tally->useful += (double)held->gpus * (double)(to - from);
-        tally->done += (double)held->gpus * work * wy_job_work_factor(chain->rules, job, held->pool);
-    }
-    return end;
 }
 
 static const wy_checkpoint *checkpoint_of(const wy_run *run, const wy_chain *chain)
@@ -86,7 +46,7 @@ void wy_run_attempt(wy_run *run, const wy_chain *chain)
     int pool = run->held.pool;
     if (!run->attempts++) {
         run->saved_position =
-            (double)first_position(job, &rules->fleet->pool_traces[wy_job_pool_trace(rules, job, pool)]);
+            (double)wy_first_position(job, &rules->fleet->pool_traces[wy_job_pool_trace(rules, job, pool)]);
         run->saved_work = 0;
     }
     run->nodes = (double)run->held.gpus / rules->fleet->pools[pool].hardware.gpus;

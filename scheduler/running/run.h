@@ -57,9 +57,17 @@ static inline wy_work *wy_chain_work(const wy_chain *chain, const wy_allocation 
     return &chain->work[(size_t)held->tenant * chain->rules->fleet->pool_count + (size_t)held->pool];
 }
 
-/* Places the whole of a job to which nothing can happen, counts its work, and returns its end. `*watts` receives its
- * mean above idle. */
-wy_tick wy_chain_whole_job(wy_chain *chain, const wy_job *job, const wy_allocation *held, wy_tick now, double *watts);
+/* The plain tick of its trace at which the job begins. */
+static inline wy_tick wy_first_position(const wy_job *job, const wy_pool_trace *played)
+{
+    return job->starts_steady ? played->recorded->loop_from : 0;
+}
+
+/* The `tenant` of its placements. */
+static inline uint8_t wy_tenant_mark(const wy_chain *chain, const wy_job *job)
+{
+    return chain->rules->tenants.are_named ? job->tenant + 1 : 0;
+}
 
 /* Readies an attempt from where the job last saved. Its `job` and `held` are set. */
 void wy_run_attempt(wy_run *run, const wy_chain *chain);

@@ -59,11 +59,6 @@ static uint32_t new_run(wy_runs *runs)
     return (uint32_t)runs->count++;
 }
 
-static bool can_be_stopped(const wy_runs *runs, const wy_allocation *held)
-{
-    return (runs->chain.rules->stoppable >> held->tenant | runs->failing_pools >> held->pool) & 1;
-}
-
 static inline void record(wy_runs *runs, wy_outcome *outcome, int64_t gpus)
 {
     const wy_hardware *hardware = &runs->chain.rules->fleet->pools[outcome->pool].hardware;
@@ -123,7 +118,7 @@ static void set_alarm(wy_runs *runs, uint32_t number)
     if (due >= run->alarm)
         return;
     run->alarm = due;
-    wy_event *event = wy_events_push(runs->events, due);
+    wy_event *event = wy_events_add(runs->events, due);
     if (event)
         event->run = number;
     else
@@ -151,24 +146,6 @@ static void end_piece(wy_runs *runs, wy_run *run, wy_tick now)
     wy_run_end_piece(run, &runs->chain, now);
 }
 
-static void start_whole(wy_runs *runs, const wy_job *job, const wy_allocation *need, wy_tick now)
-{
-    const wy_rules *rules = runs->chain.rules;
-    double watts;
-    wy_tick end = wy_chain_whole_job(&runs->chain, job, need, now, &watts);
-    wy_event *event = wy_events_push(runs->events, end);
-    if (event)
-        *event = (wy_event){0, (float)watts, *need};
-    else
-        wy_chain_lacks_memory(&runs->chain);
-    const wy_pool_trace *played = &rules->fleet->pool_traces[wy_job_pool_trace(rules, job, need->pool)];
-    wy_causes_add_start(runs->causes, WY_JOB_STARTS, watts, played, now,
-                        job->starts_steady ? played->trace->loop_from : 0);
-    bool ends = end <= runs->chain.period_length;
-    record(runs, &(wy_outcome){job, ends ? WY_FINISHED : WY_RUNNING, now, ends ? end : WY_NEVER, 1, need->pool},
-           need->gpus);
-}
-
 /* Of a stopped job, in the pool that it last had. */
 static void count_stall(wy_runs *runs, const wy_run *run, wy_tick now)
 {
@@ -188,16 +165,9 @@ static bool is_doomed(const wy_runs *runs, const wy_run *run)
 
 void wy_runs_start(wy_runs *runs, const wy_job *job, const wy_allocation *need, wy_tick now)
 {
-    wy_resources_hold(runs->resources, need, 1);
-    runs->starts++;
-    if (!job->run && !runs->counts_power && !can_be_stopped(runs, need) &&
-        !runs->chain.rules->tenants.items[job->tenant].checkpoint.every) {
-        start_whole(runs, job, need, now);
-        return;
-    }
     uint32_t number = job->run ? job->run : new_run(runs);
-    if (!number || (can_be_stopped(runs, need) && !wy_roster_add(wy_runs_roster(runs, need->tenant, need->pool), number,
-                                                                 need->gpus, runs->roster_indices))) {
+    if (!number || (wy_runs_can_stop(runs, need) && !wy_roster_add(wy_runs_roster(runs, need->tenant, need->pool),
+                                                                   number, need->gpus, runs->roster_indices))) {
         wy_chain_lacks_memory(&runs->chain);
         return;
     }
@@ -224,7 +194,7 @@ static void give_back(wy_runs *runs, uint32_t number, wy_cause cause)
     const wy_run *run = wy_runs_at(runs, number);
     wy_resources_hold(runs->resources, &run->held, -1);
     count_power(runs, run, -1);
-    if (can_be_stopped(runs, &run->held))
+    if (wy_runs_can_stop(runs, &run->held))
         wy_roster_remove(wy_runs_roster(runs, run->held.tenant, run->held.pool), runs->roster_indices[number]);
     wy_causes_add(runs->causes, cause, -run->watts);
 }

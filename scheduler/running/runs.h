@@ -1,7 +1,7 @@
 /* The jobs that have started, and all that can happen to them.
  *
- * A job to which nothing can happen is one placement and one event, and is then forgotten. Any other is a wy_run, with
- * a number from 1, from its first start to its last end. */
+ * A job to which nothing can happen is one placement and one event, and is then forgotten (start.h). Any other is a
+ * wy_run, with a number from 1, from its first start to its last end. */
 #pragma once
 
 #include "scheduler/events.h"
@@ -50,7 +50,13 @@ static inline wy_roster *wy_runs_roster(const wy_runs *runs, int tenant, int poo
     return &runs->rosters[(size_t)tenant * runs->chain.rules->fleet->pool_count + (size_t)pool];
 }
 
-/* Starts a job, or a stopped one again, on what it needs. */
+/* Whether a job that holds this may be stopped. */
+static inline bool wy_runs_can_stop(const wy_runs *runs, const wy_allocation *held)
+{
+    return (runs->chain.rules->stoppable >> held->tenant | runs->failing_pools >> held->pool) & 1;
+}
+
+/* For wy_start_job(): begins an attempt of a run, new or stopped, whose `need` is held. */
 void wy_runs_start(wy_runs *runs, const wy_job *job, const wy_allocation *need, wy_tick now);
 
 /* Handles an event of the run. Returns whether the job finished, and gave back what it held. */

@@ -5,7 +5,8 @@
 
 enum { MOST_PENDING = 300, ROUNDS = 6000 };
 
-/* Every order of magnitude below 2^bits is as likely, so that each level of the wheel is used. */
+/* Every order of magnitude below 2^bits is as likely, so that the open page, the later ones and the heap are all used.
+ */
 static wy_tick random_span(const gsl_rng *stream, unsigned long bits)
 {
     return (wy_tick)(gsl_rng_uniform(stream) * (double)(INT64_C(1) << gsl_rng_uniform_int(stream, bits + 1)));
@@ -26,7 +27,7 @@ static void compare_with_a_list(wy_tick origin, unsigned long bits)
             if (ends[number] != WY_NEVER)
                 continue;
             ends[number] = now + random_span(stream, bits);
-            wy_events_push(events, ends[number])->allocation = (wy_allocation){.gpus = number, .until = ends[number]};
+            wy_events_add(events, ends[number])->allocation = (wy_allocation){.gpus = number, .until = ends[number]};
         }
         wy_tick until = now + random_span(stream, bits), first = until;
         for (int i = 0; i < MOST_PENDING; i++)
@@ -34,7 +35,7 @@ static void compare_with_a_list(wy_tick origin, unsigned long bits)
         now = wy_events_advance(events, until);
         assert_int_equal(now, first);
 
-        for (const wy_event *event; (event = wy_events_pop(events));) {
+        for (const wy_event *event; (event = wy_events_pop(events, now));) {
             const wy_allocation *allocation = &event->allocation;
             assert_int_equal(allocation->until, now);
             assert_int_equal(ends[allocation->gpus], now);
@@ -49,6 +50,7 @@ TEST(events_come_out_once_each_at_their_tick_from_seconds_to_centuries_ahead)
 {
     compare_with_a_list(0, 3);
     compare_with_a_list(-4097, 14);
+    compare_with_a_list(5, 22);
     compare_with_a_list(-366 * WY_DAY, 26);
     compare_with_a_list(-1, 35);
 }
@@ -57,10 +59,10 @@ TEST(the_longest_job_may_start_at_the_end_of_the_longest_period)
 {
     g_autoptr(wy_events) events = wy_events_new(-366 * WY_DAY);
     assert_int_equal(wy_events_advance(events, WY_LONGEST), WY_LONGEST);
-    assert_null(wy_events_pop(events));
-    wy_events_push(events, 2 * WY_LONGEST)->allocation = (wy_allocation){.gpus = 7};
+    assert_null(wy_events_pop(events, WY_LONGEST));
+    wy_events_add(events, 2 * WY_LONGEST)->allocation.gpus = 7;
     assert_int_equal(wy_events_advance(events, 3 * WY_LONGEST), 2 * WY_LONGEST);
-    assert_int_equal(wy_events_pop(events)->allocation.gpus, 7);
+    assert_int_equal(wy_events_pop(events, 2 * WY_LONGEST)->allocation.gpus, 7);
 }
 
 int main(void)

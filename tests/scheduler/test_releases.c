@@ -3,25 +3,27 @@
 
 #include "core/random.h"
 
-/* The naive version is an amount for each of so many ticks, of which the first half are in the warm-up. */
+/* The naive version is an amount for each of so many ticks, `gap` apart, of which half are in the warm-up. */
 enum { TICKS = 1500, FIRST = -TICKS / 2 };
 
-static void compare_with_an_array(const wy_releases *releases, const int64_t *amounts)
+/* Up to `count` only, so that later releases stay put off. */
+static void compare_with_an_array(wy_releases *releases, const int64_t *amounts, wy_tick gap, int count)
 {
     int64_t sum = 0;
-    assert_int_equal(wy_releases_by(releases, FIRST - 1), 0);
-    for (int i = 0; i < TICKS; i++) {
-        if (amounts[i]) {
-            assert_int_equal(wy_releases_reach(releases, sum + 1), FIRST + i);
-            assert_int_equal(wy_releases_reach(releases, sum + amounts[i]), FIRST + i);
+    assert_int_equal(wy_releases_by(releases, FIRST * gap - 1), 0);
+    for (int i = 0; i < count; i++) {
+        if (amounts[i] && count % 2) {
+            assert_int_equal(wy_releases_reach(releases, sum + 1), (FIRST + i) * gap);
+            assert_int_equal(wy_releases_reach(releases, sum + amounts[i]), (FIRST + i) * gap);
         }
         sum += amounts[i];
-        assert_int_equal(wy_releases_by(releases, FIRST + i), sum);
+        assert_int_equal(wy_releases_by(releases, (FIRST + i) * gap), sum);
     }
-    assert_int_equal(wy_releases_reach(releases, sum + 1), WY_NEVER);
+    if (count == TICKS)
+        assert_int_equal(wy_releases_reach(releases, sum + 1), WY_NEVER);
 }
 
-TEST(sums_and_first_ticks_equal_an_arrays_while_it_fills_and_empties)
+static void fill_and_empty(void (*add)(wy_releases *, wy_tick, int64_t), wy_tick gap)
 {
     g_autoptr(gsl_rng) stream = wy_random_new(1, "releases");
     g_autoptr(wy_releases) releases = wy_releases_new();
@@ -33,20 +35,33 @@ TEST(sums_and_first_ticks_equal_an_arrays_while_it_fills_and_empties)
             int64_t amount = INT64_C(1) << gsl_rng_uniform_int(stream, 40);
             if (!fills)
                 amount = is_in_order ? -amounts[i] : -MIN(amount, amounts[i]);
-            if (amount)
-                wy_releases_add(releases, FIRST + i, amount);
+            add(releases, (FIRST + i) * gap, amount);
             amounts[i] += amount;
             if (change % 100 == 99)
-                compare_with_an_array(releases, amounts);
+                compare_with_an_array(releases, amounts, gap,
+                                      change == 999 ? TICKS : (int)gsl_rng_uniform_int(stream, TICKS));
         }
     }
     assert_int_equal(wy_releases_reach(releases, 1), WY_NEVER);
+}
+
+TEST(sums_and_first_ticks_equal_an_arrays_while_it_fills_and_empties)
+{
+    fill_and_empty(wy_releases_add, 1);
+}
+
+TEST(so_do_those_of_releases_that_are_put_off)
+{
+    fill_and_empty(wy_releases_put_off, 1);
+    fill_and_empty(wy_releases_put_off, 237);
+    fill_and_empty(wy_releases_put_off, 1000003);
 }
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(sums_and_first_ticks_equal_an_arrays_while_it_fills_and_empties),
+        cmocka_unit_test(so_do_those_of_releases_that_are_put_off),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -10,9 +10,22 @@ typedef struct {
     double expected; /* jobs */
 } slot;
 
+enum { BATCH = 1024, MOST_BATCHES_AHEAD = 1024 };
+
+typedef struct {
+    int64_t first_id;
+    size_t count;
+    wy_tick submits[BATCH];
+    uint32_t kinds[BATCH];
+} batch;
+
 typedef struct {
     wy_job_source source;
     const wy_job *kinds;
+    batch *current; /* the reader's own */
+    size_t taken;   /* of its jobs */
+
+    GMutex drawing; /* guards what follows, and is taken before `queueing` */
     gsl_ran_discrete_t *mix;
     int64_t seed;
     gsl_rng *arrivals, *choices;
@@ -20,6 +33,10 @@ typedef struct {
     size_t slot_at;
     double next_arrival; /* how many jobs are expected between the slot's start and the next arrival */
     int64_t last_id;
+
+    GMutex queueing;          /* guards what follows */
+    GQueue ahead;             /* of batches */
+    size_t reads, most_reads; /* of batches, between two calls of draw_ahead() */
 } generator;
 
 /* On a clock that counts expected jobs, the gaps of a Poisson process are exponential with mean 1. */
@@ -38,28 +55,89 @@ static void start_streams(generator *self, bool in_warmup)
     self->last_id = 0;
 }
 
-static size_t read_jobs(wy_job_source *source, wy_job *jobs, size_t most)
+/* Queues the next jobs, all of the warm-up or all of the period. False at the end. The caller holds `drawing`. */
+static bool draw_batch(generator *self)
 {
-    generator *self = (generator *)source;
+    if (self->slot_at == self->slots->len)
+        return false;
+    batch *next = g_new(batch, 1);
+    next->first_id = self->last_id + 1;
     size_t count = 0;
-    while (count < most && self->slot_at < self->slots->len) {
+    bool ends_warmup = false;
+    while (count < BATCH && self->slot_at < self->slots->len && !ends_warmup) {
         slot now = g_array_index(self->slots, slot, self->slot_at);
         double ticks_per_job = now.expected > 0 ? (double)(now.to - now.from) / now.expected : 0;
         double arrival = self->next_arrival;
-        for (; count < most && arrival < now.expected; count++) {
-            jobs[count] = self->kinds[gsl_ran_discrete(self->choices, self->mix)];
-            jobs[count].submit = MIN(now.from + (wy_tick)(arrival * ticks_per_job), now.to - 1);
-            jobs[count].id = ++self->last_id;
-            arrival += random_gap(self->arrivals);
-        }
+        for (; count < BATCH && arrival < now.expected; arrival += random_gap(self->arrivals))
+            next->submits[count++] = MIN(now.from + (wy_tick)(arrival * ticks_per_job), now.to - 1);
         self->next_arrival = arrival;
         if (arrival < now.expected)
             break;
         self->next_arrival -= now.expected;
         self->slot_at++;
-        if (now.to == 0)
-            start_streams(self, false);
+        ends_warmup = now.to == 0;
     }
+    for (size_t i = 0; i < count; i++)
+        next->kinds[i] = (uint32_t)gsl_ran_discrete(self->choices, self->mix);
+    next->count = count;
+    self->last_id += (int64_t)count;
+    if (ends_warmup)
+        start_streams(self, false);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&self->queueing);
+    g_queue_push_tail(&self->ahead, next);
+    return true;
+}
+
+/* Keeps somewhat more ahead than was ever read between two calls. */
+static void draw_ahead(wy_job_source *source)
+{
+    generator *self = (generator *)source;
+    g_mutex_lock(&self->queueing);
+    self->most_reads = MAX(self->most_reads, self->reads);
+    self->reads = 0;
+    size_t wanted = MIN(2 * self->most_reads, MOST_BATCHES_AHEAD), have = self->ahead.length;
+    g_mutex_unlock(&self->queueing);
+    for (bool has_more = true; has_more && have < wanted && g_mutex_trylock(&self->drawing); have++) {
+        has_more = draw_batch(self);
+        g_mutex_unlock(&self->drawing);
+    }
+}
+
+static batch *pop_batch(generator *self)
+{
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&self->queueing);
+    self->reads += self->ahead.length > 0;
+    return g_queue_pop_head(&self->ahead);
+}
+
+/* NULL at the end. */
+static batch *next_batch(generator *self)
+{
+    batch *next = pop_batch(self);
+    if (next)
+        return next;
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&self->drawing);
+    draw_batch(self);
+    return pop_batch(self);
+}
+
+static size_t read_jobs(wy_job_source *source, wy_job *jobs, size_t most)
+{
+    generator *self = (generator *)source;
+    while (!self->current || self->taken == self->current->count) {
+        g_free(self->current);
+        self->taken = 0;
+        if (!(self->current = next_batch(self)))
+            return 0;
+    }
+    const batch *from = self->current;
+    size_t first = self->taken, count = MIN(most, from->count - first);
+    for (size_t i = 0; i < count; i++) {
+        jobs[i] = self->kinds[from->kinds[first + i]];
+        jobs[i].submit = from->submits[first + i];
+        jobs[i].id = from->first_id + (int64_t)(first + i);
+    }
+    self->taken += count;
     return count;
 }
 
@@ -70,6 +148,10 @@ static void free_generator(wy_job_source *source)
     gsl_rng_free(self->arrivals);
     gsl_rng_free(self->choices);
     g_array_unref(self->slots);
+    g_queue_clear_full(&self->ahead, g_free);
+    g_free(self->current);
+    g_mutex_clear(&self->drawing);
+    g_mutex_clear(&self->queueing);
     g_free(self);
 }
 
@@ -107,11 +189,13 @@ wy_job_source *wy_generator_new(const wy_generator_spec *spec, GError **error)
         g_array_index(slots, slot, i).expected *= scale;
 
     generator *self = g_new(generator, 1);
-    *self = (generator){.source = {.read = read_jobs, .free = free_generator},
+    *self = (generator){.source = {.read = read_jobs, .free = free_generator, .draw_ahead = draw_ahead},
                         .kinds = spec->kinds,
                         .mix = gsl_ran_discrete_preproc(spec->kind_count, spec->weights),
                         .seed = spec->seed,
                         .slots = g_steal_pointer(&slots)};
+    g_mutex_init(&self->drawing);
+    g_mutex_init(&self->queueing);
     start_streams(self, spec->period->warmup > 0);
     return &self->source;
 }

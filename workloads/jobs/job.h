@@ -44,6 +44,9 @@ struct wy_job_source {
     /* Appends the job's id as its log spelled it. NULL where ids are plain numbers. */
     void (*label)(const wy_job_source *source, int64_t id, GString *text);
     void (*free)(wy_job_source *source);
+    /* Makes jobs for later reads, which yield the same without it. Any thread may call it at any time. It may be NULL.
+     */
+    void (*draw_ahead)(wy_job_source *source);
 };
 
 static inline void wy_job_source_free(wy_job_source *source)

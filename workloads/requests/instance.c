@@ -47,14 +47,15 @@ wy_trace *wy_instance_modeled(const char *name, const char *source, double mean_
     return trace;
 }
 
-static void cut_minute(float *samples, const float *steady, wy_tick length, wy_tick from)
+static void cut_minute(float *samples, const wy_trace *recording, const float *recorded, wy_tick from)
 {
+    wy_tick first = recording->loop_from, length = recording->loop_to - first;
     double watts[WY_MINUTE], mean_w = 0;
     for (int tick = 0; tick < WY_MINUTE; tick++) {
-        watts[tick] = steady[(from + tick) % length];
+        watts[tick] = recorded[wy_trace_sample_at(recording, first + (from + tick) % length)];
         mean_w += watts[tick] / WY_MINUTE;
     }
-    double factor = mean_w > 0 ? wy_sample_range_of(steady, length).mean / mean_w : 0;
+    double factor = mean_w > 0 ? wy_trace_range(recording, recorded, first, first + length).mean / mean_w : 0;
     for (int tick = 0; tick < WY_MINUTE; tick++)
         watts[tick] *= factor;
     store(samples, watts);
@@ -71,14 +72,15 @@ wy_trace *wy_instance_recorded(const char *name, const wy_trace *recording, GErr
     trace->gpus = recording->gpus;
     trace->gpu_tdp_w = recording->gpu_tdp_w;
 
-    const float *steady = recording->power_w + recording->loop_from;
-    wy_tick length = recording->loop_to - recording->loop_from, highest = 0;
+    const float *power_w = recording->power_w;
+    wy_tick first = recording->loop_from, length = recording->loop_to - first, highest = 0;
     for (wy_tick tick = 1; tick < length; tick++)
-        if (steady[tick] > steady[highest])
+        if (power_w[wy_trace_sample_at(recording, first + tick)] >
+            power_w[wy_trace_sample_at(recording, first + highest)])
             highest = tick;
     wy_tick from = MAX(MIN(highest - WY_MINUTE / 2, length - WY_MINUTE), 0);
-    cut_minute(trace->power_w, steady, length, from);
+    cut_minute(trace->power_w, recording, power_w, from);
     if (recording->gpu_w)
-        cut_minute(trace->gpu_w, recording->gpu_w + recording->loop_from, length, from);
+        cut_minute(trace->gpu_w, recording, recording->gpu_w, from);
     return trace;
 }

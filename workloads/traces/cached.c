@@ -16,6 +16,8 @@ static void *load_trace(const void *data, size_t *bytes, GError **error)
     const request *asked = data;
     wy_trace *trace = asked->library ? wy_library_read(asked->library, asked->index, error)
                                      : wy_profiles_generate(asked->profiles, asked->index, error);
+    if (trace)
+        wy_trace_compact(trace);
     *bytes = trace ? wy_trace_bytes(trace) : 0;
     return trace;
 }

@@ -29,7 +29,8 @@ typedef struct {
     double rate_per_s; /* the requests that an inference run was offered; NAN for any other trace */
     wy_tick length;
     wy_tick loop_from, loop_to; /* the steady part, which a longer job repeats after playing the whole trace */
-    float *power_w;             /* the mean over each tick, for all nodes together */
+    wy_tick hold;               /* the ticks that each sample lasts: 1, until wy_trace_compact() */
+    float *power_w;             /* the mean over each of those, for all nodes together */
     float *gpu_w;               /* the GPUs' part of that; NULL if unknown, or if the boundary is WY_GPU */
     bool is_level;              /* it is no recording, but the flat line that jobs without one scale */
     double rest_w;              /* without gpu_w, a steady part that caps take not to be the GPUs'; NAN if unknown */
@@ -44,10 +45,20 @@ wy_trace *wy_trace_new_level(const char *name, const char *workload, GError **er
 void wy_trace_free(wy_trace *trace);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(wy_trace, wy_trace_free)
 
+/* If the power only changes every so many ticks, as between slow readings, keeps one sample for each such `hold`. That
+ * then divides the length and a minute. */
+void wy_trace_compact(wy_trace *trace);
+
+/* The index of the sample at `tick`. */
+static inline wy_tick wy_trace_sample_at(const wy_trace *trace, wy_tick tick)
+{
+    return trace->hold == 1 ? tick : tick / trace->hold;
+}
+
 /* The memory that its samples take. */
 static inline size_t wy_trace_bytes(const wy_trace *trace)
 {
-    return (size_t)trace->length * sizeof(float) * (trace->gpu_w ? 2 : 1);
+    return (size_t)(trace->length / trace->hold) * sizeof(float) * (trace->gpu_w ? 2 : 1);
 }
 
 /* The GPUs' power, or NULL if it is unknown. */
@@ -56,7 +67,7 @@ static inline const float *wy_trace_gpu_w(const wy_trace *trace)
     return trace->boundary == WY_GPU ? trace->power_w : trace->gpu_w;
 }
 
-/* The sample that plays `elapsed` ticks after the trace began. */
+/* The tick of the trace that plays `elapsed` ticks after it began. */
 static inline wy_tick wy_trace_position(const wy_trace *trace, wy_tick elapsed)
 {
     if (elapsed < trace->length)
@@ -73,3 +84,5 @@ typedef struct {
 
 /* Of `count` samples, at least one. */
 wy_sample_range wy_sample_range_of(const float *samples, wy_tick count);
+/* Of the ticks [from, to), at least one, of `samples`, which are laid out as the trace's own. */
+wy_sample_range wy_trace_range(const wy_trace *trace, const float *samples, wy_tick from, wy_tick to);

@@ -11,16 +11,24 @@ enum { BLOCK_TILES = WY_BLOCK / WY_TILE };
 /* Floats take this many additions before they are emptied into doubles, which holds their error below 1e-5. */
 enum { MOST_ADDITIONS = 128 };
 
+typedef struct {
+    const wy_samples *samples;
+    const wy_placement *placement;
+    int32_t weight;
+    int lane; /* or -1 */
+} gathered_job;
+
 struct wy_adder {
     wy_tile tiles[BLOCK_TILES];
     double spilled[WY_BLOCK]; /* in the order of `tiles` */
     size_t additions;
     bool has_spilled;
 
-    wy_lane lanes[BLOCK_TILES][WY_MOST_LANES]; /* of the jobs gathered so far */
-    size_t lane_counts[BLOCK_TILES], gathered;
-    double kw_per_unit;                        /* of their samples */
-    int16_t spares[WY_MOST_LANES][2][WY_TILE]; /* for each job's first and last tile */
+    gathered_job jobs[WY_MOST_LANES];
+    size_t gathered;
+    double kw_per_unit;            /* of their samples */
+    uint64_t due[BLOCK_TILES + 1]; /* at each tile, a bit for each job whose samples start, end or jump there */
+    int16_t spares[WY_MOST_LANES][WY_TILE];
     wy_tick from;
     size_t tile_count;
 
@@ -86,15 +94,46 @@ WY_VECTORIZED static void spill(wy_adder *adder)
     adder->has_spilled = true;
 }
 
+/* The jobs that run in a tile, in any order, as their sum is exact. */
+typedef struct {
+    wy_lane items[WY_MOST_LANES];
+    gathered_job *jobs[WY_MOST_LANES];
+    int count;
+} lane_set;
+
+/* Gives a job its lane from `tile` on, or takes it away, and notes when it is next due. */
+static void update_lane(wy_adder *adder, lane_set *lanes, int index, size_t tile)
+{
+    gathered_job *job = &adder->jobs[index];
+    wy_tick from = adder->from + (wy_tick)tile * WY_TILE;
+    if (job->lane < 0)
+        lanes->jobs[job->lane = lanes->count++] = job;
+    if (job->placement->end <= from) {
+        lanes->items[job->lane] = lanes->items[--lanes->count];
+        lanes->jobs[job->lane] = lanes->jobs[lanes->count];
+        lanes->jobs[job->lane]->lane = job->lane;
+        return;
+    }
+    wy_sample_run run = wy_samples_from(job->samples, job->placement, from, adder->spares[index]);
+    lanes->items[job->lane] = (wy_lane){run.first, job->weight};
+    adder->due[MIN(tile + (size_t)run.tiles, adder->tile_count)] |= UINT64_C(1) << index;
+}
+
 static void add_gathered(wy_adder *adder)
 {
     if (!adder->gathered)
         return;
+    lane_set lanes;
+    lanes.count = 0;
     for (size_t t = 0; t < adder->tile_count; t++) {
-        if (adder->lane_counts[t])
-            adder->kernel(&adder->tiles[t], adder->lanes[t], adder->lane_counts[t], (float)adder->kw_per_unit);
-        adder->lane_counts[t] = 0;
+        for (uint64_t due = adder->due[t]; due; due &= due - 1)
+            update_lane(adder, &lanes, __builtin_ctzll(due), t);
+        if (lanes.count)
+            adder->kernel(&adder->tiles[t], lanes.items, (size_t)lanes.count, (float)adder->kw_per_unit);
+        for (int i = 0; i < lanes.count; i++)
+            lanes.items[i].samples += WY_TILE;
     }
+    memset(adder->due, 0, sizeof adder->due);
     adder->gathered = 0;
     if (++adder->additions == MOST_ADDITIONS)
         spill(adder);
@@ -102,18 +141,8 @@ static void add_gathered(wy_adder *adder)
 
 static void gather(wy_adder *adder, const wy_samples *samples, const wy_placement *placement, int32_t weight)
 {
-    /* Until the job or its trace ends, each tile's samples simply follow the last's. */
-    wy_tick start = placement->start - adder->from, end = placement->end - adder->from,
-            shift = placement->offset - start;
-    wy_tick first = MAX(start, 0) / WY_TILE, last = MIN((end - 1) / WY_TILE, (wy_tick)adder->tile_count - 1);
-    wy_tick straight = MIN(last, (samples->trace->length - shift) / WY_TILE);
-    for (wy_tick t = first; t <= last; t++) {
-        const int16_t *tile = t > first && t < straight ? samples->played + (t * WY_TILE + shift)
-                                                        : wy_samples_tile(samples, placement, adder->from + t * WY_TILE,
-                                                                          adder->spares[adder->gathered][t > first]);
-        adder->lanes[t][adder->lane_counts[t]++] = (wy_lane){tile, weight};
-    }
-    adder->gathered++;
+    adder->due[MAX(placement->start - adder->from, 0) / WY_TILE] |= UINT64_C(1) << adder->gathered;
+    adder->jobs[adder->gathered++] = (gathered_job){samples, placement, weight, -1};
 }
 
 WY_VECTORIZED static void add_flat(wy_adder *adder, const wy_placement *placement)

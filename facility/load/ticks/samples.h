@@ -13,13 +13,19 @@ typedef struct {
     const int16_t *played; /* the trace, with a tile of zeros before it and a tile of its loop after it */
     const int16_t *seam;   /* the end of the loop, with a tile of the loop before it and a tile after it */
     const int16_t *ending; /* the end of the trace, with a tile of it before and a tile of zeros after */
-    int16_t *memory;
 } wy_samples;
 
-/* False if memory ran out. */
-bool wy_samples_init(wy_samples *samples, const wy_pool_trace *replay, double idle_w);
-void wy_samples_clear(wy_samples *samples);
+/* How many samples its memory takes: an even number. */
+size_t wy_samples_size(const wy_trace *trace);
+/* `memory` is zeroed, and stays the caller's. */
+void wy_samples_init(wy_samples *samples, const wy_pool_trace *replay, double idle_w, int16_t *memory);
 
-/* The placement's samples for the tile at `from`, which it overlaps, with zeros where it does not run. Only where a job
- * is cut or enters its trace late are they copied, into the tile `spare`. */
-const int16_t *wy_samples_tile(const wy_samples *samples, const wy_placement *placement, wy_tick from, int16_t *spare);
+/* The samples of some tiles of a job, which follow one another. */
+typedef struct {
+    const int16_t *first;
+    wy_tick tiles; /* at least one */
+} wy_sample_run;
+
+/* The placement's samples from the tile at `from` on, which it overlaps, with zeros where it does not run. Only where a
+ * job is cut or enters its trace late are they copied, into the tile `spare`. */
+wy_sample_run wy_samples_from(const wy_samples *samples, const wy_placement *placement, wy_tick from, int16_t *spare);

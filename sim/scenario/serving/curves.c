@@ -150,7 +150,7 @@ static bool read_recording(wy_site *site, const curve_keys *stated, wy_stream *s
                           recording->name, gpus, stream->name, stream->instance_gpus);
     stream->instance_gpus = gpus;
     stream->curve->lines[WY_MEAN_W].values[point] =
-        wy_sample_range_of(recording->power_w + recording->loop_from, recording->loop_to - recording->loop_from).mean;
+        wy_trace_range(recording, recording->power_w, recording->loop_from, recording->loop_to).mean;
     return true;
 }
 

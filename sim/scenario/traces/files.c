@@ -194,6 +194,7 @@ static void *load_trace(const void *data, size_t *bytes, GError **error)
     noted_trace loaded = {trace, wy_result_new()};
     g_autofree char *subject = g_strconcat("trace ", name, NULL), *role = g_strconcat("traces.", name, NULL);
     wy_recording_note(recording, subject, role, trace->origin, loaded.notes);
+    wy_trace_compact(trace);
     *bytes = wy_trace_bytes(trace);
     return g_memdup2(&loaded, sizeof loaded);
 }

@@ -1,0 +1,56 @@
+/* Starting jobs. A job is whole if nothing can happen to it: it is then one placement and one event. */
+#pragma once
+
+#include "scheduler/running/runs.h"
+
+/* Starts a job, or a stopped one again, on what it needs. */
+void wy_start_job(wy_runs *runs, const wy_job *job, const wy_allocation *need, wy_tick now);
+
+/* Whether the jobs of that tenant in that pool are whole. */
+static inline bool wy_jobs_are_whole(const wy_runs *runs, const wy_allocation *need)
+{
+    return !runs->counts_power && !wy_runs_can_stop(runs, need) &&
+           !runs->chain.rules->tenants.items[need->tenant].checkpoint.every;
+}
+
+/* Appends the placement of a whole job whose `need` is held, and queues its end. False if memory ran out. */
+static inline bool wy_place_whole_job(wy_runs *runs, const wy_job *job, const wy_allocation *need, wy_tick now)
+{
+    const wy_rules *rules = runs->chain.rules;
+    int pool = need->pool;
+    const wy_hardware *node = &rules->fleet->pools[pool].hardware;
+    const wy_pool_trace *played = &rules->fleet->pool_traces[wy_job_pool_trace(rules, job, pool)];
+    wy_tick offset = wy_first_position(job, played), end = now + job->runtime;
+    if (!rules->is_plain) {
+        double begins = offset ? wy_played_ticks(played, (double)offset) : 0;
+        double ends = wy_played_ticks(played, (double)offset + (double)job->runtime / wy_job_speed(rules, job, pool));
+        offset = (wy_tick)(begins + 0.5);
+        end = now + wy_whole_ticks(ends - begins);
+    }
+    double nodes = (double)need->gpus / node->gpus;
+    float scale = (float)wy_job_scale(rules->fleet, job, pool);
+    double watts = nodes * scale * (played->mean_w - node->idle_w);
+
+    wy_placement *placement = wy_placements_append(runs->chain.placements);
+    wy_event *event = placement ? wy_events_add(runs->events, end) : NULL;
+    if (!event) {
+        wy_chain_lacks_memory(&runs->chain);
+        return false;
+    }
+    *event = (wy_event){end, 0, (float)watts, {need->gpus, need->milliwatts, need->until, pool, need->tenant}};
+    *placement = (wy_placement){now,
+                                end,
+                                nodes,
+                                (int32_t)offset,
+                                (uint16_t)job->trace,
+                                (uint16_t)pool,
+                                scale,
+                                .tenant = wy_tenant_mark(&runs->chain, job)};
+    wy_causes_add_start(runs->causes, WY_JOB_STARTS, watts, played, now,
+                        job->starts_steady ? played->trace->loop_from : 0);
+    return true;
+}
+
+/* Counts the work and records the outcomes of the last `count` whole jobs that were placed. They are of one tenant and
+ * pool, and theirs are the last placements. */
+void wy_count_whole_jobs(wy_runs *runs, const wy_job *jobs, size_t count);

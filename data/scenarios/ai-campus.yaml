@@ -38,7 +38,7 @@ traces:
 tenants:
   lab:                        # pretraining, which saves its work and restarts after each failure
     priority: 10
-    list:
+    list:                     # or one job all year on 70 % of the racks: [{share: 0.7, trace: frontier}]
       - {submit: 0d, nodes: 512, trace: frontier, model: {parameters: 1.5e12, tokens: 42e12, mfu: 0.35}}
       - {submit: 181d, nodes: 1024, trace: frontier, model: {parameters: 2e12, tokens: 48e12, mfu: 0.35}}
     checkpoint: {every: 15min, takes: 30s, restart: 5min}       # or every: optimal
@@ -58,12 +58,13 @@ serving:
 # 7. What lies between the racks and the meter?
 facility:
   plant: {base: reference, cooling: {liquid_share: 0.85}}   # it sizes itself; docs/model/facility.md has its values
-  weather: temperate          # or an EPW or TMY3 file
+  weather: temperate          # or an EPW or TMY3 file, or a climate of your own:
+  # weather: {climate: {mean_c: 18, yearly_swing_k: 11, daily_swing_k: 7, dew_point_below_k: 10}}
 
 # 8. What does the utility allow, and charge?
 grid:
   contract: [{date: 2027-01-01, kw: 90000}, {date: 2027-07-01, kw: 165000}]
-tariff:                       # or a URDB record: {file: rate.json}
+tariff:                       # for each kWh and kW-month; or flat: {energy: 0.05, demand: 12}; or URDB: {file: rate.json}
   name: Large load (hypothetical)
   energy:
     - {name: Summer afternoons, rate: 0.11, months: [6, 7, 8, 9], days: weekdays, from: "14:00", to: "20:00"}
@@ -71,7 +72,7 @@ tariff:                       # or a URDB record: {file: rate.json}
   demand:
     - {name: Demand, rate: 12, contract_share: 0.85}        # bills at least this share of the contract
 
-# 9. Which answers are you unsure of? Only `wattyear uncertainty` reads these.
+# 9. Which answers are you unsure of? Only `wattyear uncertainty` reads these, in place of the values above.
 uncertain:
   - {key: traces.frontier.pretraining.compute, low: 0.8, likely: 0.9, high: 1}
   - {key: fleet.racks.failures.per_1000_node_days, low: 21, likely: 36, high: 58}

@@ -1,4 +1,6 @@
 /* Jobs that are written out in `jobs.list`. */
+#include <math.h>
+
 #include "sim/scenario/jobs/jobs.h"
 #include "sim/scenario/jobs/log_power.h"
 #include "sim/scenario/jobs/model_keys.h"
@@ -7,7 +9,7 @@
 typedef struct {
     const wy_yaml *node;
     const char *trace, *pool;
-    double nodes;
+    double nodes, share;
     wy_tick submit, runtime, limit;
     const struct wy_model_keys *model;
 } job_keys;
@@ -18,7 +20,11 @@ const wy_section wy_listed_job_section = {
         {WY_KEY(job_keys, trace, TEXT), "One of the user's traces, or a built-in profile; of a family or a size, its "
                                         "first run. Without one, the job draws its pool's busy_w."},
         {WY_KEY(job_keys, nodes, NUMBER), "Its size, rounded up to whole GPUs.", .min = 0.001, .max = WY_MOST_NODES,
-         .required = true},
+         .alternative = 2},
+        {WY_KEY(job_keys, share, FRACTION),
+         "In place of that: this share of its pool's nodes when it arrives, rounded down to whole nodes, so that it "
+         "grows with the fleet. A job that is tied to no pool takes the one with the most GPUs.",
+         .min = 1e-6, .max = 1, .alternative = 2},
         {WY_KEY(job_keys, submit, DURATION), "When it arrives, from the period's start.", .fallback = "0s"},
         {WY_KEY(job_keys, runtime, DURATION), "How long it runs; by default, from its arrival to the period's end.",
          .min = 1, .max = WY_LONGEST, .alternative = 1},
@@ -55,9 +61,32 @@ static wy_job_source *open_jobs(const wy_demand *demand, G_GNUC_UNUSED GError **
     return g_memdup2(&((const listed *)demand)->all, sizeof(cursor));
 }
 
+/* Gives the job its share of a pool, and ties it to that pool. */
+static bool take_share(const wy_site *site, const job_keys *stated, wy_job *job, GError **error)
+{
+    uint64_t pools = wy_fleet_pools_for(&site->fleet, job->pool);
+    double most_gpus = 0;
+    job->size = 0;
+    for (int16_t i = 0; i < (int16_t)site->fleet.pool_count; i++) {
+        const wy_pool *pool = &site->fleet.pools[i];
+        double nodes = (double)wy_stairs_most(&pool->nodes, job->submit, job->submit + 1);
+        if (pools >> i & 1 && nodes * pool->hardware.gpus > most_gpus) {
+            most_gpus = nodes * pool->hardware.gpus;
+            job->pool = i;
+            job->size = floor(stated->share * nodes + 1e-6);
+        }
+    }
+    return job->size > 0 ||
+           wy_fail_at(error, wy_keys_place(stated->node, "share"),
+                      "that share is less than one node when the job arrives; raise it, submit the job later, or give "
+                      "nodes in its place");
+}
+
 static bool read_job(wy_site *site, const wy_job_keys *jobs, const job_keys *stated, wy_log_power *power, wy_job *job,
                      GError **error)
 {
+    if (isnan(stated->nodes) && isnan(stated->share))
+        return wy_fail_at(error, stated->node, "the job has no size; give it nodes, or a share of its pool");
     wy_tick left = site->period.length - stated->submit;
     *job = (wy_job){.submit = stated->submit,
                     .runtime = stated->runtime == WY_UNSET ? left : stated->runtime,
@@ -69,6 +98,8 @@ static bool read_job(wy_site *site, const wy_job_keys *jobs, const job_keys *sta
                     .ignores_speed = stated->runtime == WY_UNSET};
     if (!(stated->pool ? wy_site_job_pool(site, wy_yaml_get(stated->node, "pool"), &job->pool, error)
                        : wy_site_pool_of(site, jobs, stated->trace ? stated->trace : "", &job->pool, error)))
+        return false;
+    if (!isnan(stated->share) && !take_share(site, stated, job, error))
         return false;
     if (stated->model && !wy_site_time_model(site, stated->model, job, error))
         return false;

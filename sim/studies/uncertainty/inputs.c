@@ -4,6 +4,7 @@
 
 #include "core/random.h"
 #include "output/json.h"
+#include "sim/scenario/settings.h"
 #include "sim/scenario/uncertain.h"
 #include "sim/studies/range.h"
 
@@ -187,15 +188,37 @@ wy_sweep_grid *wy_uncertain_grid(const wy_uncertain *uncertain, const wy_yaml *s
     return g_steal_pointer(&grid);
 }
 
+/* The scenario's value that setting the input removes, as the two keys exclude each other; or NULL. */
+static const wy_yaml *displaced_by(const wy_uncertain_input *input, const wy_yaml *scenario)
+{
+    const char *dot = strrchr(input->key, '.');
+    g_autoptr(wy_yaml) drawn = wy_yaml_copy(scenario);
+    if (!dot || !wy_keys_set(&wy_settings_section, drawn, input->key, input->place, NULL))
+        return NULL;
+    g_autofree char *path = g_strndup(input->key, (size_t)(dot - input->key));
+    const wy_yaml *before = wy_yaml_at_path(scenario, path), *after = wy_yaml_at_path(drawn, path);
+    for (size_t i = 0; before && before->kind == WY_MAP && i < wy_yaml_count(before); i++) {
+        const wy_yaml *own = wy_yaml_at(before, i);
+        if (own->kind != WY_NULL && !wy_yaml_get(after, own->key))
+            return own;
+    }
+    return NULL;
+}
+
 void wy_uncertain_warn(const wy_uncertain *uncertain, const wy_yaml *scenario, wy_result *result)
 {
     for (const wy_uncertain_input *input = uncertain->inputs; input < uncertain->inputs + uncertain->count; input++) {
-        const wy_yaml *own = wy_yaml_at_path(scenario, input->key);
+        const wy_yaml *own = wy_yaml_at_path(scenario, input->key), *displaced = displaced_by(input, scenario);
         g_autofree char *option = g_strconcat("--set ", input->key, NULL);
         double value = input->choices ? NAN : number_of(input, own);
         if (own && g_str_equal(own->source, option))
             wy_result_warn(result, "%s has no effect, as that key is drawn; to hold it, take it out of `uncertain`",
                            option);
+        else if (displaced)
+            wy_result_warn(result,
+                           "`uncertain` draws %s, which takes the place of the scenario's own %s, so no run has that; "
+                           "give the range for %s instead",
+                           input->key, displaced->key, displaced->key);
         else if (value < input->low || value > input->high)
             wy_result_warn(
                 result,

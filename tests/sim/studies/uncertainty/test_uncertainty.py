@@ -141,6 +141,13 @@ def test_runs_that_fail_miss_the_limits_and_are_named(study):
     assert found["chance"] == (40 - failed) / 40
 
 
+def test_a_draw_that_displaces_another_key_draws_a_warning(study):
+    jobs = ("--runs", 2, "--force", "--set", "jobs.utilization=0.1")
+    warning = "draws jobs.per_day, which takes the place of the scenario's own utilization"
+    assert warning in study(["{key: jobs.per_day, low: 1, high: 2}"], *jobs).stderr
+    assert "takes the place" not in study(["{key: jobs.utilization, low: 0.05, high: 0.2}"], *jobs).stderr
+
+
 def test_a_value_that_the_draws_replace_draws_a_warning_and_other_commands_ignore_them(study, simulate):
     assert "--set fleet.a.idle_w has no effect" in study([TRIANGLE], "--runs", 2, "--set", "fleet.a.idle_w=5").stderr
     assert "is outside its range" in study(["{key: fleet.a.nodes, low: 20, high: 30}"], "--runs", 2, "--force").stderr

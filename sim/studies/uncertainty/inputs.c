@@ -219,7 +219,7 @@ void wy_uncertain_warn(const wy_uncertain *uncertain, const wy_yaml *scenario, w
                            "`uncertain` draws %s, which takes the place of the scenario's own %s, so no run has that; "
                            "give the range for %s instead",
                            input->key, displaced->key, displaced->key);
-        else if (value < input->low || value > input->high)
+        else if (own && (value < input->low || value > input->high))
             wy_result_warn(
                 result,
                 "the scenario's own %s, %s, is outside its range in `uncertain`, so no run has it; check the "

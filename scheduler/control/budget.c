@@ -53,7 +53,7 @@ static void apply_window(wy_stairs *budget, const wy_stairs *open, int64_t milli
 static wy_stairs stairs_of(int64_t usual, const wy_budget_window *windows, size_t count, bool is_plan)
 {
     wy_stairs budget = wy_stairs_new(INT64_MAX, NULL);
-    for (const wy_budget_window *window = windows; window < windows + count; window++)
+    for (const wy_budget_window *window = windows; count && window < windows + count; window++)
         apply_window(&budget, &window->open,
                      is_plan && window->notice >= 0 ? MAX(window->milliwatts, usual) : window->milliwatts);
     GArray *list = wy_changes_new();
@@ -82,7 +82,7 @@ static void add_notice(GArray *notices, wy_budget_notice notice)
 static GArray *notices_of(const wy_stairs *planned, const wy_budget_window *windows, size_t count)
 {
     g_autoptr(GArray) openings = g_array_new(FALSE, FALSE, sizeof(wy_budget_notice)), edges = wy_changes_new();
-    for (const wy_budget_window *window = windows; window < windows + count; window++)
+    for (const wy_budget_window *window = windows; count && window < windows + count; window++)
         for (const wy_stair *stair = window->open.stairs; window->notice >= 0 && stair->from < WY_NEVER; stair++) {
             wy_budget_notice opening = {stair->from - window->notice, stair->from, stair[1].from, window->milliwatts};
             wy_changes_add(edges, stair->from, 1);

@@ -216,3 +216,21 @@ wy_tick wy_releases_first_span(wy_releases *releases, wy_tick from, wy_tick leng
     }
     return amount <= 0 ? start : WY_NEVER;
 }
+
+wy_tick wy_releases_first_below(wy_releases *releases, wy_tick from, int64_t amount)
+{
+    chunk *each = &g_array_index(releases->chunks, chunk, 0), *end = each + releases->chunks->len;
+    for (; each < end; each++) { /* `amount` becomes what is still lacking */
+        if (each->last <= from || (each->has_range && amount <= each->least)) {
+            amount -= each->sum;
+            continue;
+        }
+        for (const release *item = each->items; item < each->items + each->count; item++) {
+            if (amount > 0 && item->at > from)
+                return from;
+            amount -= item->amount;
+            from = MAX(from, item->at);
+        }
+    }
+    return amount > 0 ? from : WY_NEVER;
+}

@@ -26,3 +26,6 @@ wy_tick wy_releases_reach(wy_releases *releases, int64_t amount);
 /* Returns the earliest tick from `from` on after which the total stays at or above `amount` for `length` (> 0) ticks,
  * or WY_NEVER. */
 wy_tick wy_releases_first_span(wy_releases *releases, wy_tick from, wy_tick length, int64_t amount);
+
+/* Returns the earliest tick from `from` on at which the total is below `amount`, or WY_NEVER. */
+wy_tick wy_releases_first_below(wy_releases *releases, wy_tick from, int64_t amount);

@@ -81,3 +81,9 @@ static inline wy_tick wy_timeline_first_gap(const wy_timeline *timeline, wy_tick
 {
     return wy_releases_first_span(timeline->releases, from, length, amount - timeline->free);
 }
+
+/* The first tick at or after `from` when a plan does not leave `amount` free, or WY_NEVER. */
+static inline wy_tick wy_timeline_first_lack(const wy_timeline *timeline, wy_tick from, int64_t amount)
+{
+    return wy_releases_first_below(timeline->releases, from, amount - timeline->free);
+}

@@ -2,16 +2,18 @@
  * something is freed, the jobs give up theirs one by one, in order, for the earliest that there is then.
  *
  * Doing that for every job at every end would cost a long queue its length each time, so it is paid for from a credit,
- * which starts earn. While that is too low, only the jobs up to each lane's first that must wait are moved up. */
+ * which starts earn. While that is too low, jobs move up only if they can start at once, and every few passes each
+ * lane's first. */
 #include "scheduler/policies/plan.h"
 #include "scheduler/policies/policy.h"
 
-/* In reservations that are made behind a job that waits. */
-enum { MOST_CREDIT = 250000, CREDIT_FOR_A_START = 2 };
+/* Of the credit: what a reservation behind a waiting job costs, what a start earns, and the most. */
+enum { PRICE = 4, EARNING = 5, MOST_CREDIT = 250000 * PRICE };
+enum { PASSES_BETWEEN_MOVES = 8 };
 
 /* The jobs before a view's `mark` have been planned. */
 typedef struct {
-    int64_t credit, starts;
+    int64_t credit, starts, passes;
     bool is_overdue; /* a job did not fit when its reservation came */
     wy_tick next_start;
 } conservative;
@@ -52,16 +54,28 @@ static void seek(const walk *at, wy_job_lane *lane, size_t from)
     const wy_lane_view *view = &lane->view;
     size_t index = MAX(from, view->head);
     if (lane->has_waiter && !at->moves_all) {
+        size_t starter = at->dispatch->has_freed ? wy_plan_next_starter(at->dispatch, lane, index) : view->mark;
         if (at->self->next_start > at->dispatch->now)
-            index = MAX(index, view->mark);
-        while (index < view->mark && view->starts[index] > at->dispatch->now)
+            index = MAX(index, starter);
+        while (index < starter && view->starts[index] > at->dispatch->now)
             index++;
     }
     while (index < view->end && wy_view_is_gap(view, index))
         index++;
     /* The credit may fall so far that it takes a disturbance to keep a job from its first reservation. */
-    bool is_broke = at->self->credit <= -(int64_t)(at->queue->lane_count * at->queue->in_view);
+    bool is_broke = at->self->credit <= -PRICE * (int64_t)(at->queue->lane_count * at->queue->in_view);
     lane->cursor = lane->has_waiter && index >= view->mark && is_broke ? view->end : index;
+}
+
+/* Those of `pools` in which the job would fit now, but for reservations. */
+static uint64_t fitting_pools(const wy_dispatch *dispatch, const wy_job *job, uint64_t pools)
+{
+    uint64_t fitting = 0;
+    for (pools &= wy_dispatch_pools(dispatch, job); pools;) {
+        wy_allocation need = wy_dispatch_need(dispatch, job, wy_take_first(&pools));
+        fitting |= (uint64_t)wy_dispatch_fits(dispatch, job, &need) << need.pool;
+    }
+    return fitting;
 }
 
 /* Plans the job at the cursor, as far as this pass does that, and returns whether it started. */
@@ -71,10 +85,13 @@ static bool plan(const walk *at, wy_job_lane *lane)
     wy_lane_view *view = &lane->view;
     size_t index = lane->cursor;
     bool is_new = index >= view->mark;
-    if (!is_new && (!dispatch->has_freed || (lane->has_waiter && !at->moves_all)))
+    if (!is_new && (!dispatch->has_freed || view->starts[index] == dispatch->now))
         return view->starts[index] == dispatch->now && wy_plan_start(dispatch, view, index);
+    if (!is_new && !at->moves_all && at->self->passes % PASSES_BETWEEN_MOVES &&
+        !fitting_pools(dispatch, &view->jobs[index], WY_ALL_POOLS))
+        return false;
     view->mark = MAX(view->mark, index + 1);
-    at->self->credit -= lane->has_waiter;
+    at->self->credit -= lane->has_waiter && (is_new || at->moves_all) ? PRICE : 0;
     return wy_plan_reserve(dispatch, view, index) ||
            (is_new && view->starts[index] > dispatch->now && cancel_below(at, lane->priority) &&
             wy_plan_reserve(dispatch, view, index));
@@ -84,11 +101,7 @@ static bool plan(const walk *at, wy_job_lane *lane)
 static bool try_as_head(walk *at, wy_job_lane *lane)
 {
     const wy_job *job = &lane->view.jobs[lane->cursor];
-    uint64_t waits_for = 0;
-    for (uint64_t pools = wy_dispatch_pools(at->dispatch, job) & at->open; pools;) {
-        wy_allocation need = wy_dispatch_need(at->dispatch, job, wy_take_first(&pools));
-        waits_for |= (uint64_t)wy_dispatch_fits(at->dispatch, job, &need) << need.pool; /* but for reservations */
-    }
+    uint64_t waits_for = fitting_pools(at->dispatch, job, at->open);
     if (!waits_for && wy_dispatch_start(at->dispatch, job, at->open, &waits_for)) {
         wy_plan_cancel(at->dispatch, &lane->view, lane->cursor);
         wy_view_remove(&lane->view, lane->cursor);
@@ -113,7 +126,7 @@ static bool walk_queue(walk *at)
         lane->has_waiter = false;
         lane->cursor = lane->view.head;
     }
-    at->moves_all = dispatch->has_freed && at->self->credit >= in_view;
+    at->moves_all = dispatch->has_freed && at->self->credit >= PRICE * in_view;
     for (wy_job_lane *lane; (lane = wy_queue_first_at_cursor(at->queue));) {
         bool has_left = plan(at, lane) || (!lane->has_waiter && try_as_head(at, lane));
         at->self->is_overdue |= lane->view.starts[lane->cursor] <= dispatch->now;
@@ -130,8 +143,9 @@ static wy_tick pass(void *state, wy_queue *queue, wy_dispatch *dispatch)
 {
     conservative *self = state;
     walk at = {self, queue, dispatch};
-    self->credit = MIN(self->credit + CREDIT_FOR_A_START * (dispatch->runs.starts - self->starts), MOST_CREDIT);
+    self->credit = MIN(self->credit + EARNING * (dispatch->runs.starts - self->starts), MOST_CREDIT);
     self->starts = dispatch->runs.starts;
+    self->passes += dispatch->has_freed;
     if (dispatch->is_disturbed || self->is_overdue)
         cancel_below(&at, INT64_MAX);
     while (!walk_queue(&at)) {

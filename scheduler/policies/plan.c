@@ -75,6 +75,76 @@ bool wy_plan_start(wy_dispatch *dispatch, wy_lane_view *view, size_t index)
     return false;
 }
 
+/* A job that needs more than `gpus` or `milliwatts` cannot start. Nor can one that needs `lacked_gpus` or more, unless
+ * it ends or reaches its own reservation within `span` ticks, at `lack`. */
+typedef struct {
+    float gpus, milliwatts, lacked_gpus, span;
+    wy_tick lack;
+} starter_filter;
+
+WY_VECTORIZED static size_t next_candidate(const wy_lane_view *view, size_t from, const starter_filter *filter)
+{
+    for (; from < view->mark; from += WY_VIEW_PADDING) {
+        const float *gpus = view->gpus + from, *milliwatts = view->milliwatts + from, *spans = view->spans + from;
+        const wy_tick *starts = view->starts + from;
+        int first = WY_VIEW_PADDING, count = (int)MIN(view->mark - from, WY_VIEW_PADDING);
+#pragma omp simd reduction(min : first)
+        for (int i = 0; i < count; i++) {
+            int passes = (gpus[i] <= filter->gpus) & (milliwatts[i] <= filter->milliwatts) &
+                         ((gpus[i] < filter->lacked_gpus) | (spans[i] <= filter->span) | (starts[i] <= filter->lack));
+            int index = passes ? i : WY_VIEW_PADDING;
+            first = MIN(first, index);
+        }
+        if (first < WY_VIEW_PADDING)
+            return from + (size_t)first;
+    }
+    return from;
+}
+
+/* Whether the power and the quota let the job of `need` hold on until `needed_until`. */
+static bool has_the_rest(const wy_dispatch *dispatch, const wy_allocation *need, wy_tick needed_until)
+{
+    const wy_resources *resources = &dispatch->resources;
+    return (!wy_resources_has_power(resources, need) ||
+            wy_timeline_first_lack(&resources->power, dispatch->now, need->milliwatts) >= needed_until) &&
+           (!wy_resources_has_quota(resources, need) ||
+            wy_timeline_first_lack(&resources->quotas[need->tenant], dispatch->now, need->gpus) >= needed_until);
+}
+
+size_t wy_plan_next_starter(const wy_dispatch *dispatch, const wy_job_lane *lane, size_t from)
+{
+    const wy_resources *resources = &dispatch->resources;
+    const wy_lane_view *view = &lane->view;
+    bool has_one_pool = __builtin_popcountll(lane->pools) == 1;
+    int64_t free = 0;
+    for (uint64_t pools = lane->pools; pools;) {
+        int pool = wy_take_first(&pools);
+        free = MAX(free, resources->gpus[pool].free);
+    }
+    starter_filter filter = {(float)free, INFINITY, INFINITY};
+    if (resources->has_budget)
+        filter.milliwatts =
+            (float)(resources->shed_tenants >> lane->tenant & 1 ? wy_steps_room(&dispatch->runs, lane->tenant)
+                                                                : resources->power.free);
+    for (; free > 0 && (from = next_candidate(view, from, &filter)) < view->mark; from++) {
+        if (view->starts[from] == WY_NEVER)
+            continue;
+        wy_allocation need = view->reserved[from];
+        need.until -= view->starts[from] - dispatch->now;
+        if (!wy_dispatch_fits(dispatch, &view->jobs[from], &need))
+            continue;
+        /* From its own reservation on, it has what it needs. */
+        wy_tick needed_until = MIN(need.until, view->starts[from]),
+                lack = wy_timeline_first_lack(&resources->gpus[need.pool], dispatch->now, need.gpus);
+        if (lack >= needed_until && has_the_rest(dispatch, &need, needed_until))
+            return from;
+        if (lack < needed_until && has_one_pool && (float)need.gpus < filter.lacked_gpus)
+            filter =
+                (starter_filter){filter.gpus, filter.milliwatts, (float)need.gpus, (float)(lack - dispatch->now), lack};
+    }
+    return view->mark;
+}
+
 WY_VECTORIZED static wy_tick earliest_after(const wy_tick *starts, size_t from, size_t to, wy_tick after)
 {
     wy_tick earliest = WY_NEVER;

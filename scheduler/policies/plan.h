@@ -15,5 +15,9 @@ void wy_plan_cancel(wy_dispatch *dispatch, wy_lane_view *view, size_t index);
  * really fit now, as when a job has outrun its limit. */
 bool wy_plan_start(wy_dispatch *dispatch, wy_lane_view *view, size_t index);
 
+/* The first of the lane's planned jobs from the index `from` on that could start now in the pool of its reservation,
+ * and delay no other; or else an index at or after the view's `mark`. It is far quicker than planning each again. */
+size_t wy_plan_next_starter(const wy_dispatch *dispatch, const wy_job_lane *lane, size_t from);
+
 /* The earliest start after `after` that is reserved in the view, or WY_NEVER. */
 wy_tick wy_plan_next_start(const wy_lane_view *view, wy_tick after);

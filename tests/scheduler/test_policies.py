@@ -173,3 +173,11 @@ def test_all_8032_starts_equal_those_of_other_simulators(simulate, tmp_path, pol
     rows = job_rows(simulate(scenario, *settings(scheduler__policy=policy), "--jobs-csv"))
     assert len(expected) == 8032
     assert {number: row["start"] for number, row in rows.items()} == expected
+
+
+def test_conservative_keeps_an_overloaded_fleet_busy_once_its_credit_is_spent(simulate):
+    days = settings(period__end="2018-01-04", jobs__utilization=1.3)
+    easy, conservative = (
+        simulate("colocation", *days, *settings(scheduler__policy=p)) for p in ("easy", "conservative")
+    )
+    assert conservative["utilization.mean"] == pytest.approx(easy["utilization.mean"], abs=0.01)

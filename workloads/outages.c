@@ -52,7 +52,7 @@ static bool read_time(const wy_table *table, wy_times *times, int column, const 
         return wy_fail_cell(
             error, table, column,
             "may be a spreadsheet's date that has lost its format; save it as a date, or set time_unit: s");
-    wy_moment moment;
+    wy_moment moment = {0};
     if (seconds >= FIRST_EPOCH_SECONDS && !wy_times_moment(times, column, &moment, error))
         return false;
     *tick = seconds < FIRST_EPOCH_SECONDS ? ticks_of(seconds) : wy_moment_utc(&moment) - period->start_utc;

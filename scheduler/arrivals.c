@@ -1,5 +1,15 @@
 #include "scheduler/arrivals.h"
 
+#include <inttypes.h>
+
+const wy_term wy_arrival_terms[] = {
+    {"jobs.drawn_limits", "jobs", "Jobs with a drawn limit",
+     "Jobs that had no limit and were given one from jobs.limit_factor, where the schedule depends on limits."},
+    {"jobs.deferred", "jobs", "Jobs deferred",
+     "Jobs that joined the queue later than they were submitted, by `defer`."},
+    {0},
+};
+
 void wy_arrivals_init(wy_arrivals *arrivals, wy_job_source *source, const wy_tenant *tenant, size_t index,
                       bool needs_limits)
 {
@@ -71,4 +81,28 @@ void wy_arrivals_read(wy_arrivals *arrivals)
         arrivals->batch[i].place = arrivals->places + (int64_t)i;
     }
     arrivals->places += (int64_t)count;
+}
+
+void wy_report_arrivals(const wy_arrivals *streams, size_t count, wy_result *result)
+{
+    int64_t drawn = 0, deferred = 0;
+    bool defers = false;
+    for (size_t i = 0; i < count; i++) {
+        const wy_tenant *tenant = streams[i].tenant;
+        int64_t own = streams[i].drawn_limits;
+        drawn += own;
+        deferred += streams[i].deferred;
+        defers |= tenant->deferral != NULL;
+        if (own)
+            wy_result_mention(result,
+                              "%" PRId64 " job%s had no limit, so the scheduler planned on %s run time times a draw "
+                              "from %g to %g (%s%s.limit_factor)",
+                              own, own == 1 ? "" : "s", own == 1 ? "its" : "their", tenant->least_limit_factor,
+                              tenant->most_limit_factor, g_str_equal(tenant->name, "jobs") ? "" : "tenants.",
+                              tenant->name);
+    }
+    wy_result_declare(result, wy_arrival_terms);
+    wy_result_set_count(result, drawn, "jobs.drawn_limits");
+    if (defers)
+        wy_result_set_count(result, deferred, "jobs.deferred");
 }

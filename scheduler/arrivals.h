@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/random.h"
+#include "core/result.h"
 #include "scheduler/ranking.h"
 #include "scheduler/tenant.h"
 
@@ -44,3 +45,8 @@ static inline const wy_job *wy_arrivals_due(const wy_arrivals *arrivals, wy_tick
 {
     return wy_job_joins(arrivals->head) <= now ? arrivals->head : NULL;
 }
+
+extern const wy_term wy_arrival_terms[];
+
+/* Sets the counts of drawn limits and of deferred jobs, once all tenants' jobs have been read. */
+void wy_report_arrivals(const wy_arrivals *streams, size_t count, wy_result *result);

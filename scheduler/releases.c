@@ -15,8 +15,8 @@ typedef struct {
     int64_t sum;
     size_t count;
     release *items;
-    bool has_range;      /* the next two are up to date */
-    int64_t least, most; /* of the running sum within the chunk */
+    int64_t least, most; /* bounds on the running sum within the chunk */
+    bool is_tight;       /* they are reached. A change only widens them, which is mostly good enough to skip by */
 } chunk;
 
 /* Most jobs end before a query looks as far as their limit. So a release that is put off waits in a ring of slots, by
@@ -64,6 +64,19 @@ static size_t count_before(const void *ticks, size_t stride, size_t count, wy_ti
     return low;
 }
 
+static void find_range(chunk *each)
+{
+    int64_t sum = 0, least = 0, most = 0;
+    for (size_t i = 0; i < each->count; i++) {
+        sum += each->items[i].amount;
+        least = MIN(least, sum);
+        most = MAX(most, sum);
+    }
+    each->least = least;
+    each->most = most;
+    each->is_tight = true;
+}
+
 static void split(GArray *chunks, size_t index)
 {
     chunk *full = &g_array_index(chunks, chunk, index);
@@ -73,6 +86,8 @@ static void split(GArray *chunks, size_t index)
         upper.sum += upper.items[i].amount;
     }
     *full = (chunk){full->items[CHUNK / 2 - 1].at, full->sum - upper.sum, CHUNK / 2, full->items};
+    find_range(full);
+    find_range(&upper);
     g_array_insert_val(chunks, (guint)index + 1, upper);
 }
 
@@ -91,7 +106,9 @@ void wy_releases_add(wy_releases *releases, wy_tick at, int64_t amount)
     }
     item->amount += amount;
     found->sum += amount;
-    found->has_range = false;
+    found->least += MIN(amount, 0);
+    found->most += MAX(amount, 0);
+    found->is_tight = false;
     if (item->amount == 0)
         memmove(item, item + 1, (--found->count - position) * sizeof *item);
 
@@ -180,17 +197,9 @@ wy_tick wy_releases_reach(wy_releases *releases, int64_t amount)
     }
 }
 
-static void find_range(chunk *each)
+static inline bool stays_on_one_side(const chunk *each, int64_t lacking)
 {
-    int64_t sum = 0, least = 0, most = 0;
-    for (size_t i = 0; i < each->count; i++) {
-        sum += each->items[i].amount;
-        least = MIN(least, sum);
-        most = MAX(most, sum);
-    }
-    each->least = least;
-    each->most = most;
-    each->has_range = true;
+    return lacking <= 0 ? lacking <= each->least : lacking > each->most;
 }
 
 wy_tick wy_releases_first_span(wy_releases *releases, wy_tick from, wy_tick length, int64_t amount)
@@ -198,9 +207,9 @@ wy_tick wy_releases_first_span(wy_releases *releases, wy_tick from, wy_tick leng
     wy_tick start = from;
     chunk *each = &g_array_index(releases->chunks, chunk, 0), *end = each + releases->chunks->len;
     for (; each < end; each++) { /* `amount` becomes what is still lacking */
-        if (!each->has_range && each->last > from)
+        if (!each->is_tight && each->last > from && !stays_on_one_side(each, amount))
             find_range(each);
-        if (each->last <= from || (amount <= 0 ? amount <= each->least : amount > each->most)) {
+        if (each->last <= from || stays_on_one_side(each, amount)) {
             amount -= each->sum;
             if (amount <= 0 && each->last >= start + length)
                 return start;
@@ -221,7 +230,7 @@ wy_tick wy_releases_first_below(wy_releases *releases, wy_tick from, int64_t amo
 {
     chunk *each = &g_array_index(releases->chunks, chunk, 0), *end = each + releases->chunks->len;
     for (; each < end; each++) { /* `amount` becomes what is still lacking */
-        if (each->last <= from || (each->has_range && amount <= each->least)) {
+        if (each->last <= from || amount <= each->least) {
             amount -= each->sum;
             continue;
         }

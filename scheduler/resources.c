@@ -19,12 +19,6 @@ static wy_stairs idle_milliwatts(const wy_fleet *fleet)
     return wy_stairs_new(0, changes);
 }
 
-static int by_tick(const void *a, const void *b)
-{
-    wy_tick first = ((const wy_stair *)a)->from, second = ((const wy_stair *)b)->from;
-    return (first > second) - (first < second);
-}
-
 /* Gives the capacity a stair wherever a notice may need one, so that a notice only changes amounts. */
 static wy_stairs with_notice_edges(const wy_stairs *capacity, const GArray *notices, const wy_stairs *idle)
 {
@@ -36,7 +30,7 @@ static wy_stairs with_notice_edges(const wy_stairs *capacity, const GArray *noti
     }
     if (notices && notices->len)
         g_array_append_vals(edges, idle->stairs, (guint)idle->count);
-    g_array_sort(edges, by_tick);
+    g_array_sort(edges, wy_by_leading_time);
     size_t length = edges->len, count = 0;
     wy_stair *stairs = (wy_stair *)g_array_free(edges, FALSE);
     for (size_t i = 0, old = 0; i < length; i++) {

@@ -2,23 +2,11 @@
 
 #include <inttypes.h>
 
+#include "scheduler/figures/shortages.h"
 #include "scheduler/policies/policy.h"
 #include "scheduler/running/failures.h"
 #include "scheduler/running/victims.h"
 #include "scheduler/short_path.h"
-
-const wy_term wy_scheduler_terms[] = {
-    {"jobs.drawn_limits", "jobs", "Jobs with a drawn limit",
-     "Jobs that had no limit and were given one from jobs.limit_factor, where the schedule depends on limits."},
-    {"jobs.deferred", "jobs", "Jobs deferred",
-     "Jobs that joined the queue later than they were submitted, by `defer`."},
-    {"fleet.overbooked_hours", "h", "Hours overbooked",
-     "Time with more GPUs busy than in service, which takes an as-run replay or a job that outruns its limit."},
-    {"fleet.overbooked_peak_gpus", "GPUs", "Most GPUs overbooked", "The most GPUs busy beyond those in service."},
-    {"power_budget.bound_hours", "h", "Hours the budget bound",
-     "Time during which a job that was next to start had its GPUs but not the power."},
-    {0},
-};
 
 struct wy_scheduler {
     wy_placement_source source;
@@ -37,29 +25,8 @@ struct wy_scheduler {
     bool takes_short_path;
     bool has_steps;   /* jobs may be capped or paused */
     bool has_resumed; /* a job has, since the last pass */
-
-    int64_t most_overbooked;
-    wy_tick overbooked_ticks, bound_ticks;
+    wy_shortages shortages;
 };
-
-/* Counts the time up to `now` as the last tick left things. A node under repair overbooks nothing: where it was shared,
- * the GPUs of its other jobs are taken as they come free. */
-static void count_shortages(wy_scheduler *self, wy_tick now)
-{
-    wy_dispatch *dispatch = &self->dispatch;
-    wy_tick elapsed = now - MAX(dispatch->now, 0);
-    int64_t overbooked = 0;
-    for (size_t i = 0; i < self->spec.fleet->pool_count; i++)
-        overbooked += MAX(-dispatch->resources.gpus[i].free -
-                              self->failures.by_pool[i].down * self->spec.fleet->pools[i].hardware.gpus,
-                          0);
-    if (elapsed > 0 && overbooked) {
-        self->overbooked_ticks += elapsed;
-        self->most_overbooked = MAX(self->most_overbooked, overbooked);
-    }
-    if (elapsed > 0 && dispatch->is_power_bound)
-        self->bound_ticks += elapsed;
-}
 
 static void handle(wy_scheduler *self, const wy_event *event)
 {
@@ -132,7 +99,7 @@ static void run_tick(wy_scheduler *self, wy_tick now)
 {
     wy_dispatch *dispatch = &self->dispatch;
     if (!self->is_constant)
-        count_shortages(self, now);
+        wy_count_shortages(&self->shortages, dispatch, &self->failures, now);
     dispatch->now = now;
     for (const wy_event *event; (event = wy_events_pop(dispatch->runs.events, now));)
         handle(self, event);
@@ -280,7 +247,7 @@ wy_causes *wy_scheduler_take_causes(wy_scheduler *scheduler)
 bool wy_scheduler_count_waiting(wy_scheduler *scheduler, size_t most)
 {
     wy_dispatch *dispatch = &scheduler->dispatch;
-    count_shortages(scheduler, dispatch->period_length);
+    wy_count_shortages(&scheduler->shortages, dispatch, &scheduler->failures, dispatch->period_length);
     dispatch->now = dispatch->period_length;
     wy_runs_finish(&dispatch->runs, dispatch->now);
     if (scheduler->spec.policy->give_back)
@@ -302,29 +269,6 @@ double wy_scheduler_floor_w_ticks(const wy_scheduler *scheduler)
     return w_ticks;
 }
 
-static void report_arrivals(const wy_queue *queue, wy_tenants tenants, wy_result *result)
-{
-    int64_t drawn = 0, deferred = 0;
-    bool defers = false;
-    for (size_t i = 0; i < tenants.count; i++) {
-        const wy_tenant *tenant = &tenants.items[i];
-        int64_t own = queue->streams[i].drawn_limits;
-        drawn += own;
-        deferred += queue->streams[i].deferred;
-        defers |= tenant->deferral != NULL;
-        if (own)
-            wy_result_mention(result,
-                              "%" PRId64 " job%s had no limit, so the scheduler planned on %s run time times a draw "
-                              "from %g to %g (%s%s.limit_factor)",
-                              own, own == 1 ? "" : "s", own == 1 ? "its" : "their", tenant->least_limit_factor,
-                              tenant->most_limit_factor, g_str_equal(tenant->name, "jobs") ? "" : "tenants.",
-                              tenant->name);
-    }
-    wy_result_set_count(result, drawn, "jobs.drawn_limits");
-    if (defers)
-        wy_result_set_count(result, deferred, "jobs.deferred");
-}
-
 bool wy_scheduler_report(wy_scheduler *scheduler, wy_result *result, GError **error)
 {
     const wy_scheduler_spec *spec = &scheduler->spec;
@@ -342,20 +286,7 @@ bool wy_scheduler_report(wy_scheduler *scheduler, wy_result *result, GError **er
                        "next save or its end; set checkpoint.every, or shorten it",
                        runs->doomed_jobs, runs->doomed_jobs == 1 ? "" : "s");
 
-    wy_result_declare(result, wy_scheduler_terms);
-    report_arrivals(&scheduler->queue, spec->tenants, result);
-    wy_result_set(result, wy_hours(scheduler->overbooked_ticks), "fleet.overbooked_hours");
-    wy_result_set_count(result, scheduler->most_overbooked, "fleet.overbooked_peak_gpus");
-    if (scheduler->overbooked_ticks)
-        wy_result_warn(
-            result,
-            "for %.3g h, jobs held up to %" PRId64
-            " more %s than were in service, and the load counts them all, so it.ceiling_kw does not hold; %s",
-            wy_hours(scheduler->overbooked_ticks), scheduler->most_overbooked,
-            wy_fleet_pools_for(spec->fleet, WY_ANY_CORE_POOL) ? "GPUs or cores" : "GPUs",
-            spec->policy->ignores_capacity ? "unless jobs were suspended, check the fleet's size against the log"
-                                           : "they outran their limits");
-    if (spec->budget)
-        wy_result_set(result, wy_hours(scheduler->bound_ticks), "power_budget.bound_hours");
+    wy_report_arrivals(scheduler->queue.streams, scheduler->queue.stream_count, result);
+    wy_report_shortages(&scheduler->shortages, &scheduler->dispatch, spec->policy->ignores_capacity, result);
     return true;
 }

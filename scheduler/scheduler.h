@@ -32,8 +32,6 @@ typedef struct {
 
 typedef struct wy_scheduler wy_scheduler;
 
-extern const wy_term wy_scheduler_terms[];
-
 wy_scheduler *wy_scheduler_new(const wy_scheduler_spec *spec, GError **error);
 void wy_scheduler_free(wy_scheduler *scheduler);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(wy_scheduler, wy_scheduler_free)

@@ -16,7 +16,9 @@
 #include "facility/plant/figures.h"
 #include "facility/storage/figures.h"
 #include "output/stored/utility.h"
+#include "scheduler/arrivals.h"
 #include "scheduler/control/steps.h"
+#include "scheduler/figures/shortages.h"
 #include "scheduler/running/failures.h"
 #include "scheduler/serving/figures.h"
 #include "scheduler/trace_figures.h"
@@ -60,7 +62,8 @@ static const struct {
     {"Tenants, work and failures", wy_failure_terms},
     {"Tenants, work and failures", wy_part_terms},
     {"Tenants, work and failures", wy_share_terms},
-    {"Limits, overbooking and the power budget", wy_scheduler_terms},
+    {"Limits, overbooking and the power budget", wy_arrival_terms},
+    {"Limits, overbooking and the power budget", wy_shortage_terms},
     {"Limits, overbooking and the power budget", wy_step_terms},
     {"Limits, overbooking and the power budget", wy_excess_terms},
     {"Limits, overbooking and the power budget", wy_window_terms},

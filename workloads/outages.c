@@ -3,6 +3,7 @@
 #include <jansson.h>
 #include <math.h>
 
+#include "core/stairs.h"
 #include "readers/time/times.h"
 
 enum { MOST_JSON_BYTES = 64 << 20 };
@@ -153,12 +154,6 @@ static char *read_events(const wy_file_keys *keys, wy_bytes *bytes, GArray *outa
     return events ? g_strdup(wy_bytes_sha256(bytes)) : NULL;
 }
 
-static int by_start(const void *a, const void *b)
-{
-    wy_tick first = ((const wy_outage *)a)->start, second = ((const wy_outage *)b)->start;
-    return (first > second) - (first < second);
-}
-
 GArray *wy_outages_read(const wy_file_keys *keys, const wy_period *period, const char *name, wy_result *notes,
                         GError **error)
 {
@@ -181,7 +176,7 @@ GArray *wy_outages_read(const wy_file_keys *keys, const wy_period *period, const
         if (outage.start < period->length && (outage.start >= -period->warmup || outage.end > -period->warmup))
             g_array_index(outages, wy_outage, kept++) = outage;
     }
-    g_array_sort(g_array_set_size(outages, kept), by_start);
+    g_array_sort(g_array_set_size(outages, kept), wy_by_leading_time);
     if (!listed)
         wy_result_warn(notes, "the file of %s lists no failure", name);
     else if (!kept)

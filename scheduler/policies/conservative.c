@@ -2,14 +2,14 @@
  * something is freed, the jobs give up theirs one by one, in order, for the earliest that there is then.
  *
  * Doing that for every job at every end would cost a long queue its length each time, so it is paid for from a credit,
- * which starts earn. While that is too low, jobs move up only if they can start at once, and every few passes each
- * lane's first. */
+ * which starts earn. While that is too low, a lane's first job moves up if it can start at once. Every few passes it
+ * moves up anyway, and so do the jobs behind it that can start at once. */
 #include "scheduler/policies/plan.h"
 #include "scheduler/policies/policy.h"
 
 /* Of the credit: what a reservation behind a waiting job costs, what a start earns, and the most. */
 enum { PRICE = 4, EARNING = 5, MOST_CREDIT = 250000 * PRICE };
-enum { PASSES_BETWEEN_MOVES = 8 };
+enum { PASSES_BETWEEN_MOVES = 6 };
 
 /* The jobs before a view's `mark` have been planned. */
 typedef struct {
@@ -22,7 +22,7 @@ typedef struct {
     conservative *self;
     wy_queue *queue;
     wy_dispatch *dispatch;
-    bool moves_all;
+    bool moves_all, moves_some;
     uint64_t open; /* the pools for which no head waits */
 } walk;
 
@@ -54,7 +54,7 @@ static void seek(const walk *at, wy_job_lane *lane, size_t from)
     const wy_lane_view *view = &lane->view;
     size_t index = MAX(from, view->head);
     if (lane->has_waiter && !at->moves_all) {
-        size_t starter = at->dispatch->has_freed ? wy_plan_next_starter(at->dispatch, lane, index) : view->mark;
+        size_t starter = at->moves_some ? wy_plan_next_starter(at->dispatch, lane, index) : view->mark;
         if (at->self->next_start > at->dispatch->now)
             index = MAX(index, starter);
         while (index < starter && view->starts[index] > at->dispatch->now)
@@ -85,10 +85,9 @@ static bool plan(const walk *at, wy_job_lane *lane)
     wy_lane_view *view = &lane->view;
     size_t index = lane->cursor;
     bool is_new = index >= view->mark;
-    if (!is_new && (!dispatch->has_freed || view->starts[index] == dispatch->now))
+    if (!is_new && !dispatch->has_freed)
         return view->starts[index] == dispatch->now && wy_plan_start(dispatch, view, index);
-    if (!is_new && !at->moves_all && at->self->passes % PASSES_BETWEEN_MOVES &&
-        !fitting_pools(dispatch, &view->jobs[index], WY_ALL_POOLS))
+    if (!is_new && !at->moves_all && !at->moves_some && !fitting_pools(dispatch, &view->jobs[index], WY_ALL_POOLS))
         return false;
     view->mark = MAX(view->mark, index + 1);
     at->self->credit -= lane->has_waiter && (is_new || at->moves_all) ? PRICE : 0;
@@ -127,6 +126,7 @@ static bool walk_queue(walk *at)
         lane->cursor = lane->view.head;
     }
     at->moves_all = dispatch->has_freed && at->self->credit >= PRICE * in_view;
+    at->moves_some = dispatch->has_freed && at->self->passes % PASSES_BETWEEN_MOVES == 0;
     for (wy_job_lane *lane; (lane = wy_queue_first_at_cursor(at->queue));) {
         bool has_left = plan(at, lane) || (!lane->has_waiter && try_as_head(at, lane));
         at->self->is_overdue |= lane->view.starts[lane->cursor] <= dispatch->now;

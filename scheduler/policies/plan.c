@@ -87,9 +87,9 @@ WY_VECTORIZED static size_t next_candidate(const wy_lane_view *view, size_t from
     for (; from < view->mark; from += WY_VIEW_PADDING) {
         const float *gpus = view->gpus + from, *milliwatts = view->milliwatts + from, *spans = view->spans + from;
         const wy_tick *starts = view->starts + from;
-        int first = WY_VIEW_PADDING, count = (int)MIN(view->mark - from, WY_VIEW_PADDING);
+        int first = WY_VIEW_PADDING;
 #pragma omp simd reduction(min : first)
-        for (int i = 0; i < count; i++) {
+        for (int i = 0; i < WY_VIEW_PADDING; i++) {
             int passes = (gpus[i] <= filter->gpus) & (milliwatts[i] <= filter->milliwatts) &
                          ((gpus[i] < filter->lacked_gpus) | (spans[i] <= filter->span) | (starts[i] <= filter->lack));
             int index = passes ? i : WY_VIEW_PADDING;
@@ -126,7 +126,7 @@ size_t wy_plan_next_starter(const wy_dispatch *dispatch, const wy_job_lane *lane
         filter.milliwatts =
             (float)(resources->shed_tenants >> lane->tenant & 1 ? wy_steps_room(&dispatch->runs, lane->tenant)
                                                                 : resources->power.free);
-    for (; free > 0 && (from = next_candidate(view, from, &filter)) < view->mark; from++) {
+    for (; filter.gpus >= view->least_gpus && (from = next_candidate(view, from, &filter)) < view->mark; from++) {
         if (view->starts[from] == WY_NEVER)
             continue;
         wy_allocation need = view->reserved[from];

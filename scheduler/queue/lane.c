@@ -61,6 +61,7 @@ static void make_room(wy_lane_view *view)
     view->milliwatts = grown(view->milliwatts, kept, length);
     view->spans = grown(view->spans, kept, length);
     view->starts = g_renew(wy_tick, view->starts, length);
+    memset(view->starts + kept, 0, (length - kept) * sizeof *view->starts);
     view->reserved = g_renew(wy_allocation, view->reserved, length);
 }
 

@@ -191,8 +191,8 @@ wy_tick wy_run_end(const wy_run *run, const wy_chain *chain)
         return run->due;
     bool works = run->phase == WY_WORKING;
     wy_tick rest = wy_whole_ticks(run->last_position - run->position) - (works ? run->left : 0);
-    double saves = (double)(works + (rest - 1) / run->interval);
-    return run->due + wy_whole_ticks((double)rest + saves * (double)checkpoint_of(run, chain)->takes);
+    wy_tick saves = works + (rest - 1) / run->interval;
+    return run->due + wy_whole_ticks((double)rest + (double)saves * (double)checkpoint_of(run, chain)->takes);
 }
 
 void wy_run_keep_work(wy_run *run, const wy_chain *chain)

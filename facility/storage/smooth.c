@@ -3,11 +3,14 @@
 #include "facility/storage/smooth.h"
 
 #include "core/simd.h"
+#include "facility/load/stretch.h"
 
 /* Steering would close the gap in the charge within so many windows. A slower one needs a larger store. */
 enum { STEERING_WINDOWS = 6 };
-/* It takes the load no further than this share of the limit beyond the highest and the lowest that it has been. */
+/* Recharging lifts the load by at most OVERSHOOT of the limit above its highest mean over MEAN_WINDOWS, losses included:
+ * a higher one would be billed. Discharging takes it as far below its lowest sample. */
 #define OVERSHOOT 0.25
+enum { MEAN_WINDOWS = 12 };
 /* A load that swings to and fro presses on both edges of the band, which then cannot move. So one edge is drawn in, by
  * this share of what the recent flow lacks of the steering, and by at most OVERSHOOT of the limit. */
 #define NUDGE 0.25
@@ -19,8 +22,9 @@ struct wy_smoother {
     double steering_hours, steering_kw;
     double last_kwh, recent_flow_kw, nudge_kw; /* as this round began */
     double least_kw, most_kw;                  /* after the store, in this round */
-    double lowest_kw, highest_kw;              /* before the store, ever */
-    bool has_begun;
+    double lowest_kw, highest_mean_kw;         /* before the store, ever */
+    double means_kw[MEAN_WINDOWS];             /* of the last rounds before the store, with its losses, as a ring */
+    size_t rounds;
     double *round_kw, *rest_least_kw, *rest_most_kw;
 };
 
@@ -47,6 +51,12 @@ void wy_smoother_free(wy_smoother *smoother)
     g_free(smoother);
 }
 
+static void take_mean(wy_smoother *smoother, double kw)
+{
+    smoother->means_kw[smoother->rounds++ % MEAN_WINDOWS] = kw;
+    smoother->highest_mean_kw = MAX(smoother->highest_mean_kw, wy_sum_of(smoother->means_kw, MEAN_WINDOWS) / MEAN_WINDOWS);
+}
+
 static void open_round(wy_smoother *smoother, double kwh)
 {
     double least = INFINITY, most = -INFINITY;
@@ -61,11 +71,13 @@ static void open_round(wy_smoother *smoother, double kwh)
     smoother->steering_kw = (smoother->storage->start_kwh - kwh) / smoother->steering_hours;
     double flow_kw = (kwh - smoother->last_kwh) * STEERING_WINDOWS / smoother->steering_hours;
     smoother->last_kwh = kwh;
+    take_mean(smoother, wy_sum_of(smoother->round_kw, smoother->window) / (double)smoother->window - flow_kw);
     smoother->recent_flow_kw += (flow_kw - smoother->recent_flow_kw) / 2;
     if (fabs(smoother->recent_flow_kw) < 1e-30) /* denormal numbers are slow */
         smoother->recent_flow_kw = 0;
-    double nudge_kw = NUDGE * (smoother->steering_kw - smoother->recent_flow_kw);
-    smoother->nudge_kw = copysign(fmin(fabs(nudge_kw), OVERSHOOT * smoother->storage->swing_kw), nudge_kw);
+    double overshoot_kw = OVERSHOOT * smoother->storage->swing_kw;
+    double nudge_kw = NUDGE * (MIN(smoother->steering_kw, overshoot_kw) - smoother->recent_flow_kw);
+    smoother->nudge_kw = CLAMP(nudge_kw, -overshoot_kw, overshoot_kw);
 }
 
 /* Runs the samples [from, to), which lie in one round. Copies keep the state in registers. */
@@ -80,8 +92,7 @@ WY_VECTORIZED static void run_samples(wy_smoother *smoother, wy_battery *shared,
     for (size_t i = from; i < to; i++, own.at++) {
         double load_kw = minute.kw[i];
         own.lowest_kw = MIN(own.lowest_kw, load_kw);
-        own.highest_kw = MAX(own.highest_kw, load_kw);
-        double aim_kw = MIN(load_kw + own.steering_kw, own.highest_kw + overshoot_kw);
+        double aim_kw = MIN(load_kw + own.steering_kw, MAX(load_kw, own.highest_mean_kw + overshoot_kw));
         aim_kw = MAX(aim_kw, MAX(own.lowest_kw, overshoot_kw) - overshoot_kw);
 
         double rest_low_kw = own.rest_most_kw[own.at] - fall_kw, rest_high_kw = own.rest_least_kw[own.at] + rise_kw;
@@ -105,9 +116,8 @@ WY_VECTORIZED static void run_samples(wy_smoother *smoother, wy_battery *shared,
 
 void wy_smoother_run(wy_smoother *smoother, wy_battery *battery, const wy_battery_minute *minute)
 {
-    for (size_t i = 0; !smoother->has_begun && i < smoother->window; i++)
-        smoother->round_kw[i] = smoother->lowest_kw = smoother->highest_kw = minute->kw[0];
-    smoother->has_begun = true;
+    for (size_t i = 0; !smoother->rounds && i < smoother->window; i++)
+        smoother->round_kw[i] = smoother->lowest_kw = minute->kw[0];
     for (size_t from = 0, to; from < minute->count; from = to) {
         if (smoother->at == smoother->window)
             open_round(smoother, battery->kwh);

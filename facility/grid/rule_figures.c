@@ -2,6 +2,7 @@
 #include "facility/grid/figures.h"
 
 enum { MOST_EXCERPT_POINTS = 4000 };
+#define TOO_SHORT "the period is shorter than the rule's window"
 
 const wy_term wy_rule_terms[] = {
     {"grid.rules.*.worst", "kW", "Worst case of *",
@@ -128,12 +129,11 @@ static void set_worst(const wy_grid_load *load, const char *name, const wy_gauge
 {
     for (const wy_term *term = wy_rule_terms; term < wy_rule_terms + 2; term++)
         wy_result_declare_copy(result, &(wy_term){term->name, unit_of(gauge->part), term->label, term->help});
-    const char *too_short = "the period is shorter than the rule's window",
-               *cause = wy_worst_cause(load, gauge, causes);
+    const char *cause = wy_worst_cause(load, gauge, causes);
     g_autofree char *measure = measure_text(gauge->part);
-    wy_result_set_or(result, gauge->worst, too_short, "grid.rules.%s.worst", name);
+    wy_result_set_or(result, gauge->worst, TOO_SHORT, "grid.rules.%s.worst", name);
     wy_result_set(result, gauge->part->limit, "grid.rules.%s.limit", name);
-    wy_result_set_or(result, gauge->worst / gauge->part->limit, too_short, "grid.rules.%s.share", name);
+    wy_result_set_or(result, gauge->worst / gauge->part->limit, TOO_SHORT, "grid.rules.%s.share", name);
     wy_result_set_text(result, measure, "grid.rules.%s.measure", name);
     if (!isnan(gauge->worst))
         wy_result_set_text(result, time_of(load, gauge).text, "grid.rules.%s.worst_time", name);
@@ -155,8 +155,13 @@ static const wy_gauge *report_rule(const wy_grid_load *load, const wy_rule *rule
         ticks_above = MAX(ticks_above, gauge->ticks_above);
     }
     set_worst(load, rule->name, tightest, causes, table->owner);
-    wy_result_set_count(table->owner, events, "grid.rules.%s.events", rule->name);
-    wy_result_set(table->owner, wy_seconds(ticks_above), "grid.rules.%s.seconds_above", rule->name);
+    bool is_checked = !isnan(tightest->worst);
+    if (is_checked)
+        wy_result_set_count(table->owner, events, "grid.rules.%s.events", rule->name);
+    else
+        wy_result_set_absent(table->owner, TOO_SHORT, "grid.rules.%s.events", rule->name);
+    wy_result_set_or(table->owner, is_checked ? wy_seconds(ticks_above) : NAN, TOO_SHORT, "grid.rules.%s.seconds_above",
+                     rule->name);
     return tightest;
 }
 

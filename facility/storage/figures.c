@@ -3,6 +3,7 @@
 #include "facility/accounts/tariff/figures.h"
 
 #define HOURS_A_YEAR 8760
+#define NOTABLE_RISE 1.01
 
 const wy_term wy_storage_terms[] = {
     {"storage.*.task", "", "Task of *", "What it is run for."},
@@ -60,18 +61,33 @@ static void report_flows(const wy_store *store, wy_result *result)
 
 static void report_shortfalls(const wy_store *store, const wy_period *period, wy_result *result)
 {
-    static const char *const causes[WY_SHORTFALLS] = {
-        [WY_EMPTY] = "empty; raise its energy_kwh",
-        [WY_FULL] = "full, and cannot take up a fall; start it half full (start_share: 0.5), or raise its energy_kwh",
+    const wy_storage *storage = store->storage;
+    bool began_empty = storage->task == WY_SMOOTH && storage->start_kwh == 0;
+    const char *const causes[WY_SHORTFALLS] = {
+        [WY_EMPTY] = began_empty ? "empty, and steers back there at any size; start it half full (start_share: 0.5)"
+                                 : "empty; raise its energy_kwh",
+        [WY_FULL] = storage->start_kwh == storage->energy_kwh
+                        ? "full, and so cannot take up a fall at any size; start it half full (start_share: 0.5)"
+                        : "full, and cannot take up a fall; raise its energy_kwh",
         [WY_TOO_WEAK] = "undersized; raise its power_kw"};
     for (int i = 0; i < WY_SHORTFALLS; i++) {
         wy_tick own = store->short_ticks[i];
         if (own)
-            wy_result_warn(result, "storage.%s falls short for %.4g %s, first at %s, as it is %s", store->storage->name,
+            wy_result_warn(result, "storage.%s falls short for %.4g %s, first at %s, as it is %s", storage->name,
                            own < WY_HOUR ? wy_seconds(own) : wy_hours(own), own < WY_HOUR ? "s" : "h",
                            wy_time_text(period->start_utc + store->first_short[i]).text, causes[i]);
     }
-    wy_result_set(result, wy_hours(wy_store_short_ticks(store)), "storage.%s.short_hours", store->storage->name);
+    wy_result_set(result, wy_hours(wy_store_short_ticks(store)), "storage.%s.short_hours", storage->name);
+}
+
+static void warn_of_new_peak(const wy_store *store, const wy_period *period, wy_result *result)
+{
+    size_t minutes = (size_t)wy_steps(period->length, WY_MINUTE);
+    double before_kw = wy_extent_of(store->before_kw, minutes).most;
+    double after_kw = wy_extent_of(store->after_kw, minutes).most;
+    if (after_kw > NOTABLE_RISE * before_kw)
+        wy_result_warn(result, "storage.%s raises the highest minute from %.0f to %.0f kW as it recharges",
+                       store->storage->name, before_kw, after_kw);
 }
 
 static void report_money(const wy_store *store, const wy_cuts *cuts, const wy_tariff *tariff, const wy_site_load *site,
@@ -87,6 +103,11 @@ static void report_money(const wy_store *store, const wy_cuts *cuts, const wy_ta
         wy_result_set_or(result, cuts->foresight_saving, unknown, "storage.%s.foresight_saving", name);
         wy_result_set_or(result, cuts->rule_saving, unknown, "storage.%s.rule_saving", name);
     }
+    if (storage->task == WY_CUT_BY_RULE && saving < 0)
+        wy_result_warn(result,
+                       "storage.%s loses money by rule: it learns the load from the past, and must be recharged by the "
+                       "period's end; judge it on several months",
+                       name);
     if (isnan(storage->capital_cost))
         return;
     double years = wy_hours(site->period->length) / HOURS_A_YEAR;
@@ -108,5 +129,6 @@ void wy_report_storage(const wy_store *store, const wy_cuts *cuts, const wy_tari
     wy_result_set(result, storage->energy_kwh, "storage.%s.energy_kwh", storage->name);
     report_flows(store, result);
     report_shortfalls(store, site->period, result);
+    warn_of_new_peak(store, site->period, result);
     report_money(store, cuts, tariff, site, result);
 }

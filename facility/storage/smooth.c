@@ -7,8 +7,8 @@
 
 /* Steering would close the gap in the charge within so many windows. A slower one needs a larger store. */
 enum { STEERING_WINDOWS = 6 };
-/* Recharging lifts the load by at most OVERSHOOT of the limit above its highest mean over MEAN_WINDOWS, losses included:
- * a higher one would be billed. Discharging takes it as far below its lowest sample. */
+/* Recharging lifts no sample further than OVERSHOOT of the limit above the load's highest mean over MEAN_WINDOWS,
+ * losses included, as a new peak would be billed. Discharging takes it as far below its lowest sample. */
 #define OVERSHOOT 0.25
 enum { MEAN_WINDOWS = 12 };
 /* A load that swings to and fro presses on both edges of the band, which then cannot move. So one edge is drawn in, by

@@ -131,6 +131,14 @@ static bool read_built_in(wy_site *site, const rule_keys *stated, wy_rule *rule,
     return true;
 }
 
+/* The time of the quickest change that a part is meant to see. */
+static wy_tick shortest_change(const wy_rule_part *part)
+{
+    if (part->measure == WY_BAND)
+        return llround(WY_SECOND / MIN(part->high_hz, WY_HIGHEST_HZ));
+    return part->measure == WY_RAMP ? 2 * part->span : part->span;
+}
+
 static bool check_resolution(const wy_site *site, const wy_rule *rule, const wy_yaml *place, GError **error)
 {
     bool by_minute = site->settings->resolution == WY_MINUTE;
@@ -146,6 +154,11 @@ static bool check_resolution(const wy_site *site, const wy_rule *rule, const wy_
                            "grid.rules.%s sees one-minute means, which hide shorter swings; add "
                            "resolution: 0.1s",
                            rule->name);
+        if (site->it_load && site->it_load->axis.step * 2 > shortest_change(part))
+            wy_result_warn(site->notes,
+                           "grid.rules.%s looks closer than the %s between it_load's readings, so it sees only their "
+                           "steps; give a finer file",
+                           rule->name, wy_duration_text(site->it_load->axis.step).text);
         if (part->high_hz > WY_HIGHEST_HZ)
             wy_result_warn(site->notes, "grid.rules.%s: ticks show nothing above 5 Hz, so 5 to %g Hz is not checked",
                            rule->name, part->high_hz);

@@ -19,6 +19,7 @@ struct wy_sizing {
     double trials_left;
     const wy_trial *answer;
     wy_result *result;
+    wy_result *last_said; /* the warnings of the last value that was run */
     wy_kept_loads *loads; /* during a search on a key that follows the load */
 };
 
@@ -110,6 +111,11 @@ static bool try_value(wy_sizing *self, int64_t index, wy_result **sample, GError
     trial.wait_h = runs ? wy_mean_of_runs(runs, "jobs.mean_wait_h") : NAN;
     trial.best_figure = runs && spec->best_figure ? wy_mean_of_runs(runs, spec->best_figure) : NAN;
     wy_search_add(&self->search, &trial);
+    if (runs) {
+        g_autofree char *lead = g_strdup_printf("at %s: ", value.text);
+        wy_result_free(self->last_said);
+        wy_result_copy_warnings(self->last_said = wy_result_new(), runs->pdata[0], lead);
+    }
     if (runs && !*sample)
         *sample = g_ptr_array_steal_index(runs, 0);
     return true;
@@ -200,6 +206,8 @@ wy_sizing *wy_sizing_search(const wy_size_spec *spec, const wy_workers *workers,
     wy_result *result = self->result;
     result->scenario = wy_yaml_copy(site->notes->scenario);
     self->answer = wy_answer_report(spec, &self->search, sample, result);
+    if (!self->answer)
+        wy_result_copy_warnings(result, self->last_said, "");
     if (self->demand.rule != WY_DEMAND_UNSTATED)
         wy_result_set_text(result, wy_demand_rule_names[self->demand.rule], "size.demand");
     wy_demand_warn(site, spec->key, spec->seeks_most, spec->demand, result);
@@ -213,6 +221,7 @@ void wy_sizing_free(wy_sizing *sizing)
     wy_demand_scaling_clear(&sizing->demand);
     g_array_unref(sizing->search.trials);
     wy_result_free(sizing->result);
+    wy_result_free(sizing->last_said);
     g_free(sizing);
 }
 

@@ -108,6 +108,13 @@ def test_by_the_minute_a_step_is_one_event_and_its_ramp_is_spread_over_the_span(
     assert "act on the IT load" in run.stderr
 
 
+def test_a_rule_that_the_period_or_the_readings_cannot_show_says_so(tmp_path, simulate):
+    rules = {"own": RULES["own"], "slow": RULES["slow"]}
+    run = simulate(metered(tmp_path, [1000] * 5, resolution="0.1s", grid={"rules": rules}))
+    assert run["grid.rules.slow"].get("events") is None
+    assert "grid.rules.own looks closer than the 1min between it_load's readings" in run.stderr
+
+
 @pytest.mark.parametrize("name", sorted(path.stem for path in (ROOT / "data" / "rules").iterdir()))
 def test_a_built_in_rule_has_its_operators_limits_and_says_how_far_it_holds(tmp_path, wattyear, simulate, name):
     with (ROOT / "tests" / "figures" / "grid_rules.csv").open() as file:

@@ -29,6 +29,20 @@ def test_the_power_chain_follows_each_tick_and_its_parts_add_up(tmp_path, simula
     assert run["facility.energy_mwh"] == pytest.approx(run["it.energy_mwh"] + parts_mwh, rel=1e-12)
 
 
+@pytest.mark.parametrize("efficiency", [0.95, [{"load": load, "value": value} for load, value in CURVE.items()]])
+def test_the_resolutions_differ_only_by_what_the_bends_of_a_loss_curve_allow(tmp_path, simulate, efficiency):
+    """A minute's mean loss is within half the range of the slopes x its ticks' mean deviation of the loss at its mean."""
+    plant = {"base": "reference", "pdu": None, "ups": None, "transformer": None}
+    plant["transformer"] = {"rating_kw": 10_000, "efficiency": efficiency}
+    scenario = ticking(tmp_path, restless(7, 18_000), facility={"plant": plant})
+    ticks, minutes = simulate(scenario), simulate(scenario, "--set", "step=1min", "--set", "resolution=1min")
+    slopes = np.diff(loss_kw(np.linspace(0, 2, 9), 1)) * 4
+    kw = ticks.series("it_kw").reshape(-1, 600)
+    deviation_mwh = abs(kw - kw.mean(axis=1, keepdims=True)).sum() / 36e6
+    bound_mwh = 0 if efficiency == 0.95 else np.ptp(slopes) / 2 * deviation_mwh
+    assert ticks["facility.energy_mwh"] == pytest.approx(minutes["facility.energy_mwh"], rel=1e-12, abs=bound_mwh)
+
+
 def test_cooling_keeps_its_minutes_value(tmp_path, simulate):
     plant = {"base": "reference", "pdu": None, "ups": None, "transformer": None}
     scenario = ticking(tmp_path, restless(3, 6000), facility={"plant": plant})

@@ -90,6 +90,14 @@ def test_the_rule_never_looks_ahead_and_ends_no_emptier(tmp_path, simulate, reso
     assert first["storage.yard.saving"] == pytest.approx(first["storage.yard.rule_saving"], rel=1e-3)
 
 
+def test_a_rule_that_loses_money_says_so(tmp_path, simulate):
+    """It empties the store into a rising load, and must then recharge it on top of the peak."""
+    storage = {"yard": YARD | {"cut_bill": "rule"}}
+    run = simulate(metered(tmp_path, range(1000, 3400, 50), "1h", tariff=TIME_OF_USE, storage=storage))
+    assert run["storage.yard.saving"] < 0 < run["storage.yard.foresight_saving"]
+    assert "loses money by rule" in run.stderr
+
+
 def test_foresight_saves_the_same_at_either_resolution(tmp_path, simulate):
     storage = {"yard": YARD | {"cut_bill": "foresight"}}
     scenario = metered(tmp_path, daily(11, 4, 2000, 300), "1h", tariff=TIME_OF_USE, storage=storage)

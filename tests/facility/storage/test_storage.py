@@ -52,6 +52,7 @@ def test_a_step_of_60_mw_becomes_six_stairs_and_draws_208_kwh(tmp_path, simulate
     assert [run["storage.racks.peak_kw"], run["grid.rules.own.worst"]] == pytest.approx([50_000, 10_000])
     assert run["grid.rules.own.events"] == 0
     assert run["grid.peaks_kw.100ms"] == pytest.approx(82_500)
+    assert "raises the highest minute from 80000 to 82500 kW" in run.stderr
     assert run.series("storage.racks.charge_kwh")[-1] == pytest.approx(500, abs=0.01)
 
 
@@ -60,6 +61,21 @@ def test_a_full_store_cannot_take_up_a_fall_and_a_half_full_one_can(tmp_path, si
     full, half = simulate(scenario), simulate(scenario, "--set", "storage.racks.start_share=0.5")
     assert (full["grid.rules.own.events"], half["grid.rules.own.events"]) == (1, 0)
     assert "start_share: 0.5" in full.stderr
+
+
+def test_a_size_without_an_answer_says_that_the_store_starts_full(tmp_path, wattyear):
+    scenario = ticking(tmp_path, [80_000] * 100 + [20_000] * 100, storage={"racks": RACKS}, grid={"rules": {"own": RULE}})
+    search = ("--min", "storage.racks.energy_kwh", "--between", "100:200", "--limit", "grid.rules.own.events<=0")
+    assert "at any size; start it half full" in wattyear("size", scenario, *search, status=None).stderr
+
+
+def test_recharging_lifts_a_waves_troughs_at_most_a_quarter_of_the_limit_above_its_mean(tmp_path, simulate):
+    """The wave's mean is 68 MW, and its crests reach 80."""
+    jobs = {"list": [{"trace": "own", "nodes": 1000, "submit": "2min"}]}
+    racks = RACKS | {"power_kw": 80_000, "energy_kwh": 2000, "start_share": 0.5}
+    run = simulate(ticking(tmp_path, [80_000] * 48 + [20_000] * 12, seconds=1800, jobs=jobs, storage={"racks": racks}))
+    assert run.series("grid_kw").reshape(-1, 60).min(axis=1).max() <= 68_000 + 2500
+    assert abs(run.series("storage.racks.charge_kwh")[-600:] - 1000).max() < 30
 
 
 def test_a_large_store_keeps_the_limit_from_the_past_alone_and_never_exports(tmp_path, simulate):

@@ -54,7 +54,8 @@ void wy_smoother_free(wy_smoother *smoother)
 static void take_mean(wy_smoother *smoother, double kw)
 {
     smoother->means_kw[smoother->rounds++ % MEAN_WINDOWS] = kw;
-    smoother->highest_mean_kw = MAX(smoother->highest_mean_kw, wy_sum_of(smoother->means_kw, MEAN_WINDOWS) / MEAN_WINDOWS);
+    smoother->highest_mean_kw =
+        MAX(smoother->highest_mean_kw, wy_sum_of(smoother->means_kw, MEAN_WINDOWS) / MEAN_WINDOWS);
 }
 
 static void open_round(wy_smoother *smoother, double kwh)

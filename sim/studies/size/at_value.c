@@ -10,7 +10,7 @@
 static const char *const changed[] = {
     "fleet.nodes",         "busy.gpu_hours", "work.done_gpu_hours",    "jobs.mean_wait_h",
     "jobs.p95_wait_h",     "listed.*.end_h", "serving.unserved_share", "it.energy_mwh",
-    "facility.energy_mwh", "cost.total",     "emissions.location_t", "storage.*.capital_cost",
+    "facility.energy_mwh", "cost.total",     "emissions.location_t",   "storage.*.capital_cost",
 };
 /* The parts whose capacity does not depend on the weather. */
 static const char *const parts[] = {"transformer", "ups", "pdu", "air", "liquid"};
@@ -90,7 +90,9 @@ void wy_report_at_value(const GPtrArray *runs, const GPtrArray *given, const wy_
         most_warned = run->warnings->len > most_warned->warnings->len ? run : most_warned;
     }
     wy_result_set_or(result, utilization,
-                     wy_result_figure(runs->pdata[0], "it.measured_step") ? "the IT load is measured" : "no node is in service", "at_value.utilization");
+                     wy_result_figure(runs->pdata[0], "it.measured_step") ? "the IT load is measured"
+                                                                          : "no node is in service",
+                     "at_value.utilization");
     wy_result_set(result, highest(runs, "it.peak_kw"), "at_value.peak_1min_kw");
     wy_result_set_or(result, highest(runs, "peaks_kw.100ms"), "the scenario cannot be run at 0.1 s",
                      "at_value.peak_100ms_kw");

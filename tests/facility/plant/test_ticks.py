@@ -31,7 +31,7 @@ def test_the_power_chain_follows_each_tick_and_its_parts_add_up(tmp_path, simula
 
 @pytest.mark.parametrize("efficiency", [0.95, [{"load": load, "value": value} for load, value in CURVE.items()]])
 def test_the_resolutions_differ_only_by_what_the_bends_of_a_loss_curve_allow(tmp_path, simulate, efficiency):
-    """A minute's mean loss is within half the range of the slopes x its ticks' mean deviation of the loss at its mean."""
+    """Ticks move a minute's loss by at most half the range of the slopes x their mean deviation."""
     plant = {"base": "reference", "pdu": None, "ups": None, "transformer": None}
     plant["transformer"] = {"rating_kw": 10_000, "efficiency": efficiency}
     scenario = ticking(tmp_path, restless(7, 18_000), facility={"plant": plant})

@@ -64,7 +64,9 @@ def test_a_full_store_cannot_take_up_a_fall_and_a_half_full_one_can(tmp_path, si
 
 
 def test_a_size_without_an_answer_says_that_the_store_starts_full(tmp_path, wattyear):
-    scenario = ticking(tmp_path, [80_000] * 100 + [20_000] * 100, storage={"racks": RACKS}, grid={"rules": {"own": RULE}})
+    scenario = ticking(
+        tmp_path, [80_000] * 100 + [20_000] * 100, storage={"racks": RACKS}, grid={"rules": {"own": RULE}}
+    )
     search = ("--min", "storage.racks.energy_kwh", "--between", "100:200", "--limit", "grid.rules.own.events<=0")
     assert "at any size; start it half full" in wattyear("size", scenario, *search, status=None).stderr
 

@@ -241,6 +241,7 @@ bool wy_times_date(wy_times *times, int column, wy_moment *moment, GError **erro
         if (!read_date(times, known, moment, error))
             return false;
     }
+    times->has_read_date = true;
     known->has_hour_0 |= moment->time_of_day_us == 0;
     known->has_hour_24 |= moment->time_of_day_us == 24 * WY_HOUR_US;
     return true;

@@ -110,9 +110,10 @@ def test_an_overloaded_part_is_reported_and_never_clipped(small):
         {"capacity_kw": 20, "headroom_kw": -19.777, "hours_above": 24}, 1e-4
     )
     assert run["facility.limits.transformer.hours_above"] == 24
-    assert [warning.split(":")[0] for warning in run["warnings"] if "capacity" in warning] == [
-        "Transformers",
-        "Chillers",
+    overloads = re.findall(r"(\w+): the load is above capacity for 24 h, by up to (\d+) kW", " ".join(run["warnings"]))
+    assert overloads == [
+        ("Transformers", f"{-run['facility.limits.transformer.headroom_kw']:.0f}"),
+        ("Chillers", "20"),
     ]
 
 

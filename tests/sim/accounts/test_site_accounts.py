@@ -69,7 +69,8 @@ def test_a_stored_run_gives_the_bill_of_its_scenario_which_no_step_changes(simul
     arguments = (*BUSY, "--set", "tariff=tariff.yaml", "--set", f"facility={facility}")
     run, coarse = simulate(*arguments), simulate(*arguments, "--set", "step=1h")
     stored = json.loads(wattyear("bill", run.folder, "--tariff", "tariff.yaml", "--json").stdout)
-    assert stored["cost"] == run["cost"] == coarse["cost"]
+    shares = {"by_pool": {"h100": {"total": run["cost.total"]}}, "without_pool": 0}  # a bill knows no pools
+    assert stored["cost"] | shares == run["cost"] == coarse["cost"]
     assert stored["tables"]["cost_lines"] == run["tables.cost_lines"]
     assert "understates demand" in wattyear("bill", coarse.folder, "--tariff", "tariff.yaml").stderr
 

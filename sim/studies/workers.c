@@ -63,12 +63,16 @@ bool wy_workers_run(const wy_workers *workers, size_t count, wy_task *task, void
     return !queue.failure;
 }
 
-wy_result *wy_run_with_seed(const wy_scenario *scenario, int64_t seed, const wy_run_options *options, GError **error)
+wy_site *wy_site_with_seed(const wy_scenario *scenario, int64_t seed, int threads, GError **error)
 {
     g_autoptr(wy_scenario) seeded = wy_scenario_copy(scenario);
     g_autofree char *text = g_strdup_printf("%" PRId64, seed);
-    g_autoptr(wy_site) site =
-        wy_scenario_set(seeded, "seed", text, error) ? wy_site_new(seeded, options->threads, error) : NULL;
+    return wy_scenario_set(seeded, "seed", text, error) ? wy_site_new(seeded, threads, error) : NULL;
+}
+
+wy_result *wy_run_with_seed(const wy_scenario *scenario, int64_t seed, const wy_run_options *options, GError **error)
+{
+    g_autoptr(wy_site) site = wy_site_with_seed(scenario, seed, options->threads, error);
     return site ? wy_site_run(site, options, error) : NULL;
 }
 

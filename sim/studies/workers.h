@@ -15,6 +15,9 @@ typedef bool wy_task(size_t index, const wy_run_options *options, void *data, GE
  * reports that of the lowest index, so that the message does not depend on the threads. */
 bool wy_workers_run(const wy_workers *workers, size_t count, wy_task *task, void *data, GError **error);
 
+/* The site of `scenario` with --set seed=SEED. */
+wy_site *wy_site_with_seed(const wy_scenario *scenario, int64_t seed, int threads, GError **error);
+
 /* Simulates `scenario` as `wattyear run` would with --set seed=SEED. */
 wy_result *wy_run_with_seed(const wy_scenario *scenario, int64_t seed, const wy_run_options *options, GError **error);
 

@@ -78,7 +78,8 @@ static double highest(const GPtrArray *runs, const char *figure)
     return most;
 }
 
-void wy_report_at_value(const GPtrArray *runs, const GPtrArray *given, const wy_scenario *scenario, wy_result *result)
+void wy_report_at_value(const GPtrArray *runs, const GPtrArray *fine, const GPtrArray *given,
+                        const wy_scenario *scenario, wy_result *result)
 {
     if (given)
         report_changes(given, runs, result);
@@ -94,7 +95,7 @@ void wy_report_at_value(const GPtrArray *runs, const GPtrArray *given, const wy_
                                                                           : "no node is in service",
                      "at_value.utilization");
     wy_result_set(result, highest(runs, "it.peak_kw"), "at_value.peak_1min_kw");
-    wy_result_set_or(result, highest(runs, "peaks_kw.100ms"), "the scenario cannot be run at 0.1 s",
+    wy_result_set_or(result, highest(fine, "peaks_kw.100ms"), "the scenario cannot be run at 0.1 s",
                      "at_value.peak_100ms_kw");
     wy_result_set_or(result, highest(runs, "it.ceiling_kw"), "the IT load is measured", "at_value.ceiling_kw");
     wy_result_set_or(result, highest(runs, "it.peak_rated_kw"), "the IT load is measured", "at_value.rated_kw");

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "core/result_parts.h"
+#include "sim/run/it_run.h"
 #include "sim/run/kept_loads.h"
 #include "sim/studies/size/answer.h"
 #include "sim/studies/size/at_value.h"
@@ -40,6 +41,17 @@ static bool run_seed(size_t index, const wy_run_options *options, void *data, GE
     return run;
 }
 
+/* Stops at the IT load, and keeps only its figures. */
+static bool load_seed(size_t index, const wy_run_options *options, void *data, GError **error)
+{
+    const seed_runs *work = data;
+    g_autoptr(wy_site) site =
+        wy_site_with_seed(work->scenario, work->first_seed + (int64_t)index, options->threads, error);
+    g_autoptr(wy_it_run) run = site ? wy_it_run_new(site, NULL, options, error) : NULL;
+    work->runs->pdata[index] = run ? g_steal_pointer(&run->load_figures) : NULL;
+    return run;
+}
+
 static bool report(double done, void *data)
 {
     const wy_sizing *self = data;
@@ -48,14 +60,14 @@ static bool report(double done, void *data)
     return !progress->report || progress->report((tried + done) / (tried + self->trials_left + 1), progress->data);
 }
 
-/* The results of every seed. The caller frees the list. */
-static GPtrArray *run_seeds(wy_sizing *self, const wy_scenario *scenario, GError **error)
+/* The results of `task` for every seed. The caller frees the list. */
+static GPtrArray *run_seeds(wy_sizing *self, wy_task *task, const wy_scenario *scenario, GError **error)
 {
     g_autoptr(GPtrArray) runs = g_ptr_array_new_with_free_func((GDestroyNotify)wy_result_free);
     g_ptr_array_set_size(runs, (int)self->spec->seeds);
     wy_workers workers = {self->workers->threads, {report, self}};
-    bool has_run = wy_workers_run(&workers, runs->len, run_seed,
-                                  &(seed_runs){scenario, self->first_seed, runs, self->loads}, error);
+    bool has_run =
+        wy_workers_run(&workers, runs->len, task, &(seed_runs){scenario, self->first_seed, runs, self->loads}, error);
     return has_run ? g_steal_pointer(&runs) : NULL;
 }
 
@@ -86,7 +98,7 @@ static bool try_value(wy_sizing *self, int64_t index, wy_result **sample, GError
     wy_label value = wy_range_text(&self->search.candidates.values, index);
     g_autoptr(GError) cause = NULL;
     g_autoptr(wy_scenario) scenario = scenario_at(self, index, &cause);
-    g_autoptr(GPtrArray) runs = scenario ? run_seeds(self, scenario, &cause) : NULL;
+    g_autoptr(GPtrArray) runs = scenario ? run_seeds(self, run_seed, scenario, &cause) : NULL;
     /* A value that the search chose may be one that the scenario refuses, such as a fleet without nodes. */
     if (cause && (cause->code != WY_BAD_INPUT || !*sample)) {
         g_propagate_prefixed_error(error, g_steal_pointer(&cause), "at %s=%s: ", spec->key, value.text);
@@ -147,32 +159,29 @@ static wy_result *search(wy_sizing *self, GError **error)
 }
 
 /* As run_seeds, but a scenario that cannot be run is no failure, and leaves `*runs` NULL. */
-static bool try_seeds(wy_sizing *self, const wy_scenario *scenario, GPtrArray **runs, GError **error)
+static bool try_seeds(wy_sizing *self, wy_task *task, const wy_scenario *scenario, GPtrArray **runs, GError **error)
 {
     g_autoptr(GError) cause = NULL;
-    *runs = run_seeds(self, scenario, &cause);
+    *runs = run_seeds(self, task, scenario, &cause);
     if (*runs || cause->code == WY_BAD_INPUT)
         return true;
     g_propagate_error(error, g_steal_pointer(&cause));
     return false;
 }
 
-/* Runs the answer once more at 0.1 s, or as it is if the scenario does not allow that, and the scenario as given. */
+/* Runs the answer and the scenario as given, and for its short peak the answer's IT load at 0.1 s. */
 static bool describe_answer(wy_sizing *self, const wy_scenario *as_given, wy_result *result, GError **error)
 {
-    g_autoptr(wy_scenario) scenario = scenario_at(self, self->answer->index, error);
-    if (!scenario)
-        return false;
-    g_autoptr(wy_scenario) fine = wy_scenario_copy(scenario);
-    g_autoptr(GPtrArray) runs = NULL, given = NULL;
     self->trials_left = 0;
-    if (!wy_scenario_set(fine, "resolution", "0.1s", error) || !try_seeds(self, fine, &runs, error) ||
-        !try_seeds(self, as_given, &given, error))
+    g_autoptr(wy_scenario) scenario = scenario_at(self, self->answer->index, error);
+    g_autoptr(GPtrArray) runs = scenario ? run_seeds(self, run_seed, scenario, error) : NULL, given = NULL, fine = NULL;
+    if (!runs || !try_seeds(self, run_seed, as_given, &given, error))
         return false;
-    runs = runs ? runs : run_seeds(self, scenario, error);
-    if (!runs)
+    g_autoptr(wy_scenario) by_tick = wy_scenario_copy(scenario);
+    if (isnan(wy_result_number(runs->pdata[0], "peaks_kw.100ms")) &&
+        (!wy_scenario_set(by_tick, "resolution", "0.1s", error) || !try_seeds(self, load_seed, by_tick, &fine, error)))
         return false;
-    wy_report_at_value(runs, given, scenario, result);
+    wy_report_at_value(runs, fine ? fine : runs, given, scenario, result);
     return true;
 }
 

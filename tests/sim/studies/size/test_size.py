@@ -182,6 +182,24 @@ def test_the_answer_says_how_many_more_nodes_fit_and_what_they_cost(size, tmp_pa
     assert "What the answer changes" in (tmp_path / "out/report.html").read_text()
 
 
+def test_only_the_short_peak_of_an_answer_comes_from_a_run_at_a_tenth_of_a_second(size, simulate, tmp_path):
+    """At 0.1 s a plant loses more to the swings, and so passes a contract that the minutes meet."""
+    (tmp_path / "flat.csv").write_text(
+        "time_s,power_W\n" + "".join(f"{s},{1000 + 6000 * (s % 2)}\n" for s in range(600))
+    )
+    site = ["--set", "facility.plant=reference", "--set", "facility.plant.design_it_kw=14"]
+    site += ["--set", "period.end=2018-01-01T06:00"]
+    contract_kw = simulate("site.yaml", *site)["facility.peak_kw"] + 1e-6
+    site += ["--set", f"facility.contract_kw={contract_kw}"]
+    answer = size(*site, *MOST, "--limit", f"facility.peak_kw<={contract_kw}", "--seeds", 1)
+    assert answer["value"] == 4
+    assert {row["difference"] for row in answer["tables"]["changes"]} == {0}
+    assert not any("above capacity" in warning for warning in answer["warnings"])
+    fine = simulate("site.yaml", *site, "--set", "resolution=0.1s")
+    assert any("above capacity" in warning for warning in fine["warnings"])
+    assert answer["at_value"]["peak_100ms_kw"] == fine["peaks_kw.100ms"] > answer["at_value"]["peak_1min_kw"]
+
+
 def test_a_plant_that_grows_with_the_fleet_draws_a_warning(size):
     question = (*IDLE, "--set", "facility.plant=reference", *MOST, "--limit", "fleet.nodes<=8")
     assert any("facility.plant.design_it_kw=14" in warning for warning in size(*question)["warnings"])

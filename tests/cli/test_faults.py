@@ -4,11 +4,12 @@ import os
 import random
 import shutil
 import subprocess
+import sys
 import time
 
 import pytest
 
-from support.program import PROGRAM, execute
+from support.program import PROGRAM, WITH_PACKAGE, execute
 from support.stored import copy_stored
 
 PLANT = "campus --set jobs=null --set period.end=2018-01-01T01:00"
@@ -21,6 +22,8 @@ WRITERS = {
     "report": "report out/result",
     "compare": f"compare result result {OVER}",
     "export": "export out/result",
+    "export-utility": "export out/result --utility",
+    "calibrate": f"calibrate logged.yaml --meter meter.csv --fit-until 2018-01-01T07:00 {OVER}",
     "trace-import": "trace import steps.csv --name more --out out/library.h5",
     "trace-export": "trace export library.h5 steps --out out/steps.csv",
     "merge": "sweep --merge out/sweep",
@@ -33,6 +36,20 @@ WRITERS = {
 }
 # Permissions bind root too, once it lacks this capability.
 AS_A_USER = ["setpriv", "--bounding-set=-dac_override", "--inh-caps=-dac_override"] if os.geteuid() == 0 else []
+
+
+def with_inputs(folder):
+    """The stored site, and the inputs of the commands that came after it."""
+    (folder / "log.csv").write_text("submit,runtime,nodes\n3600,7200,2\n")
+    (folder / "meter.csv").write_text(
+        "time,kw\n" + "".join(f"2018-01-01T0{h}:00,{1 + (0 < h < 3)}\n" for h in range(8))
+    )
+    (folder / "logged.yaml").write_text(
+        "period: {end: 2018-01-01T08:00}\njobs: {log: log.csv}\n"
+        "fleet: {cpu: {nodes: 4, cores: 8, rated_w: 900, idle_w: 200, busy_w: 600}}\n"
+        "uncertain: [{key: fleet.cpu.busy_w, low: 500, high: 700}]\n"
+    )
+    return copy_stored(folder)
 
 
 def lay_out(site):
@@ -66,7 +83,7 @@ def kill_once_it_writes(words, site, delay_s):
 
 @pytest.mark.parametrize("name", WRITERS)
 def test_what_a_command_writes_is_whole_or_absent_and_older_files_stay(tmp_path, name):
-    site, words = copy_stored(tmp_path), [PROGRAM, *WRITERS[name].split()]
+    site, words = with_inputs(tmp_path), [PROGRAM, *WRITERS[name].split()]
     out = lay_out(site)
     before = contents(out)
     execute(*words, cwd=site)
@@ -100,6 +117,49 @@ def test_a_sweep_that_cannot_begin_keeps_the_one_that_it_was_to_replace(tmp_path
     execute("chmod", "-R", "a-w", out, cwd=tmp_path)
     execute(*AS_A_USER, *words, cwd=tmp_path, status=1)
     execute("chmod", "-R", "u+w", out, cwd=tmp_path)
+    assert contents(out) == before
+
+
+def test_a_study_of_uncertainty_has_no_result_until_it_is_whole_and_carries_on_after_any_fault(tmp_path):
+    site, words = with_inputs(tmp_path), [PROGRAM, "uncertainty", "logged.yaml", "--runs", "6", "--out", "out/result"]
+    out = site / "out"
+    execute(*words, cwd=site)
+    whole = in_sight(contents(out))
+    shutil.rmtree(out / "result")
+
+    out.chmod(0o555)
+    assert "Permission denied" in execute(*AS_A_USER, *words, cwd=site, status=1).stderr
+    out.chmod(0o755)
+    for room in (100, max(map(len, whole.values())) - 1):
+        assert "make room" in execute("prlimit", f"--fsize={room}", *words, cwd=site, status=1).stderr
+        assert not (out / "result/summary.json").exists()
+    kill_once_it_writes(words, site, 0)
+    assert in_sight(contents(out)) == whole or not (out / "result/summary.json").exists()
+    execute(*words, cwd=site)
+    assert in_sight(contents(out)) == whole
+
+
+def test_python_writes_a_result_whole_or_leaves_the_older_one(tmp_path):
+    out = lay_out(copy_stored(tmp_path))
+    before = contents(out)
+    script = """
+import pathlib, resource, warnings, wattyear
+warnings.simplefilter("ignore")
+result = wattyear.run("site.yaml", jobs=True)
+def write():
+    try:
+        result.write("out/result", force=True)
+    except wattyear.Error as error:
+        print(error)
+pathlib.Path("out/result").chmod(0o555)
+write()
+pathlib.Path("out/result").chmod(0o755)
+resource.setrlimit(resource.RLIMIT_FSIZE, (5000, 5000))
+write()
+"""
+    said = execute(*AS_A_USER, sys.executable, "-c", script, cwd=tmp_path, env=WITH_PACKAGE).stdout
+    assert "Permission denied" in said
+    assert "make room" in said
     assert contents(out) == before
 
 

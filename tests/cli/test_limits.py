@@ -65,8 +65,28 @@ FILES = {
     "traces": (*scenario("traces:\n" + each(10_001, "  t#: steps.csv\n")), "10000 traces"),
     "other-it": (*scenario("other_it:\n" + each(1001, "- {name: n#, kw: 1}\n")), "1000"),
     "charges": (*scenario("tariff:\n  energy:\n" + each(201, "  - {rate: #}\n")), "200"),
+    "tenants": (*scenario("tenants:\n" + each(65, "  t#: {per_day: 1, mix: {llama2_70b_lora: 1}}\n")), "64 tenants"),
+    "windows": (*scenario("scheduler:\n  power_windows:\n" + each(1001, "  - {kw: 1#, months: 1}\n")), "1000 windows"),
+    "rules": (*scenario("grid:\n  rules:\n" + each(33, "    r#: caiso\n")), "32 rules"),
+    "stores": (*scenario("storage:\n" + each(9, "  s#: {power_kw: 1, energy_kwh: 1, shave_to_kw: 1}\n")), "8 stores"),
+    "phases": (*scenario("grid:\n  contract:\n" + each(101, "  - {kw: #}\n")), "100 phases"),
+    "uncertain": (
+        "uncertainty in",
+        "base: colocation\nuncertain:\n"
+        + each(33, "- {key: other_it.#.kw, low: 1, high: 2}\n")
+        + "other_it:\n"
+        + each(33, "- {name: n#, kw: 1}\n"),
+        "32",
+    ),
+    "saves-of-a-job": (
+        *scenario("jobs: {list: [{trace: llama2_70b_lora, nodes: 1, runtime: 300d}], checkpoint: {every: 1s}}"),
+        "1e+07 times",
+    ),
+    "saves": (*scenario("jobs: {checkpoint: {every: 5s}}"), "1e+09 times"),
 }
 OPTIONS = {
+    "check --set fleet.h100.failures.per_1000_node_days=1e5": "1e+07",
+    "uncertainty --runs 10001": "10000",
     "check --set period.end=2119-01-01 --set step=1d": "100 years",
     "check --set period.warmup=367d": "366d",
     "check --set resolution=0.1s --set step=0.1s": "40000000",

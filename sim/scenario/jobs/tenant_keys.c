@@ -131,27 +131,31 @@ bool wy_site_check_saves(const wy_site *site, const wy_job_keys *jobs, const wy_
                          GError **error)
 {
     const wy_fleet *fleet = &site->fleet;
-    double span = (double)(site->period.warmup + site->period.length), saves = 0;
+    double span = (double)(site->period.warmup + site->period.length), saves = 0, most = 0;
     for (const wy_pool *pool = fleet->pools; pool < fleet->pools + fleet->pool_count; pool++) {
         double gpus = (double)wy_stairs_most(&pool->nodes, -WY_NEVER, site->period.length) * pool->hardware.gpus;
         saves += gpus * saves_within(&tenant->checkpoint, pool, 1.0 / pool->hardware.gpus, span);
+        most = MAX(most, saves_within(&tenant->checkpoint, pool, MAX(gpus, 1) / pool->hardware.gpus, span));
     }
-    if (saves <= WY_MOST_SAVES) /* even with a job on each GPU */
+    if (saves <= WY_MOST_SAVES && most <= WY_MOST_SAVES_OF_A_JOB) /* even with a job on each GPU, or one on all */
         return true;
 
     g_autoptr(wy_job_source) source = demand->open(demand, error);
     wy_job batch[128];
-    saves = 0;
+    saves = most = 0;
     for (size_t count; source && saves <= WY_MOST_SAVES && (count = source->read(source, batch, G_N_ELEMENTS(batch)));)
         for (const wy_job *job = batch; job < batch + count; job++) {
             const wy_pool *pool = &fleet->pools[__builtin_ctzll(wy_fleet_pools_for(fleet, job->pool))];
             double nodes = (double)wy_job_gpus_on(job, &pool->hardware) / pool->hardware.gpus;
-            saves +=
+            double own =
                 saves_within(&tenant->checkpoint, pool, nodes, MIN((double)job->runtime / pool->hardware.speed, span));
+            saves += own;
+            most = MAX(most, own);
         }
-    if (saves > WY_MOST_SAVES)
+    if (saves > WY_MOST_SAVES || most > WY_MOST_SAVES_OF_A_JOB)
         return wy_fail_at(error, wy_keys_place(jobs->checkpoint->node, "every"),
-                          "the jobs would save more than %.0e times, which is the limit; lengthen %s.checkpoint.every",
-                          WY_MOST_SAVES, jobs->path);
+                          "the jobs would save more than %.0e times, or one of them %.0e times, which is the limit; "
+                          "lengthen %s.checkpoint.every",
+                          WY_MOST_SAVES, WY_MOST_SAVES_OF_A_JOB, jobs->path);
     return source;
 }

@@ -170,7 +170,7 @@ static bool read_part(const wy_site *site, const char *owner, const wy_shape_key
                             : !wy_keys_refuse(stated->node, WY_NAMES("sheet", "where"), "there is no file", error))
         return false;
     g_autofree char *lead = g_strdup_printf("%s.%s.", owner, is_week ? "week" : "season");
-    wy_key_mention(!stated->source.file && stated->source.column, site->notes, lead, "column", "there is no file");
+    wy_key_mention(!stated->source.file && stated->column, site->notes, lead, "column", "there is no file");
 
     if (is_week)
         return wy_shape_set_week(shape, read.weights, read.count) ||

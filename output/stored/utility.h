@@ -1,4 +1,4 @@
-/* A stored run as the load data that an interconnection request asks for. docs/utility.md gives the rules. */
+/* A stored run as the load data that an interconnection request asks for. docs/how-to/utility.md gives the rules. */
 #pragma once
 
 #include "core/result.h"

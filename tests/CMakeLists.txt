@@ -25,6 +25,10 @@ foreach(source IN LISTS test_sources)
   add_test(NAME ${name} COMMAND ${name})
 endforeach()
 
+# test_kernel_paths.py builds this for other processors.
+add_executable(kernel_paths facility/load/kernel_paths.c)
+target_link_libraries(kernel_paths PRIVATE wattyear_parts)
+
 # Built here too, so that the warnings and the linter see it. tests/install links it to an installed library.
 add_executable(example_peak ${PROJECT_SOURCE_DIR}/examples/peak.c)
 target_link_libraries(example_peak PRIVATE libwattyear)

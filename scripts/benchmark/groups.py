@@ -95,7 +95,7 @@ def scale(bench: Bench) -> list[Target]:
     bench.run("10 times the fleet", "fleet.h100.nodes=28400")
     huge = bench.run("100 times the fleet", "fleet.h100.nodes=284000")
     return [
-        Target("100 times the fleet: times the year", ratio(huge, bench.year), at_most=150),
+        Target("100 times the fleet: times the year", ratio(huge, bench.year), at_most=110),
         Target("100 times the fleet: MB", memory(huge), at_most=1000),
     ]
 

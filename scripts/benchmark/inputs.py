@@ -34,6 +34,24 @@ def measured_log(folder: Path) -> Path:
     return path
 
 
+def many_traces(folder: Path) -> Path:
+    """A scenario of 1,000 one-node traces, each of six hours of readings a second apart."""
+    count, seconds = 1000, 6 * 3600
+    readings = [f"{1500 + row * 104729 % 150_001 / 100:.2f}\n" for row in range(seconds + count)]
+    for number in range(count):
+        (folder / f"t{number}.csv").write_text("power_W\n" + "".join(readings[number : number + seconds]))
+    path = folder / "many-traces.yaml"
+    path.write_text(
+        "period: {start: 2018-01-01, end: 2019-01-01}\n"
+        "fleet: {h100: {nodes: 2840, gpus: 4, gpu_tdp_w: 700, rated_w: 3520, idle_w: 420, boundary: gpu+cpu}}\n"
+        "traces:\n"
+        + "".join(f"  t{number}: {{file: t{number}.csv, nodes: 1, interval: 1s}}\n" for number in range(count))
+        + "jobs:\n  utilization: 0.8\n  mix:\n"
+        + "".join(f"    t{number}: 1\n" for number in range(count))
+    )
+    return path
+
+
 def power_log(folder: Path) -> Path:
     """Four GPUs every 0.1 s, as WattAMeter logs them."""
     path, start = folder / "nvml_wattameter.log", datetime(2025, 1, 1)

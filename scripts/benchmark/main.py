@@ -5,8 +5,11 @@ import sys
 import tempfile
 from pathlib import Path
 
-from groups import GROUPS, Bench
+import groups
+import release
 from timing import time_cases
+
+GROUPS = groups.GROUPS | release.GROUPS
 
 
 def main() -> int:
@@ -19,7 +22,7 @@ def main() -> int:
         parser.error(f"give at least one round, and groups from {', '.join(GROUPS)}")
 
     with tempfile.TemporaryDirectory(prefix="wattyear-bench-") as folder:
-        bench = Bench(arguments.build, Path(folder))
+        bench = groups.Bench(arguments.build, Path(folder))
         targets = [target for name in arguments.groups or GROUPS for target in GROUPS[name](bench)]
         time_cases(list(bench.cases.values()), arguments.rounds, bench.folder)
 

@@ -21,7 +21,7 @@ typedef struct {
 
 /* Most jobs end before a query looks as far as their limit. So a release that is put off waits in a ring of slots, by
  * its tick, and enters the list only if a query gets there or its slot is taken. */
-enum { SLOT_BITS = 4, SLOTS = 8192, TICKS_AT_A_TIME = 1024 };
+enum { SLOT_BITS = 5, SLOTS = 4096, TICKS_AT_A_TIME = 1024 };
 
 struct wy_releases {
     GArray *chunks;  /* the last one reaches to WY_NEVER */

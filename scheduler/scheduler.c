@@ -4,9 +4,9 @@
 
 #include "scheduler/figures/shortages.h"
 #include "scheduler/policies/policy.h"
+#include "scheduler/policies/short/paths.h"
 #include "scheduler/running/failures.h"
 #include "scheduler/running/victims.h"
-#include "scheduler/short_path.h"
 
 struct wy_scheduler {
     wy_placement_source source;
@@ -132,7 +132,7 @@ static bool advance(wy_placement_source *source, wy_tick until, wy_placements *p
     wy_dispatch *dispatch = &self->dispatch;
     dispatch->runs.chain.placements = placements;
     if (self->takes_short_path) {
-        wy_short_path_run(self->queue.streams, dispatch, until);
+        self->spec.policy->short_path(&self->queue, dispatch, until);
         self->reached = until;
     }
     while (!self->takes_short_path && !dispatch->runs.chain.error) {
@@ -206,7 +206,7 @@ wy_scheduler *wy_scheduler_new(const wy_scheduler_spec *spec, GError **error)
     if (!dispatch->runs.causes || !wy_steps_init(&self->steps, &dispatch->runs, length, spec->step, error))
         return NULL;
     start_clock(self);
-    self->takes_short_path = wy_short_path_serves(policy, dispatch);
+    self->takes_short_path = policy->short_path && wy_has_short_path(dispatch);
     return g_steal_pointer(&self);
 }
 

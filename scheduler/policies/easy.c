@@ -2,6 +2,7 @@
 #include "core/simd.h"
 #include "scheduler/policies/policy.h"
 #include "scheduler/policies/reservation.h"
+#include "scheduler/policies/short/paths.h"
 
 /* Reservations hold until something is freed or a head changes. Until then no job before its view's `mark` can start.
  */
@@ -117,5 +118,6 @@ const wy_policy wy_easy = {.reads_limits = true,
                            .looks_behind = true,
                            .foresight = WY_SEES_RELEASES,
                            .pass = pass,
+                           .short_path = wy_run_easy,
                            .new_state = new_state,
                            .free_state = free_state};

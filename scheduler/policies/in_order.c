@@ -1,5 +1,6 @@
 /* The policies in which nothing passes the head of the queue: first in, first out, and shortest limit first. */
 #include "scheduler/policies/policy.h"
+#include "scheduler/policies/short/paths.h"
 
 static wy_tick pass(G_GNUC_UNUSED void *state, wy_queue *queue, wy_dispatch *dispatch)
 {
@@ -12,5 +13,5 @@ static wy_tick limit_of(const wy_job *job)
     return job->limit;
 }
 
-const wy_policy wy_fifo = {.pass = pass};
+const wy_policy wy_fifo = {.pass = pass, .short_path = wy_run_fifo};
 const wy_policy wy_sjf = {.reads_limits = true, .rank = limit_of, .pass = pass};

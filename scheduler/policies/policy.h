@@ -16,6 +16,9 @@ struct wy_policy {
      * stream triggers no pass. Returns the tick at which it needs a pass even if nothing else happens, or WY_NEVER. */
     wy_tick (*pass)(void *state, wy_queue *queue, wy_dispatch *dispatch);
 
+    /* Stands in for the loop and all passes where it can; see short/paths.h. It may be NULL. */
+    void (*short_path)(wy_queue *queue, wy_dispatch *dispatch, wy_tick until);
+
     /* NULL in a policy that keeps nothing between passes. `data` is the scheduler's `policy_data`. */
     void *(*new_state)(void *data);
     void (*free_state)(void *state);

@@ -31,30 +31,23 @@ static float *grown(float *amounts, size_t count, size_t length)
     return amounts;
 }
 
-static inline void note_least(wy_lane_view *view, size_t index)
-{
-    view->least_gpus = MIN(view->least_gpus, view->gpus[index]);
-    view->least_span = MIN(view->least_span, view->spans[index]);
-}
-
-/* Closes the gaps, and leaves a third of the arrays free. */
-static void make_room(wy_lane_view *view)
+void wy_view_make_room(wy_lane_view *view)
 {
     size_t kept = 0, mark = 0;
     view->least_gpus = view->least_span = INFINITY;
     for (size_t i = view->head; i < view->end; i++) {
         if (wy_view_is_gap(view, i))
             continue;
-        note_least(view, i);
+        wy_view_note_least(view, i);
         move(view, kept++, i);
         mark += i < view->mark;
     }
     view->head = 0;
     view->end = kept;
     view->mark = mark;
-    if (view->capacity > kept + kept / 2)
+    if (view->capacity > 2 * kept)
         return;
-    view->capacity = MIN(2 * kept + WY_VIEW_PADDING, view->most + view->most / 2 + 1);
+    view->capacity = MIN(3 * kept + WY_VIEW_PADDING, 2 * view->most + 1);
     size_t length = view->capacity + WY_VIEW_PADDING;
     view->jobs = g_renew(wy_job, view->jobs, length);
     view->gpus = grown(view->gpus, kept, length);
@@ -77,13 +70,7 @@ static void put(wy_lane_view *view, size_t index, const wy_job *job, const wy_di
         milliwatts = MIN(milliwatts, need.milliwatts);
         until = MIN(until, need.until);
     }
-    view->jobs[index] = *job;
-    view->gpus[index] = (float)gpus;
-    view->milliwatts[index] = (float)milliwatts;
-    view->spans[index] = (float)(until - dispatch->now);
-    view->starts[index] = WY_NEVER;
-    view->count++;
-    note_least(view, index);
+    wy_view_put(view, index, job, gpus, milliwatts, until - dispatch->now);
 }
 
 /* Makes a gap for a job at `place`, among gaps that keep the places of the jobs that left them. */
@@ -127,7 +114,7 @@ void wy_lane_fill_view(wy_job_lane *lane, wy_dispatch *dispatch)
             wy_view_remove(view, last - 1);
         }
         if (view->end == view->capacity)
-            make_room(view);
+            wy_view_make_room(view);
         put(view, belongs_within && view->count ? open_gap(view, job.place) : view->end++, &job, dispatch);
     }
 }

@@ -66,6 +66,37 @@ static inline bool wy_view_is_gap(const wy_lane_view *view, size_t index)
     return view->gpus[index] == INFINITY;
 }
 
+/* Closes the gaps, and leaves half of the arrays free. */
+void wy_view_make_room(wy_lane_view *view);
+
+/* Lowers the view's least amounts to those at `index`. */
+static inline void wy_view_note_least(wy_lane_view *view, size_t index)
+{
+    view->least_gpus = MIN(view->least_gpus, view->gpus[index]);
+    view->least_span = MIN(view->least_span, view->spans[index]);
+}
+
+/* Fills a gap with a job and the least that it needs. */
+static inline void wy_view_put(wy_lane_view *view, size_t index, const wy_job *job, int64_t gpus, int64_t milliwatts,
+                               wy_tick span)
+{
+    view->jobs[index] = *job;
+    view->gpus[index] = (float)gpus;
+    view->milliwatts[index] = (float)milliwatts;
+    view->spans[index] = (float)span;
+    view->starts[index] = WY_NEVER;
+    view->count++;
+    wy_view_note_least(view, index);
+}
+
+/* Puts a job that needs no power behind all others, in a view that is not full. */
+static inline void wy_view_append(wy_lane_view *view, const wy_job *job, int64_t gpus, wy_tick span)
+{
+    if (view->end == view->capacity)
+        wy_view_make_room(view);
+    wy_view_put(view, view->end++, job, gpus, 0, span);
+}
+
 /* Leaves a gap in place of a job. */
 static inline void wy_view_remove(wy_lane_view *view, size_t index)
 {

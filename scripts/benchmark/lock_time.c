@@ -1,5 +1,5 @@
-/* Preloaded into a run on one thread, it prints the seconds for which the lock of the serial stage was held. It stands in
- * for OpenMP's lock, which one thread does not need, so any version of the program can be measured unchanged. */
+/* Preloaded into a run on one thread, it prints the seconds for which the lock of the serial stage was held. It stands
+ * in for OpenMP's lock, which one thread does not need, so any version of the program can be measured unchanged. */
 #include <omp.h>
 #include <stdio.h>
 

@@ -155,6 +155,47 @@ WY_VECTORIZED static void add_flat(wy_adder *adder, const wy_placement *placemen
         adder->spilled[i] += kw;
 }
 
+/* The GPUs that a placement counts as, if a lane can hold them as its weight; otherwise -1. */
+static int32_t lane_weight(const wy_placement *placement, int node_gpus)
+{
+    double gpus = placement->weight * node_gpus * placement->scale;
+    return gpus >= 0 && gpus <= WY_MOST_WEIGHT && gpus == (int32_t)gpus ? (int32_t)gpus : -1;
+}
+
+/* How many placements from `first` on suit add_in_step(), if they are enough; otherwise 0. */
+static size_t count_in_step(const wy_placement *first, const wy_placement *end, int node_gpus)
+{
+    enum { LEAST = 8, MOST = WY_MOST_LANES * MOST_ADDITIONS };
+    const wy_placement *last = first;
+    while (last < end && last - first < MOST && last->start == first->start && last->end == first->end &&
+           last->flat_w == 0 && lane_weight(last, node_gpus) >= 0)
+        last++;
+    return last - first >= LEAST ? (size_t)(last - first) : 0;
+}
+
+/* Placements of one span that loop over one minute, as the instances of a stream do, are summed over one minute that
+ * begins with them. So none has to be cut to a tile. */
+static void add_in_step(wy_adder *adder, const wy_samples *samples, const wy_placement *placements, size_t count,
+                        int node_gpus)
+{
+    wy_tile minute = {0};
+    wy_lane lanes[WY_MOST_LANES];
+    for (size_t done = 0; done < count; done += WY_MOST_LANES) {
+        size_t some = MIN(count - done, WY_MOST_LANES);
+        for (size_t i = 0; i < some; i++)
+            lanes[i] = (wy_lane){samples->played + placements[done + i].offset % WY_MINUTE,
+                                 lane_weight(&placements[done + i], node_gpus)};
+        adder->kernel(&minute, lanes, some, (float)(samples->unit_w / 1000 / node_gpus));
+    }
+    if (!adder->has_spilled)
+        spill(adder);
+    wy_tick start = placements->start - adder->from;
+    wy_tick end = MIN(placements->end - adder->from, (wy_tick)adder->tile_count * WY_TILE);
+    for (wy_tick from = start < 0 ? start % WY_MINUTE : start; from < end; from += WY_MINUTE)
+        for (wy_tick i = MAX(-from, 0); i < MIN(WY_MINUTE, end - from); i++)
+            adder->spilled[from + i] += (i % 2 ? minute.odd : minute.even)[i / 2];
+}
+
 static void add_replay(wy_adder *adder, size_t replay)
 {
     const wy_samples *samples = &adder->replays->samples[replay];
@@ -165,18 +206,25 @@ static void add_replay(wy_adder *adder, size_t replay)
         const wy_placement *placement = &adder->sorted[i];
         if (placement->start >= to || placement->end <= adder->from)
             continue;
+        size_t in_step = wy_repeats_each_minute(samples->trace)
+                             ? count_in_step(placement, adder->sorted + adder->ends[replay], node_gpus)
+                             : 0;
+        if (in_step) {
+            add_in_step(adder, samples, placement, in_step, node_gpus);
+            i += in_step - 1;
+            continue;
+        }
         if (placement->flat_w != 0)
             add_flat(adder, placement);
         if (placement->scale == 0)
             continue;
         /* A weight that a lane cannot hold goes into the scale. */
-        double gpus = placement->weight * node_gpus * placement->scale;
-        bool fits_a_lane = gpus >= 0 && gpus <= WY_MOST_WEIGHT && gpus == (int32_t)gpus;
-        double kw_per_unit = gpu_kw_per_unit * (fits_a_lane ? 1 : gpus);
+        int32_t weight = lane_weight(placement, node_gpus);
+        double kw_per_unit = gpu_kw_per_unit * (weight >= 0 ? 1 : placement->weight * node_gpus * placement->scale);
         if (kw_per_unit != adder->kw_per_unit || adder->gathered == WY_MOST_LANES)
             add_gathered(adder);
         adder->kw_per_unit = kw_per_unit;
-        gather(adder, samples, placement, fits_a_lane ? (int32_t)gpus : 1);
+        gather(adder, samples, placement, weight >= 0 ? weight : 1);
     }
 }
 

@@ -24,7 +24,8 @@ static bool equals_plain_sum(wy_kernel *kernel, size_t count, bool is_extreme)
     wy_lane lanes[WY_MOST_LANES];
     for (size_t i = 0; i < count; i++)
         lanes[i] = is_extreme ? (wy_lane){samples + 2 * i, WY_MOST_WEIGHT}
-                              : (wy_lane){samples + draw(&state, SAMPLES - WY_TILE), (int32_t)draw(&state, WY_MOST_WEIGHT + 1)};
+                              : (wy_lane){samples + draw(&state, SAMPLES - WY_TILE),
+                                          (int32_t)draw(&state, WY_MOST_WEIGHT + 1)};
     const float scale = 0.3F;
     for (size_t tick = 0; tick < WY_TILE; tick++) {
         int64_t sum = 0;

@@ -1,12 +1,4 @@
-#include "scheduler/short_path.h"
-
-bool wy_short_path_serves(const wy_policy *policy, const wy_dispatch *dispatch)
-{
-    const wy_resources *resources = &dispatch->resources;
-    return policy == &wy_fifo && dispatch->rules.tenants.count == 1 && resources->pool_count == 1 &&
-           resources->next_change == WY_NEVER && !resources->ever_falls && !resources->has_budget &&
-           !resources->quota_tenants && wy_jobs_are_whole(&dispatch->runs, &(wy_allocation){0});
-}
+#include "scheduler/policies/short/paths.h"
 
 /* Returns the GPUs that come free. */
 static inline int64_t end_jobs(wy_runs *runs, wy_tick now)
@@ -48,8 +40,9 @@ static const wy_job *start_jobs(const wy_arrivals *arrivals, wy_dispatch *dispat
     return job;
 }
 
-void wy_short_path_run(wy_arrivals *arrivals, wy_dispatch *dispatch, wy_tick until)
+void wy_run_fifo(wy_queue *queue, wy_dispatch *dispatch, wy_tick until)
 {
+    wy_arrivals *arrivals = queue->streams;
     wy_runs *runs = &dispatch->runs;
     if (dispatch->now < until)
         dispatch->resources.gpus[0].free += end_jobs(runs, dispatch->now);

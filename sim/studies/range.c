@@ -108,8 +108,9 @@ static const wy_key *key_in(const wy_section *section, const char *name, GError 
 
 const wy_key *wy_number_key(const char *path, GError **error)
 {
+    static const wy_key top = {.type = WY_KEY_SECTION, .section = &wy_settings_section};
     g_auto(GStrv) names = g_strsplit(path, ".", -1);
-    const wy_key *key = &(wy_key){.type = WY_KEY_SECTION, .section = &wy_settings_section};
+    const wy_key *key = &top;
     bool is_one = true;
     char **name = names;
     for (; *name && key->section; name++) {

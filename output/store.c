@@ -11,16 +11,29 @@ bool wy_report_store(const wy_result *result, wy_folder *folder, GError **error)
     return wy_folder_put(folder, WY_REPORT_FILE, page, error);
 }
 
-bool wy_result_store(const wy_result *result, wy_folder *folder, GError **error)
+bool wy_result_store(const wy_result *result, wy_folder *folder, int threads, GError **error)
 {
-    g_autofree char *summary = wy_json_text(result);
-    return wy_folder_put(folder, WY_SUMMARY_FILE, summary, error) &&
-           wy_h5_write(result, wy_folder_file(folder, WY_RESULT_FILE), error) && wy_report_store(result, folder, error);
+    const char *h5_path = wy_folder_file(folder, WY_RESULT_FILE);
+    char *summary_text = NULL, *page_text = NULL;
+    bool has_h5 = false;
+#pragma omp parallel sections num_threads(MIN(threads, 2))
+    {
+#pragma omp section
+        has_h5 = wy_h5_write(result, h5_path, error);
+#pragma omp section
+        {
+            summary_text = wy_json_text(result);
+            page_text = wy_report_html(result);
+        }
+    }
+    g_autofree char *summary = summary_text, *page = page_text;
+    return has_h5 && wy_folder_put(folder, WY_SUMMARY_FILE, summary, error) &&
+           wy_folder_put(folder, WY_REPORT_FILE, page, error);
 }
 
 bool wy_result_commit(const wy_result *result, wy_folder *folder, GError **error)
 {
-    return wy_result_store(result, folder, error) && wy_folder_commit(folder, error);
+    return wy_result_store(result, folder, 1, error) && wy_folder_commit(folder, error);
 }
 
 wy_folder *wy_folder_for_derived(const char *source, const char *out, const char *name, bool force, GError **error)

@@ -4,8 +4,8 @@
 #include "core/result.h"
 #include "output/folder.h"
 
-/* Stages summary.json, result.h5 and report.html. */
-bool wy_result_store(const wy_result *result, wy_folder *folder, GError **error);
+/* Stages summary.json, result.h5 and report.html, on up to `threads` threads. */
+bool wy_result_store(const wy_result *result, wy_folder *folder, int threads, GError **error);
 /* Stages those three, and commits the folder. */
 bool wy_result_commit(const wy_result *result, wy_folder *folder, GError **error);
 /* Stages report.html alone. */

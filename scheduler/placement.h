@@ -31,7 +31,11 @@ typedef struct {
 /* Appends one for the caller to fill in, which is much quicker than to copy one just made. NULL if memory ran out. */
 static inline wy_placement *wy_placements_append(wy_placements *list)
 {
-    return wy_reserve(&list->items, &list->capacity, list->count + 1) ? &list->items[list->count++] : NULL;
+    enum { FETCH_AHEAD = 16 };
+    if (!wy_reserve(&list->items, &list->capacity, list->count + FETCH_AHEAD))
+        return NULL;
+    __builtin_prefetch(list->items + list->count + FETCH_AHEAD, 1);
+    return &list->items[list->count++];
 }
 
 /* False if memory ran out. */

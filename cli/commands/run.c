@@ -62,7 +62,7 @@ static bool run(char **argv, GError **error)
         return false;
 
     g_autoptr(wy_result) result = simulate(site, folder, wants_jobs, wants_meters, error);
-    if (!result || !wy_result_store(result, folder, error) ||
+    if (!result || !wy_result_store(result, folder, threads, error) ||
         (wants_series && !wy_series_csv_write(result, wy_folder_file(folder, SERIES_FILE), error)) ||
         (wants_workbook && !wy_workbook_export(site, result, folder, error)) || !wy_folder_commit(folder, error))
         return false;

@@ -67,6 +67,8 @@ static piece *begin_piece(pipeline *work)
         next->stats = work->load->ticks ? g_new0(wy_tick_stats, 1) : NULL;
     }
     next->is_done = false;
+    if (next->stats)
+        wy_tick_stats_begin(next->stats, &work->load->ticks->stats);
     g_queue_push_tail(&work->begun, next);
     return wy_window_next(&work->cutter, &next->window, &work->error) ? next : NULL;
 }

@@ -97,6 +97,7 @@ static bool add_placements(const wy_minutes *minutes, const wy_window *window, g
     const wy_fleet *fleet = minutes->fleet;
     const wy_placement *end = window->placements.items + window->placements.count;
     for (const wy_placement *placement = window->placements.items; placement < end; placement++) {
+        __builtin_prefetch(placement + MIN(4 * WY_FETCH_AHEAD, end - placement));
         if (placement->end <= window->from)
             continue;
         size_t replay = wy_replay_of(fleet, placement), part = placement->tenant * fleet->pool_count + placement->pool;
@@ -116,6 +117,7 @@ static bool add_placements(const wy_minutes *minutes, const wy_window *window, g
         wy_whole_jobs *jobs = &minutes->whole_jobs[replay];
         if (!wy_reserve(&jobs->items, &jobs->capacity, jobs->count + 1))
             return false;
+        __builtin_prefetch(jobs->items + MIN(jobs->count + WY_FETCH_AHEAD, jobs->capacity), 1);
         jobs->items[jobs->count++] =
             (wy_whole_job){placement->weight, (int32_t)(placement->start - window->from), (uint32_t)part};
     }

@@ -27,9 +27,13 @@ WY_INLINED void add_job(double *energy, size_t length, const wy_sums *sums, cons
 WY_VECTORIZED static void add_jobs(const wy_whole_job *jobs, size_t count, const wy_sums *sums, double *const *parts,
                                    size_t length)
 {
+    enum { MOST_FETCHED = 256 };
+    size_t fetched = MIN(sums->row_length + WY_ROW_ALIGNMENT - 1, MOST_FETCHED) + WY_ROW_GRAIN;
     for (size_t i = 0; i < count; i++) {
         uint32_t later = (uint32_t)MAX(jobs[MIN(i + WY_FETCH_AHEAD, count - 1)].start, 0);
-        wy_sums_fetch(sums, -(later % WY_MINUTE), sums->row_length);
+        const float *row = wy_sums_rows(sums, -(later % WY_MINUTE)).first - later / WY_MINUTE % WY_ROW_ALIGNMENT;
+        for (size_t done = 0; done < fetched; done += WY_ROW_GRAIN)
+            __builtin_prefetch(row + done);
         add_job(parts[jobs[i].part], length, sums, &jobs[i]);
     }
 }

@@ -71,7 +71,7 @@ TEST(a_bare_result_reads_back_from_its_folder)
 {
     g_autoptr(wy_result) result = wy_result_new();
     g_autoptr(wy_folder) folder = wy_folder_open(scratch_path("out"), "run", false, NULL);
-    assert_true(wy_result_store(result, folder, NULL) && wy_folder_commit(folder, NULL));
+    assert_true(wy_result_store(result, folder, 2, NULL) && wy_folder_commit(folder, NULL));
     g_autoptr(wy_result) copy = wy_result_load(scratch_path("out"), NULL);
     assert_same(result, copy);
     assert_null(copy->scenario);

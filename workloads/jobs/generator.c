@@ -45,6 +45,14 @@ static double random_gap(const gsl_rng *stream)
     return -log(gsl_rng_uniform_pos(stream));
 }
 
+/* What gsl_ran_discrete() draws by Walker's alias method, without its branches, which the processor cannot foresee. */
+static uint32_t random_kind(const gsl_rng *stream, const gsl_ran_discrete_t *mix)
+{
+    double draw = gsl_rng_uniform(stream);
+    uint32_t own = (uint32_t)(draw * (double)mix->K), either[] = {(uint32_t)mix->A[own], own};
+    return either[draw < mix->F[own]];
+}
+
 static void start_streams(generator *self, bool in_warmup)
 {
     g_clear_pointer(&self->arrivals, gsl_rng_free);
@@ -78,7 +86,7 @@ static bool draw_batch(generator *self)
         ends_warmup = now.to == 0;
     }
     for (size_t i = 0; i < count; i++)
-        next->kinds[i] = (uint32_t)gsl_ran_discrete(self->choices, self->mix);
+        next->kinds[i] = random_kind(self->choices, self->mix);
     next->count = count;
     self->last_id += (int64_t)count;
     if (ends_warmup)

@@ -240,6 +240,7 @@ WY_VECTORIZED static void write_out(wy_adder *adder, float *restrict kw)
             for (size_t i = 0; i < WY_TILE / 2; i++) {
                 kw[t * WY_TILE + 2 * i] = adder->tiles[t].even[i];
                 kw[t * WY_TILE + 2 * i + 1] = adder->tiles[t].odd[i];
+                adder->tiles[t].even[i] = adder->tiles[t].odd[i] = 0; /* as spill() leaves them, for the next block */
             }
     }
     for (wy_tick from = 0, until; from < count; from = until) {
@@ -257,7 +258,6 @@ void wy_adder_sum(wy_adder *adder, wy_tick from, size_t tiles, float *kw)
     adder->tile_count = tiles;
     adder->additions = 0;
     adder->has_spilled = false;
-    memset(adder->tiles, 0, tiles * sizeof *adder->tiles);
     for (size_t replay = 0; replay < adder->replays->count; replay++)
         add_replay(adder, replay);
     add_gathered(adder);

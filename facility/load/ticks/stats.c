@@ -41,6 +41,12 @@ void wy_tick_stats_reset(wy_tick_stats *stats)
     memset(stats->swings_kw, 0, sizeof stats->swings_kw);
 }
 
+void wy_tick_stats_begin(wy_tick_stats *stats, const wy_tick_stats *earlier)
+{
+    memcpy(stats->extremes, earlier->extremes, sizeof stats->extremes);
+    memcpy(stats->swings_kw, earlier->swings_kw, sizeof stats->swings_kw);
+}
+
 /* The search for the peak lags half an excerpt behind the block, so that the ticks after a peak are at hand. */
 WY_VECTORIZED static void take_ticks(wy_tick_stats *stats, const wy_block *block)
 {
@@ -114,17 +120,26 @@ WY_INLINED float widest_range(const float *kw, wy_tick count, wy_tick span)
     return widest;
 }
 
+/* Whether means of ticks that reach `most`, and lie within `bound` of one another, could beat any of the extremes. */
+WY_INLINED bool may_set_record(const wy_extremes *extremes, float most, float bound)
+{
+    double rounding = 1e-6 * (fabsf(most) + bound);
+    return most + rounding > extremes->peak_kw || bound + rounding > MIN(extremes->rise_kw, extremes->fall_kw);
+}
+
 WY_VECTORIZED static void take_minutes(wy_tick_stats *stats, const wy_block *block)
 {
     range previous = range_of(block->kw - (block->from ? WY_MINUTE : 0), block->from ? WY_MINUTE : 1);
     for (wy_tick from = block->from; from < block->to; from += WY_MINUTE) {
         const float *kw = block->kw + (from - block->from);
         wy_tick count = MIN(WY_MINUTE, block->to - from);
-        take_seconds(stats, kw, from, count);
 
         /* No span that ends in this minute swings more than it and the one before do together. */
         range own = range_of(kw, count);
         float bound = MAX(own.most, previous.most) - MIN(own.least, previous.least);
+        if (may_set_record(&stats->extremes[1], own.most, bound) ||
+            may_set_record(&stats->extremes[2], own.most, bound))
+            take_seconds(stats, kw, from, count);
         for (size_t i = 0; i < WY_SWING_SPANS; i++) {
             if (bound <= stats->swings_kw[i])
                 continue;

@@ -24,6 +24,9 @@ typedef struct {
 } wy_block;
 
 void wy_tick_stats_reset(wy_tick_stats *stats);
+/* Begins with the records of some `earlier` stretch, into which these will be merged. That changes no result, and lets
+ * most minutes be passed over. */
+void wy_tick_stats_begin(wy_tick_stats *stats, const wy_tick_stats *earlier);
 /* Blocks come in order. */
 void wy_tick_stats_take(wy_tick_stats *stats, const wy_block *block);
 void wy_tick_stats_merge(wy_tick_stats *stats, const wy_tick_stats *later);

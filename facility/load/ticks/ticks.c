@@ -64,7 +64,6 @@ bool wy_ticks_pass(const wy_ticks *ticks, wy_adder *adder, const wy_window *wind
     if (window->from > 0)
         wy_adder_sum(adder, window->from - WY_HISTORY, WY_HISTORY / WY_TILE, history);
 
-    wy_tick_stats_reset(stats);
     for (wy_tick from = window->from; from < window->to; from += WY_BLOCK) {
         wy_block block = {kw, from, MIN(from + WY_BLOCK, window->to), ticks->length};
         wy_adder_sum(adder, from, (size_t)wy_steps(block.to - from, WY_TILE), kw);

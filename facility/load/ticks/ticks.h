@@ -18,7 +18,7 @@ wy_ticks *wy_ticks_new(wy_tick length, wy_tick step, GError **error);
 void wy_ticks_free(wy_ticks *ticks);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(wy_ticks, wy_ticks_free)
 
-/* Fills in the window's steps and segments and no others, so windows may be passed side by side, and sets `stats`
- * to those of the window alone. `all_kw`, unless NULL, receives its ticks. False if memory ran out. */
+/* Fills in the window's steps and segments and no others, so windows may be passed side by side, and adds its
+ * ticks to `stats`. `all_kw`, unless NULL, receives its ticks. False if memory ran out. */
 bool wy_ticks_pass(const wy_ticks *ticks, wy_adder *adder, const wy_window *window, wy_tick_stats *stats,
                    float *all_kw);

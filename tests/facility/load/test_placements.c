@@ -7,7 +7,7 @@
 
 #include "core/random.h"
 
-enum { POOLS = 2, TRACES = 4, SOURCES = 2, EACH = 900, NODES = 3000, LENGTH = 12 * WY_BLOCK + 7777, WARMUP = 5000 };
+enum { POOLS = 2, TRACES = 6, SOURCES = 2, EACH = 900, NODES = 3000, LENGTH = 12 * WY_BLOCK + 7777, WARMUP = 5000 };
 
 typedef struct {
     wy_placement_source source;
@@ -40,14 +40,14 @@ static wy_tick draw(const gsl_rng *stream, wy_tick below)
     return (wy_tick)gsl_rng_uniform_int(stream, (unsigned long)below);
 }
 
-static wy_trace *random_trace(const gsl_rng *stream, wy_tick length, wy_tick loop_from, wy_tick loop_to)
+static wy_trace *random_trace(const gsl_rng *stream, wy_tick length, wy_tick loop_from, wy_tick loop_to, wy_tick hold)
 {
     wy_trace *trace = wy_trace_new("noise", "noise", length, true, NULL);
     trace->loop_from = loop_from;
     trace->loop_to = loop_to;
     for (wy_tick i = 0; i < length; i++) {
-        trace->power_w[i] = (float)(100 + 3400 * gsl_rng_uniform(stream));
-        trace->gpu_w[i] = trace->power_w[i] * (float)gsl_rng_uniform(stream);
+        trace->power_w[i] = i % hold ? trace->power_w[i - 1] : (float)(100 + 3400 * gsl_rng_uniform(stream));
+        trace->gpu_w[i] = i % hold ? trace->gpu_w[i - 1] : trace->power_w[i] * (float)gsl_rng_uniform(stream);
     }
     return trace;
 }
@@ -100,30 +100,43 @@ static void place_randomly(site *all, const gsl_rng *stream, listed_source *sour
                                           .pool = (uint16_t)draw(stream, POOLS),
                                           .scale = scales[draw(stream, G_N_ELEMENTS(scales))],
                                           .flat_w = draw(stream, 8) ? 0 : 321};
+        if (i % 150 > 0 && i % 150 < 70) /* instances of one span */
+            source->items[i] = (wy_placement){source->items[i - 1].start,
+                                              source->items[i - 1].end,
+                                              (double)draw(stream, 9),
+                                              (int32_t)draw(stream, WY_MINUTE),
+                                              TRACES - 1,
+                                              .scale = 1};
         add_plainly(all, &source->items[i]);
     }
 }
 
 static int make_site(void **state)
 {
-    static const wy_tick shapes[TRACES][3] = {{1, 0, 1}, {450, 100, 113}, {1500, 0, 1500}, {6001, 777, 3000}};
+    static const wy_tick shapes[TRACES][4] = {{1, 0, 1, 1},         {450, 100, 113, 1},   {1500, 0, 1500, 1},
+                                              {6001, 777, 3000, 1}, {4230, 95, 3333, 30}, {600, 0, 600, 1}};
     g_autoptr(gsl_rng) stream = wy_random_new(1, "placements");
     site *all = *state = g_new0(site, 1);
     all->period = (wy_period){.length = LENGTH, .warmup = WARMUP};
     all->fleet =
         (wy_fleet){.pools = all->pools, .pool_count = POOLS, .pool_traces = all->pool_traces, .trace_count = TRACES};
     for (size_t t = 0; t < TRACES; t++)
-        all->traces[t] = random_trace(stream, shapes[t][0], shapes[t][1], shapes[t][2]);
+        all->traces[t] = random_trace(stream, shapes[t][0], shapes[t][1], shapes[t][2], shapes[t][3]);
     for (size_t p = 0; p < POOLS; p++) {
         wy_hardware hardware = {.gpus = p ? 3 : 4, .rated_w = 3500, .idle_w = p ? 250 : 420, .boundary = WY_GPU_CPU};
         all->pools[p] = (wy_pool){.name = "pool", .hardware = hardware, .nodes = wy_stairs_new(NODES, NULL)};
-        for (size_t t = 0; t < TRACES; t++)
-            all->pool_traces[wy_pool_trace_index(&all->fleet, t, p)] = wy_pool_trace_of(all->traces[t], &hardware);
         for (size_t tick = 0; tick < LENGTH; tick++)
             all->kw[tick] += NODES * hardware.idle_w / 1000;
     }
     for (size_t s = 0; s < SOURCES; s++)
         place_randomly(all, stream, &all->sources[s], s == 1);
+    for (size_t t = 0; t < TRACES; t++) { /* after the plain sums, which read every tick */
+        wy_trace_compact(all->traces[t]);
+        assert_int_equal(all->traces[t]->hold, shapes[t][3]);
+        for (size_t p = 0; p < POOLS; p++)
+            all->pool_traces[wy_pool_trace_index(&all->fleet, t, p)] =
+                wy_pool_trace_of(all->traces[t], &all->pools[p].hardware);
+    }
     return 0;
 }
 

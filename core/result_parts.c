@@ -56,17 +56,22 @@ void wy_result_copy_assumptions(wy_result *result, const wy_result *run)
             wy_result_copy_figure(result, wy_result_figure(run, *name));
 }
 
+void wy_result_copy_new_warnings(wy_result *result, const wy_result *other, const wy_result *known, const char *prefix)
+{
+    for (guint i = 0; i < other->given_warnings->len; i++) {
+        const wy_warning *warning = &g_array_index(other->given_warnings, wy_warning, i);
+        g_autofree char *text = g_strconcat(prefix, warning->text, NULL);
+        if (!wy_result_has_warning(known, warning->text))
+            wy_result_add_warning(result, warning->rank, text);
+    }
+}
+
 void wy_result_rest_on(wy_result *result, const wy_result *run)
 {
     wy_result_copy_assumptions(result, run);
     if (wy_result_text(run, "provenance.title"))
         wy_result_copy_figure(result, wy_result_figure(run, "provenance.title"));
-    for (guint i = 0; i < run->given_warnings->len; i++) {
-        const wy_warning *warning = &g_array_index(run->given_warnings, wy_warning, i);
-        g_autofree char *text = g_strconcat("in the run: ", warning->text, NULL);
-        if (!wy_result_has_warning(result, warning->text))
-            wy_result_add_warning(result, warning->rank, text);
-    }
+    wy_result_copy_new_warnings(result, run, result, "in the run: ");
 }
 
 void wy_result_put_warnings_last(wy_result *result, guint count)

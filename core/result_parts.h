@@ -17,6 +17,8 @@ extern const char *const wy_assumption_figures[];
 void wy_result_copy_assumptions(wy_result *result, const wy_result *run);
 /* The names of the figures that say which time a result covers, all texts. NULL ends the list. */
 extern const char *const wy_period_figures[];
+/* Adds each warning of `other` that `known` does not give, with `prefix` in front. `known` may be `result`. */
+void wy_result_copy_new_warnings(wy_result *result, const wy_result *other, const wy_result *known, const char *prefix);
 /* For a result that is worked out from a stored run: copies the run's title and assumptions, and those of its warnings
  * that `result` does not give itself, each with "in the run: " in front. */
 void wy_result_rest_on(wy_result *result, const wy_result *run);

@@ -42,12 +42,7 @@ static bool store_hours(wy_result *data, const wy_result *run, wy_folder *folder
     wy_result_set_text(data, wy_result_text(notes, "export.clock"), "utility.hours.clock");
     wy_result_set_text(data, wy_frame_text(wy_result_frame(notes, "columns"), "maximum_of", 0),
                        "utility.hours.maximum_of");
-    for (guint i = 0; i < notes->given_warnings->len; i++) {
-        const wy_warning *warning = &g_array_index(notes->given_warnings, wy_warning, i);
-        g_autofree char *text = g_strconcat(HOURS_FILE ": ", warning->text, NULL);
-        if (!wy_result_has_warning(data, warning->text))
-            wy_result_add_warning(data, warning->rank, text);
-    }
+    wy_result_copy_new_warnings(data, notes, data, HOURS_FILE ": ");
     return true;
 }
 

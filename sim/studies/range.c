@@ -16,6 +16,15 @@ bool wy_plain_number(const char *text, double *value)
     return rest != digits->str && !*rest && isfinite(*value);
 }
 
+double wy_number_or_ticks(const char *text, bool is_duration)
+{
+    wy_tick ticks;
+    double number;
+    if (is_duration)
+        return wy_duration_parse(text, &ticks, NULL) ? (double)ticks : NAN;
+    return wy_plain_number(text, &number) ? number : NAN;
+}
+
 bool wy_is_range(const char *text)
 {
     return g_regex_match_simple("^( *[-+]?[0-9.][0-9._]*(e[-+]?[0-9]+)? *[a-z%]* *)(:(?1))+$", text, G_REGEX_CASELESS,

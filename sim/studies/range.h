@@ -26,6 +26,9 @@ double wy_range_number(const wy_range *range, int64_t index);
 /* Whether all of `text` is one finite number, which may have YAML's underscores: 10_000. */
 bool wy_plain_number(const char *text, double *value);
 
+/* `text` as such a number, or with `is_duration` as a duration in ticks; NAN if it is none. */
+double wy_number_or_ticks(const char *text, bool is_duration);
+
 /* The node at a dotted path, in which an item of a list goes by its index; or NULL. */
 const wy_yaml *wy_yaml_at_path(const wy_yaml *tree, const char *path);
 

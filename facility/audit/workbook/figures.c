@@ -1,6 +1,7 @@
 /* The site's figures in each scenario, side by side. Those of the base scenario have a run's names. */
 #include "facility/audit/workbook/figures.h"
 
+#include "core/result_parts.h"
 #include "facility/load/figures.h"
 #include "facility/plant/figures.h"
 
@@ -176,14 +177,10 @@ static void compare(const wy_result *own, const wy_result *base, const char *sce
     }
 }
 
-static void pass_on_warnings(const wy_result *own, const wy_result *base, const char *scenario, wy_result *result)
+static void pass_on_warnings(const wy_result *other, const wy_result *base, const char *scenario, wy_result *result)
 {
-    for (guint i = 0; i < own->given_warnings->len; i++) {
-        const wy_warning *warning = &g_array_index(own->given_warnings, wy_warning, i);
-        g_autofree char *text = g_strdup_printf("in the %s scenario, %s", scenario, warning->text);
-        if (!wy_result_has_warning(base, warning->text))
-            wy_result_add_warning(result, warning->rank, text);
-    }
+    g_autofree char *prefix = g_strdup_printf("in the %s scenario, ", scenario);
+    wy_result_copy_new_warnings(result, other, base, prefix);
 }
 
 /* The usual cause is 20% written for 120%, or a load factor that is applied to every phase. */

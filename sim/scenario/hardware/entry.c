@@ -93,16 +93,6 @@ void wy_hardware_entry_free(wy_hardware_entry *entry)
     g_free(entry);
 }
 
-const wy_cited *wy_hardware_entry_get(const wy_hardware_entry *entry, const char *key)
-{
-    for (guint i = 0; i < entry->values->len; i++) {
-        const wy_cited *cited = entry->values->pdata[i];
-        if (g_str_equal(cited->node->key, key))
-            return cited;
-    }
-    return NULL;
-}
-
 wy_source wy_hardware_entry_source(const wy_hardware_entry *entry, const char *role)
 {
     return (wy_source){role, entry->name, entry->sha256, entry->is_builtin ? "built-in" : "user"};

@@ -32,8 +32,5 @@ wy_hardware_entry *wy_hardware_entry_read(const char *name_or_path, const char *
 void wy_hardware_entry_free(wy_hardware_entry *entry);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(wy_hardware_entry, wy_hardware_entry_free)
 
-/* The value for a pool's key, or NULL. */
-const wy_cited *wy_hardware_entry_get(const wy_hardware_entry *entry, const char *key);
-
 /* The entry as an input of a result, in the given role. It borrows from both. */
 wy_source wy_hardware_entry_source(const wy_hardware_entry *entry, const char *role);

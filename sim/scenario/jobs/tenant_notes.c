@@ -1,5 +1,7 @@
 #include "sim/scenario/jobs/tenant_notes.h"
 
+#include "core/result_parts.h"
+
 static char *renamed(const char *text, const char *path)
 {
     g_autoptr(GRegex) keys = g_regex_new(
@@ -15,19 +17,6 @@ void wy_tenant_error(GError **error, const char *path)
     (*error)->message = renamed(message, path);
 }
 
-static void copy_figure(wy_result *notes, const wy_figure *figure, const char *name)
-{
-    wy_term term = figure->term;
-    term.name = name;
-    wy_result_declare_copy(notes, &term);
-    if (figure->kind == WY_NUMBER)
-        wy_result_set(notes, figure->number, "%s", name);
-    else if (figure->kind == WY_COUNT)
-        wy_result_set_count(notes, (int64_t)figure->number, "%s", name);
-    else
-        (figure->kind == WY_TEXT ? wy_result_set_text : wy_result_set_absent)(notes, figure->text, "%s", name);
-}
-
 void wy_tenant_notes(wy_result *notes, const wy_result *own, const char *name, const char *path)
 {
     for (guint i = 0; i < own->figures->len; i++) {
@@ -35,12 +24,14 @@ void wy_tenant_notes(wy_result *notes, const wy_result *own, const char *name, c
         const wy_figure *earlier = wy_result_figure(notes, figure.term.name);
         if (g_str_has_prefix(figure.term.name, "jobs.log.")) {
             g_autofree char *own_name = g_strconcat("jobs.by_tenant.", name, figure.term.name + strlen("jobs"), NULL);
-            copy_figure(notes, &figure, own_name);
+            wy_figure of_tenant = figure;
+            of_tenant.term.name = own_name;
+            wy_result_copy_figure(notes, &of_tenant);
         }
         bool adds_up = g_str_has_prefix(figure.term.name, "jobs.skipped");
         figure.number += adds_up && earlier ? earlier->number : 0;
         if (adds_up || !earlier)
-            copy_figure(notes, &figure, figure.term.name);
+            wy_result_copy_figure(notes, &figure);
     }
     for (guint i = 0; i < own->given_warnings->len; i++) {
         const wy_warning *warning = &g_array_index(own->given_warnings, wy_warning, i);

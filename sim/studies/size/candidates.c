@@ -7,16 +7,6 @@
 /* A search without stated ends goes up to so many times the scenario's value. */
 enum { WIDEST = 1024 };
 
-/* A value as a number, which for a duration is ticks; NAN if it is none. */
-static double number_of(const wy_key *key, const char *text)
-{
-    wy_tick ticks;
-    double number;
-    if (key->type == WY_KEY_DURATION)
-        return wy_duration_parse(text, &ticks, NULL) ? (double)ticks : NAN;
-    return wy_plain_number(text, &number) ? number : NAN;
-}
-
 /* One step from zero, for values up to about `size`. */
 static wy_range default_step(const wy_key *key, double size)
 {
@@ -29,8 +19,8 @@ static wy_range default_step(const wy_key *key, double size)
 static bool read_between(const wy_key *key, const char *between, wy_candidates *candidates, GError **error)
 {
     g_auto(GStrv) parts = g_strsplit(between, ":", 3);
-    double low = g_strv_length(parts) < 2 ? NAN : number_of(key, parts[0]);
-    double high = isnan(low) ? NAN : number_of(key, parts[1]);
+    double low = g_strv_length(parts) < 2 ? NAN : wy_number_or_ticks(parts[0], key->type == WY_KEY_DURATION);
+    double high = isnan(low) ? NAN : wy_number_or_ticks(parts[1], key->type == WY_KEY_DURATION);
     if (!(low < high))
         return wy_fail(error, "--between %s: write LOW:HIGH or LOW:HIGH:STEP, as values of the key with LOW below HIGH",
                        between);
@@ -61,7 +51,7 @@ static bool has_pool(const char *path, const wy_yaml *scenario, GError **error)
 
 static bool around_own_value(const wy_key *key, const wy_yaml *value, wy_candidates *candidates, GError **error)
 {
-    double own = value && value->text ? number_of(key, value->text) : NAN;
+    double own = value && value->text ? wy_number_or_ticks(value->text, key->type == WY_KEY_DURATION) : NAN;
     if (!(own > 0 && own < 1e12) || key->min < 0)
         return wy_fail(error,
                        "the scenario has no value of it to start from; check the name, or add --between LOW:HIGH");

@@ -37,13 +37,7 @@ static bool read_choices(const wy_uncertain_keys *stated, wy_uncertain_input *in
 /* NAN if `node`, which may be NULL, is no value of the input's kind. */
 static double number_of(const wy_uncertain_input *input, const wy_yaml *node)
 {
-    wy_tick ticks;
-    double number;
-    if (!node || !node->text)
-        return NAN;
-    if (input->is_duration)
-        return wy_duration_parse(node->text, &ticks, NULL) ? (double)ticks : NAN;
-    return wy_plain_number(node->text, &number) ? number : NAN;
+    return node && node->text ? wy_number_or_ticks(node->text, input->is_duration) : NAN;
 }
 
 static bool read_value(const wy_uncertain_input *input, const wy_yaml *node, double *value, GError **error)

@@ -27,7 +27,7 @@ struct wy_study {
     const char *plan_words;  /* its options that say which runs there are, each after a space, quoted for a shell */
     const char *merge_words; /* likewise, those that only say what to make of the runs */
     size_t seeds;
-    bool has_probes; /* whether its grids do */
+    bool has_probes; /* whether its grid starts with probes, as that of `uncertainty` does */
     const void *data;
     /* The points. Warnings go to `notes`. */
     wy_sweep_grid *(*make_grid)(const wy_study *study, const wy_scenario *base, wy_result *notes, GError **error);

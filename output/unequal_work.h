@@ -3,7 +3,8 @@
 
 #include "core/result.h"
 
-/* The figures that measure work. Of the first three the best that every run has is taken; the last is of serving. */
+/* The figures that measure work. The first three are of jobs, best first, and runs are compared by the best that they
+ * all have. The last is of serving. */
 enum { WY_WORK_FIGURES = 4 };
 extern const char *const wy_work_figures[WY_WORK_FIGURES];
 

@@ -31,5 +31,5 @@ void wy_gauge_clear(wy_gauge *gauge);
  * earlier samples, or as many as the period has. */
 void wy_gauge_take(wy_gauge *gauge, wy_stretch stretch, const double *before_kw);
 
-/* The swing within the worst window of `excerpt_kw`, which is one of the gauge's two. */
+/* The maximum less the minimum within the worst window. `excerpt_kw` is the gauge's `before_kw` or `after_kw`. */
 double wy_gauge_worst_swing(const wy_gauge *gauge, const double *excerpt_kw);

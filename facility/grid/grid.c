@@ -19,7 +19,7 @@ static bool open_watch(wy_watch *watch, const double *minutes, const wy_grid_spe
     return wy_step_series_init(&watch->series, spec->period->length, spec->step, spec->stored_step, error);
 }
 
-/* By the minute, a store gets its orders once its load is known. */
+/* By the minute, a store gets its setpoints once its load is known. */
 static bool open_store(wy_grid_load *load, size_t index, GError **error)
 {
     const wy_grid_spec *spec = &load->spec;
@@ -33,9 +33,10 @@ static bool open_store(wy_grid_load *load, size_t index, GError **error)
         return false;
     if (spec->step == WY_MINUTE)
         return true;
-    store->orders = storage->task == WY_CUT_BY_RULE ? wy_bill_rule_new(store, load->slots, error)
-                                                    : wy_flow_orders_new(spec->rehearsal->cuts[index].foresight_kw);
-    return store->orders;
+    store->setpoints = storage->task == WY_CUT_BY_RULE
+                           ? wy_bill_rule_new(store, load->slots, error)
+                           : wy_flow_setpoints_new(spec->minute_pass->cuts[index].foresight_kw);
+    return store->setpoints;
 }
 
 static const wy_gauge *open_gauge(wy_grid_load *load, const wy_rule_part *part)
@@ -90,7 +91,7 @@ void wy_grid_load_free(wy_grid_load *load)
         return;
     for (size_t i = 0; i < WY_MOST_STORES; i++) {
         wy_store_free(load->stores[i]);
-        wy_cuts_clear(&load->cuts[i]);
+        wy_bill_cuts_clear(&load->cuts[i]);
     }
     for (size_t i = 0; i < load->gauge_count; i++)
         wy_gauge_clear(&load->gauges[i]);
@@ -139,18 +140,19 @@ void wy_grid_stage_take(wy_grid_load *load, size_t stage, wy_stretch stretch, do
 static bool try_cuts(wy_grid_load *load, size_t index, const wy_site_load *site, GError **error)
 {
     wy_store *store = load->stores[index];
-    wy_cuts *cuts = &load->cuts[index];
+    wy_bill_cuts *cuts = &load->cuts[index];
     if (!wy_cuts_bill(store->storage))
         return true;
-    if (load->spec.rehearsal) {
-        cuts->foresight_saving = load->spec.rehearsal->cuts[index].foresight_saving;
-        cuts->rule_saving = load->spec.rehearsal->cuts[index].rule_saving;
+    if (load->spec.minute_pass) {
+        cuts->foresight_saving = load->spec.minute_pass->cuts[index].foresight_saving;
+        cuts->rule_saving = load->spec.minute_pass->cuts[index].rule_saving;
         return true;
     }
-    if (!wy_cuts_try(cuts, store->storage, load->slots, site, store->before_kw, error))
+    if (!wy_bill_cuts_try(cuts, store->storage, load->slots, site, store->before_kw, error))
         return false;
-    if (!store->orders)
-        store->orders = wy_flow_orders_new(store->storage->task == WY_CUT_BY_RULE ? cuts->rule_kw : cuts->foresight_kw);
+    if (!store->setpoints)
+        store->setpoints =
+            wy_flow_setpoints_new(store->storage->task == WY_CUT_BY_RULE ? cuts->rule_kw : cuts->foresight_kw);
     return true;
 }
 

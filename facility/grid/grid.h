@@ -27,19 +27,19 @@ typedef struct {
     const wy_grid *grid;
     const wy_tariff *tariff;   /* NULL without one */
     wy_tick step, stored_step; /* of the samples, and of the series that are stored */
-    /* For ticks that need foresight: the same load, run by the minute. */
-    const wy_grid_load *rehearsal;
+    /* If the samples are ticks and a store needs foresight: the same site's finished pass by the minute. Else NULL. */
+    const wy_grid_load *minute_pass;
 } wy_grid_spec;
 
 struct wy_grid_load {
     wy_grid_spec spec;
     double *facility_kw;       /* the mean of each minute before storage, which whoever feeds the stages fills in */
-    wy_watch facility, *meter; /* the second is the first, unless there is storage */
+    wy_watch facility, *meter; /* without storage, `meter` points to `facility` */
     wy_store *stores[WY_MOST_STORES];
-    wy_cuts cuts[WY_MOST_STORES]; /* of those that cut the bill */
-    wy_gauge *gauges;             /* for each part of each rule. One that is finer than a sample has no `part` */
+    wy_bill_cuts cuts[WY_MOST_STORES]; /* set for the stores that cut the bill */
+    wy_gauge *gauges;                  /* for each part of each rule. One that is finer than a sample has no `part` */
     size_t gauge_count;
-    const wy_gauge *drop, *swing; /* with ticks, the last two of them, which hold no limit; see record.h */
+    const wy_gauge *drop, *swing; /* with ticks: two more gauges, with no limit, for record.h */
     wy_spectrum spectrum;         /* with ticks, of the load at the meter */
     size_t history;               /* the samples in front of a stretch that the stages use */
 

@@ -7,7 +7,7 @@ enum { WY_MOST_RULES = 32, WY_MOST_RULE_PARTS = 4 };
 
 typedef enum {
     WY_SWING, /* kW: the maximum less the minimum within the span */
-    WY_RAMP,  /* kW/min: the change of the sliding one-minute mean across the span, a minute */
+    WY_RAMP,  /* kW/min: the change of the sliding one-minute mean across the span, divided by the span */
     WY_BAND,  /* kW: the root mean square, over the span, of what lies within a band of frequencies */
     WY_FALL,  /* kW: the maximum within the span less its last value */
 } wy_measure;

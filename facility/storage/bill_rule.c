@@ -11,7 +11,7 @@ enum { REPEATED_DAYS = 28, PLANNED_HOURS = 36 };
 #define LATEST_DAY 0.25
 
 typedef struct {
-    wy_orders orders;
+    wy_setpoints setpoints;
     const wy_store *store;
     const wy_slots *all;
     wy_store_plan *plan;
@@ -33,8 +33,8 @@ static void tell(const bill_rule *self, size_t slot, double load_kw, double mark
  */
 static size_t repeated(const bill_rule *self, size_t slot, size_t lag)
 {
-    size_t now = self->slot, a_day = self->all->a_day;
-    size_t passed = now < a_day ? now : now - now % a_day;
+    size_t now = self->slot, slots_per_day = self->all->slots_per_day;
+    size_t passed = now < slots_per_day ? now : now - now % slots_per_day;
     lag = MAX(MIN(lag, passed), 1);
     return now - lag + (slot - now < lag ? slot - now : (slot - now) % lag);
 }
@@ -45,7 +45,7 @@ static void choose_caps(const bill_rule *self, size_t month)
     double kwh = self->store->kwh, full_kwh = self->store->storage->energy_kwh;
     wy_horizon horizon = {self->slot, all->months[month].end, kwh, MIN(kwh, full_kwh / 2), INFINITY};
     for (size_t slot = horizon.first; slot < horizon.end; slot++) {
-        size_t like = repeated(self, slot, REPEATED_DAYS * all->a_day);
+        size_t like = repeated(self, slot, REPEATED_DAYS * all->slots_per_day);
         tell(self, slot, self->past_kw[like], all->slots[like].market);
     }
     wy_caps_choose(self->plan, month, month + 1, horizon);
@@ -61,13 +61,15 @@ static void plan_ahead(bill_rule *self)
     const wy_slots *all = self->all;
     const wy_storage *storage = self->store->storage;
     const wy_readings *prices = all->tariff->prices;
-    size_t now = self->slot, a_day = all->a_day, end = MIN(now + PLANNED_HOURS * a_day / 24, all->count);
-    size_t held = MAX((size_t)MIN(prices ? prices->axis.step : WY_HOUR, WY_HOUR) * a_day / WY_DAY, 1);
+    size_t now = self->slot, slots_per_day = all->slots_per_day,
+           end = MIN(now + PLANNED_HOURS * slots_per_day / 24, all->count);
+    size_t held = MAX((size_t)MIN(prices ? prices->axis.step : WY_HOUR, WY_HOUR) * slots_per_day / WY_DAY, 1);
     self->replan_at = (now / held + 1) * held;
     double dearest = 0;
-    for (size_t slot = now, time = now % a_day; slot < end; slot++, time = time + 1 < a_day ? time + 1 : 0) {
-        double load_kw =
-            MAX(self->past_kw[repeated(self, slot, a_day)], self->past_kw[repeated(self, slot, 7 * a_day)]);
+    for (size_t slot = now, time = now % slots_per_day; slot < end;
+         slot++, time = time + 1 < slots_per_day ? time + 1 : 0) {
+        double load_kw = MAX(self->past_kw[repeated(self, slot, slots_per_day)],
+                             self->past_kw[repeated(self, slot, 7 * slots_per_day)]);
         bool is_usual = slot >= self->replan_at && time < now;
         tell(self, slot, load_kw, is_usual ? self->usual_prices[time] : all->slots[now].market);
         dearest = MAX(dearest, self->plan->slots[slot].price);
@@ -82,8 +84,8 @@ static void close_slot(bill_rule *self)
 {
     const wy_slot *slot = &self->all->slots[self->slot];
     self->past_kw[self->slot] = wy_slot_mean(self->all, self->slot, self->store->before_kw, INFINITY);
-    double *usual = &self->usual_prices[self->slot % self->all->a_day];
-    *usual += (slot->market - *usual) * (self->slot < self->all->a_day ? 1 : LATEST_DAY);
+    double *usual = &self->usual_prices[self->slot % self->all->slots_per_day];
+    *usual += (slot->market - *usual) * (self->slot < self->all->slots_per_day ? 1 : LATEST_DAY);
     double kw = wy_slot_mean(self->all, self->slot, self->store->after_kw, INFINITY);
     /* A jump in the last minute lifts a window above its cap. If the cap followed such peaks, it would creep upwards.
      */
@@ -107,7 +109,7 @@ static void open_slot(bill_rule *self)
         self->plan->months[month - 1].caps_kw[cap] = self->plan->months[month - 1].reached_kw[cap];
     if (now == self->next_caps_at || is_new_month) {
         choose_caps(self, month);
-        self->next_caps_at = now < REPEATED_DAYS * all->a_day / 2 ? 2 * now : 0;
+        self->next_caps_at = now < REPEATED_DAYS * all->slots_per_day / 2 ? 2 * now : 0;
         self->replan_at = now;
     }
     if (now >= self->replan_at)
@@ -127,9 +129,9 @@ static double room_kw(const bill_rule *self, size_t minute)
     return cap_kw + spare_kw / (double)(slot->end - minute) - self->store->before_kw[minute - 1];
 }
 
-static double next_order(wy_orders *orders, size_t minute, double kwh)
+static double next_setpoint(wy_setpoints *setpoints, size_t minute, double kwh)
 {
-    bill_rule *self = (bill_rule *)orders;
+    bill_rule *self = (bill_rule *)setpoints;
     if (minute == self->all->slots[self->slot].end) {
         close_slot(self);
         open_slot(self);
@@ -143,16 +145,16 @@ static double next_order(wy_orders *orders, size_t minute, double kwh)
     return fmax(flow_kw, lacking_kwh / hours * (lacking_kwh > 0 ? 1 / storage->efficiency : storage->efficiency));
 }
 
-static void free_rule(wy_orders *orders)
+static void free_rule(wy_setpoints *setpoints)
 {
-    bill_rule *self = (bill_rule *)orders;
+    bill_rule *self = (bill_rule *)setpoints;
     wy_store_plan_free(self->plan);
     g_free(self->past_kw);
     g_free(self->usual_prices);
     g_free(self);
 }
 
-wy_orders *wy_bill_rule_new(const wy_store *store, const wy_slots *slots, GError **error)
+wy_setpoints *wy_bill_rule_new(const wy_store *store, const wy_slots *slots, GError **error)
 {
     const wy_storage *storage = store->storage;
     wy_store_plan *plan = wy_store_plan_new(storage, slots, error);
@@ -162,14 +164,14 @@ wy_orders *wy_bill_rule_new(const wy_store *store, const wy_slots *slots, GError
     double most_gain_kw = fmin(storage->power_kw * storage->efficiency,
                                slots->months[slots->month_count - 1].cap_count ? storage->energy_kwh / 24 : INFINITY);
     bill_rule *self = g_new(bill_rule, 1);
-    *self = (bill_rule){{next_order, free_rule},
+    *self = (bill_rule){{next_setpoint, free_rule},
                         store,
                         slots,
                         plan,
                         g_new(double, slots->count),
-                        g_new0(double, slots->a_day),
+                        g_new0(double, slots->slots_per_day),
                         .cap_kw = INFINITY,
                         .next_caps_at = 1,
                         .most_gain_kw = most_gain_kw};
-    return &self->orders;
+    return &self->setpoints;
 }

@@ -4,6 +4,6 @@
 #include "facility/storage/slots.h"
 #include "facility/storage/store.h"
 
-/* Returns the orders for `store`, which read only the minutes that it has run. They borrow both arguments, and leave it
- * no emptier than it began. Fails if memory runs out. */
-wy_orders *wy_bill_rule_new(const wy_store *store, const wy_slots *slots, GError **error);
+/* Returns the setpoints for `store`, which rest only on the minutes that it has already run. They borrow both
+ * arguments, and leave the store no emptier than it began. Fails if memory runs out. */
+wy_setpoints *wy_bill_rule_new(const wy_store *store, const wy_slots *slots, GError **error);

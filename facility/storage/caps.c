@@ -119,7 +119,8 @@ void wy_caps_choose(const wy_store_plan *plan, size_t first, size_t end, wy_hori
     if (!count)
         return;
     const wy_storage *storage = plan->storage;
-    double reach_kw = fmin(fmin(storage->power_kw, highest_kw), storage->energy_kwh * (double)plan->all->a_day / 24);
+    double reach_kw =
+        fmin(fmin(storage->power_kw, highest_kw), storage->energy_kwh * (double)plan->all->slots_per_day / 24);
     gsl_vector_view caps = gsl_vector_view_array(caps_kw, count);
     if (reach_kw > 0)
         descend(&self, &caps.vector, -reach_kw / 4, PRECISION * reach_kw);

@@ -90,13 +90,14 @@ static void warn_of_new_peak(const wy_store *store, const wy_period *period, wy_
                        store->storage->name, before_kw, after_kw);
 }
 
-static void report_money(const wy_store *store, const wy_cuts *cuts, const wy_tariff *tariff, const wy_site_load *site,
-                         wy_result *result)
+static void report_money(const wy_store *store, const wy_bill_cuts *cuts, const wy_tariff *tariff,
+                         const wy_site_load *site, wy_result *result)
 {
     const wy_storage *storage = store->storage;
     const char *name = storage->name, *unknown = tariff ? "the bill has no total" : "the scenario has no tariff";
     double saving =
-        tariff ? wy_total_with(tariff, site, store->before_kw) - wy_total_with(tariff, site, store->after_kw) : NAN;
+        tariff ? wy_bill_total_with(tariff, site, store->before_kw) - wy_bill_total_with(tariff, site, store->after_kw)
+               : NAN;
     if (tariff)
         wy_result_set_or(result, saving, unknown, "storage.%s.saving", name);
     if (wy_cuts_bill(storage)) {
@@ -118,8 +119,8 @@ static void report_money(const wy_store *store, const wy_cuts *cuts, const wy_ta
         wy_result_warn(result, "the payback of storage is extrapolated from %.3g days to a year", years * 365);
 }
 
-void wy_report_storage(const wy_store *store, const wy_cuts *cuts, const wy_tariff *tariff, const wy_site_load *site,
-                       wy_result *result)
+void wy_report_storage(const wy_store *store, const wy_bill_cuts *cuts, const wy_tariff *tariff,
+                       const wy_site_load *site, wy_result *result)
 {
     const wy_storage *storage = store->storage;
     g_autofree char *task = task_text(storage);

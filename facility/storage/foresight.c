@@ -9,7 +9,7 @@ enum { MARGIN_DAYS = 2 };
 static wy_horizon around(const wy_store_plan *plan, size_t first_month, size_t end_month)
 {
     const wy_slots *all = plan->all;
-    size_t margin = MARGIN_DAYS * all->a_day, first = all->months[first_month].first;
+    size_t margin = MARGIN_DAYS * all->slots_per_day, first = all->months[first_month].first;
     size_t end = MIN(all->months[end_month - 1].end + margin, all->count);
     first -= MIN(first, margin);
     return (wy_horizon){first, end, first ? plan->slots[first - 1].kwh : plan->storage->start_kwh,

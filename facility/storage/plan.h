@@ -7,7 +7,7 @@
 typedef struct {
     double load_kw, most_out_kw, price; /* what the planner is told. The store can give no more than the load takes */
     double flow_kw, kwh;                /* what it plans: the flow, and the charge at the slot's end */
-    double aim_kwh;                     /* the charge at the end of the like slots that follow */
+    double aim_kwh;                     /* the planned charge at the end of its run of like slots */
     bool sells;                         /* it discharges for the price's sake, and not only to hold a cap */
 } wy_planned_slot;
 

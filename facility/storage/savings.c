@@ -7,7 +7,7 @@
 #include "facility/storage/bill_rule.h"
 #include "facility/storage/foresight.h"
 
-double wy_total_with(const wy_tariff *tariff, const wy_site_load *site, const double *grid_kw)
+double wy_bill_total_with(const wy_tariff *tariff, const wy_site_load *site, const double *grid_kw)
 {
     wy_site_load drawn = *site;
     drawn.grid_kw = grid_kw;
@@ -20,7 +20,7 @@ double wy_total_with(const wy_tariff *tariff, const wy_site_load *site, const do
 static double *run_rule(const wy_storage *storage, const wy_slots *slots, const double *before_kw, GError **error)
 {
     g_autoptr(wy_store) store = wy_store_new(storage, before_kw, slots->length, WY_MINUTE, WY_MINUTE, error);
-    if (!store || !(store->orders = wy_bill_rule_new(store, slots, error)))
+    if (!store || !(store->setpoints = wy_bill_rule_new(store, slots, error)))
         return NULL;
     memcpy(store->after_kw, before_kw, (size_t)wy_steps(slots->length, WY_MINUTE) * sizeof *before_kw);
     wy_store_take(store, (wy_stretch){store->after_kw, 0, slots->length, WY_MINUTE});
@@ -33,19 +33,19 @@ static void add(double *kw, const double *other_kw, double sign, size_t count)
         kw[i] += sign * other_kw[i];
 }
 
-bool wy_cuts_try(wy_cuts *cuts, const wy_storage *storage, const wy_slots *slots, const wy_site_load *site,
-                 const double *before_kw, GError **error)
+bool wy_bill_cuts_try(wy_bill_cuts *cuts, const wy_storage *storage, const wy_slots *slots, const wy_site_load *site,
+                      const double *before_kw, GError **error)
 {
     size_t count = (size_t)wy_steps(slots->length, WY_MINUTE);
     cuts->rule_kw = run_rule(storage, slots, before_kw, error);
     cuts->foresight_kw = cuts->rule_kw ? wy_foresight_flows(storage, slots, before_kw, error) : NULL;
     if (!cuts->foresight_kw)
         return false;
-    double total = wy_total_with(slots->tariff, site, before_kw);
-    cuts->rule_saving = total - wy_total_with(slots->tariff, site, cuts->rule_kw);
+    double total = wy_bill_total_with(slots->tariff, site, before_kw);
+    cuts->rule_saving = total - wy_bill_total_with(slots->tariff, site, cuts->rule_kw);
     add(cuts->rule_kw, before_kw, -1, count);
     add(cuts->foresight_kw, before_kw, 1, count);
-    cuts->foresight_saving = total - wy_total_with(slots->tariff, site, cuts->foresight_kw);
+    cuts->foresight_saving = total - wy_bill_total_with(slots->tariff, site, cuts->foresight_kw);
     add(cuts->foresight_kw, before_kw, -1, count);
 
     /* The planner does not see every term of a tariff. */
@@ -57,30 +57,30 @@ bool wy_cuts_try(wy_cuts *cuts, const wy_storage *storage, const wy_slots *slots
     return true;
 }
 
-void wy_cuts_clear(wy_cuts *cuts)
+void wy_bill_cuts_clear(wy_bill_cuts *cuts)
 {
     g_free(cuts->foresight_kw);
     g_free(cuts->rule_kw);
 }
 
 typedef struct {
-    wy_orders orders;
+    wy_setpoints setpoints;
     const double *flows_kw;
-} flow_orders;
+} flow_setpoints;
 
-static double next_flow(wy_orders *orders, size_t minute, double kwh G_GNUC_UNUSED)
+static double next_flow(wy_setpoints *setpoints, size_t minute, double kwh G_GNUC_UNUSED)
 {
-    return ((flow_orders *)orders)->flows_kw[minute];
+    return ((flow_setpoints *)setpoints)->flows_kw[minute];
 }
 
-static void free_flows(wy_orders *orders)
+static void free_flows(wy_setpoints *setpoints)
 {
-    g_free(orders);
+    g_free(setpoints);
 }
 
-wy_orders *wy_flow_orders_new(const double *flows_kw)
+wy_setpoints *wy_flow_setpoints_new(const double *flows_kw)
 {
-    flow_orders *self = g_new(flow_orders, 1);
-    *self = (flow_orders){{next_flow, free_flows}, flows_kw};
-    return &self->orders;
+    flow_setpoints *self = g_new(flow_setpoints, 1);
+    *self = (flow_setpoints){{next_flow, free_flows}, flows_kw};
+    return &self->setpoints;
 }

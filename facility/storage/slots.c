@@ -140,9 +140,9 @@ wy_slots *wy_slots_new(const wy_tariff *tariff, const wy_period *period, GError 
     piece = piece % WY_MINUTE ? WY_MINUTE : piece;
 
     /* A change of the clocks can cut a slot in two. */
-    size_t days = (size_t)(period->length / WY_DAY) + 2, a_day = (size_t)(WY_DAY / piece);
+    size_t days = (size_t)(period->length / WY_DAY) + 2, slots_per_day = (size_t)(WY_DAY / piece);
     g_autoptr(wy_slots) all = g_new(wy_slots, 1);
-    *all = (wy_slots){tariff, period->length, a_day, .slots = g_try_new(wy_slot, days * (a_day + 1)),
+    *all = (wy_slots){tariff, period->length, slots_per_day, .slots = g_try_new(wy_slot, days * (slots_per_day + 1)),
                       .months = g_new(wy_slot_month, days / 28 + 2)};
     if (!all->slots)
         return wy_fail_system(error, "not enough memory to plan storage for %zu days", days);

@@ -14,14 +14,14 @@ typedef struct {
     double market;     /* what `prices` add, which is not known before its time */
     double coincident; /* what coincident charges add, which is known only afterwards */
     size_t month;
-    unsigned caps; /* a bit for each of the month's that covers it */
+    unsigned caps; /* a bit for each of the month's caps that covers it */
 } wy_slot;
 
 typedef struct {
     const wy_charge *charge;
     size_t cap;
     double scale;    /* of its rates: for a part month, daily rates and escalation */
-    double least_kw; /* that the contract bills */
+    double least_kw; /* the least demand that the contract bills */
 } wy_capped_charge;
 
 typedef struct {
@@ -35,7 +35,7 @@ typedef struct {
 typedef struct {
     const wy_tariff *tariff;
     wy_tick length; /* of the period */
-    size_t a_day;   /* slots */
+    size_t slots_per_day;
     size_t count, month_count;
     wy_slot *slots;
     wy_slot_month *months;

@@ -20,8 +20,8 @@ void wy_store_free(wy_store *store)
 {
     if (!store)
         return;
-    if (store->orders)
-        store->orders->free(store->orders);
+    if (store->setpoints)
+        store->setpoints->free(store->setpoints);
     g_free(store->after_kw);
     wy_step_series_clear(&store->charge);
     wy_smoother_free(store->smoother);
@@ -92,12 +92,12 @@ static void take_minute(wy_store *store, wy_stretch own)
                           hours / storage->efficiency, store->kwh};
     bool shaves = storage->task == WY_SHAVE;
     double cap_kw = shaves ? storage->shave_to_kw : INFINITY;
-    double order_kw = store->orders ? store->orders->next(store->orders, index, store->kwh)
-                      : shaves      ? storage->power_kw
-                                    : 0;
+    double setpoint_kw = store->setpoints ? store->setpoints->next(store->setpoints, index, store->kwh)
+                         : shaves         ? storage->power_kw
+                                          : 0;
     if (store->smoother)
         wy_smoother_run(store->smoother, &battery, &minute);
-    if (store->smoother || follow(order_kw, cap_kw, mean_kw, &battery, minute)) {
+    if (store->smoother || follow(setpoint_kw, cap_kw, mean_kw, &battery, minute)) {
         mean_kw += count_flows(store, &minute, hours);
         follow_charge(store, (wy_stretch){kwh, own.from, own.to, own.step});
     } else {

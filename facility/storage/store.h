@@ -6,18 +6,18 @@
 
 /* Tells a store what to draw in each minute, in turn: kW, below zero to discharge. `kwh` is its charge as that minute
  * starts. */
-typedef struct wy_orders wy_orders;
-struct wy_orders {
-    double (*next)(wy_orders *orders, size_t minute, double kwh);
-    void (*free)(wy_orders *orders);
+typedef struct wy_setpoints wy_setpoints;
+struct wy_setpoints {
+    double (*next)(wy_setpoints *setpoints, size_t minute, double kwh);
+    void (*free)(wy_setpoints *setpoints);
 };
 
 typedef struct {
     const wy_storage *storage;
-    const double
-        *before_kw;    /* the mean of each minute before the store; borrowed, and final up to the stretch at hand */
-    double *after_kw;  /* the same after it, filled in as it runs */
-    wy_orders *orders; /* to cut the bill; set by the caller, and freed with the store */
+    /* The mean of each minute before the store. It is borrowed, and final up to the stretch at hand. */
+    const double *before_kw;
+    double *after_kw;        /* the same after it, filled in as it runs */
+    wy_setpoints *setpoints; /* to cut the bill; set by the caller, and freed with the store */
 
     double kwh;                         /* its charge now */
     double charged_kwh, discharged_kwh; /* at the terminals */
@@ -31,7 +31,7 @@ typedef struct {
 } wy_store;
 
 /* For a period of `length` ticks in samples of `step`, whose charge is to be stored at `stored_step`. A store that
- * smooths within no whole number of samples does nothing. Fails if memory runs out. */
+ * smooths does nothing unless `step` divides its `within`. Fails if memory runs out. */
 wy_store *wy_store_new(const wy_storage *storage, const double *before_kw, wy_tick length, wy_tick step,
                        wy_tick stored_step, GError **error);
 void wy_store_free(wy_store *store);

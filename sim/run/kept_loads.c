@@ -38,7 +38,7 @@ static later_sections later_sections_of(const wy_yaml *scenario)
     return later;
 }
 
-bool wy_key_follows_load(const wy_yaml *scenario, const char *key)
+bool wy_key_acts_after_load(const wy_yaml *scenario, const char *key)
 {
     g_autofree char *section = g_strndup(key, strcspn(key, "."));
     later_sections later = later_sections_of(scenario);

@@ -7,16 +7,16 @@
 #define WY_KEPT_LOAD_BYTES ((size_t)2 << 30)
 
 /* Whether the IT load of a scenario is the same for every value of a dotted key. */
-bool wy_key_follows_load(const wy_yaml *scenario, const char *key);
+bool wy_key_acts_after_load(const wy_yaml *scenario, const char *key);
 
 /* For a study whose runs have `count` different loads. */
 wy_kept_loads *wy_kept_loads_new(size_t count);
 void wy_kept_loads_free(wy_kept_loads *loads);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(wy_kept_loads, wy_kept_loads_free)
 
-/* Whether there is room for so many loads like the site's. `loads` may be NULL. */
+/* Whether all the study's loads fit WY_KEPT_LOAD_BYTES, if each is as large as the site's. False if `loads` is NULL. */
 bool wy_kept_loads_fit(const wy_kept_loads *loads, const wy_site *site);
 
-/* The site's load, which is simulated unless it has been. It has its ticks if the site's later stages take them, and
+/* Returns the site's load, and simulates it on first use. It has its ticks if the site's later stages take them, and
  * lives as long as `options->kept_loads`. A thread that wants what another is simulating waits for it. */
 const wy_it_run *wy_kept_load(const wy_site *site, const wy_run_options *options, GError **error);

@@ -87,7 +87,8 @@ static wy_it_load load_at(const wy_site *site, const wy_it_run *run)
 }
 
 /* A store with foresight must know the whole load before its first tick, so the site first runs by the minute. */
-static wy_supply *rehearse(const wy_site *site, const wy_it_run *kept, const wy_run_options *options, GError **error)
+static wy_supply *run_minute_pass(const wy_site *site, const wy_it_run *kept, const wy_run_options *options,
+                                  GError **error)
 {
     g_autoptr(wy_load) load = kept ? NULL : wy_site_minutes(site, options, error);
     g_autoptr(wy_supply) supply = kept || load ? wy_supply_new(site, false, NULL, error) : NULL;
@@ -130,9 +131,9 @@ wy_result *wy_site_run(const wy_site *site, const wy_run_options *options, GErro
     const wy_it_run *kept = keeps ? wy_kept_load(site, options, error) : NULL;
     if (keeps && !kept)
         return NULL;
-    bool by_tick = wy_supply_takes_ticks(site), rehearses = by_tick && wy_grid_needs_foresight(&site->grid);
-    g_autoptr(wy_supply) rehearsal = rehearses ? rehearse(site, kept, options, error) : NULL;
-    g_autoptr(wy_supply) supply = rehearsal || !rehearses ? wy_supply_new(site, by_tick, rehearsal, error) : NULL;
+    bool by_tick = wy_supply_takes_ticks(site), looks_ahead = by_tick && wy_grid_needs_foresight(&site->grid);
+    g_autoptr(wy_supply) minute_pass = looks_ahead ? run_minute_pass(site, kept, options, error) : NULL;
+    g_autoptr(wy_supply) supply = minute_pass || !looks_ahead ? wy_supply_new(site, by_tick, minute_pass, error) : NULL;
     if (!supply)
         return NULL;
     wy_tick_sink *sink = wy_supply_sink(supply);

@@ -25,7 +25,7 @@ static bool open_stream(wy_supply *supply, GError **error)
     return supply->stream;
 }
 
-wy_supply *wy_supply_new(const wy_site *site, bool by_tick, const wy_supply *rehearsal, GError **error)
+wy_supply *wy_supply_new(const wy_site *site, bool by_tick, const wy_supply *minute_pass, GError **error)
 {
     g_autoptr(wy_supply) supply = g_new(wy_supply, 1);
     *supply = (wy_supply){site};
@@ -36,7 +36,7 @@ wy_supply *wy_supply_new(const wy_site *site, bool by_tick, const wy_supply *reh
                          site->tariff,
                          by_tick ? 1 : WY_MINUTE,
                          by_tick ? site->settings->step : WY_MINUTE,
-                         rehearsal ? rehearsal->grid : NULL};
+                         minute_pass ? minute_pass->grid : NULL};
     supply->grid = wy_grid_load_new(&spec, error);
     return supply->grid && (!by_tick || open_stream(supply, error)) ? g_steal_pointer(&supply) : NULL;
 }

@@ -19,18 +19,18 @@ typedef struct {
 /* Whether the stages take the IT load's ticks. */
 bool wy_supply_takes_ticks(const wy_site *site);
 
-/* The stages of a site, which take ticks if `by_tick`. Where those need foresight, `rehearsal` is the same site's
- * supply that has run by the minute; otherwise NULL. It borrows both. */
-wy_supply *wy_supply_new(const wy_site *site, bool by_tick, const wy_supply *rehearsal, GError **error);
+/* The stages of a site, which take ticks if `by_tick`. If they do and a store needs foresight, `minute_pass` is the
+ * same site's supply, already run by the minute; otherwise it is NULL. It borrows `site` and `minute_pass`. */
+wy_supply *wy_supply_new(const wy_site *site, bool by_tick, const wy_supply *minute_pass, GError **error);
 void wy_supply_free(wy_supply *supply);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(wy_supply, wy_supply_free)
 
 /* Where to hand the IT load's ticks, or NULL. */
 wy_tick_sink *wy_supply_sink(const wy_supply *supply);
 
-/* Does the rest, once the whole IT load is known. It borrows that load's series. */
+/* Finishes all stages, once the whole IT load is known. It borrows that load's series. */
 bool wy_supply_run(wy_supply *supply, const wy_it_load *it, int threads, GError **error);
 
-/* Then these set the figures and tables, and add the series. */
+/* After wy_supply_run(): the first sets the figures and tables, and the second adds the series. */
 void wy_report_supply(const wy_supply *supply, const wy_causes *causes, wy_result *result);
 bool wy_report_supply_series(const wy_supply *supply, wy_result *result, GError **error);

@@ -22,8 +22,9 @@ typedef struct {
     wy_job_power by[WY_POWER_SOURCES];
 } wy_log_play;
 
-/* In both, `rule` may be NULL, and `pool` is as in a job. The first is for jobs with a measured power or without, as
- * `is_measured` says. The second is for a level, and fails if unmeasured jobs have no busy_w to draw. */
+/* These fill in `play`: the first for jobs that play a trace, the second for jobs that draw a constant level. `rule`
+ * may be NULL, `pool` is as in a job, and `is_measured` says whether the log measured those jobs' power. The second
+ * fails if unmeasured jobs have no busy_w to draw. */
 bool wy_log_play_trace(wy_log_power *power, const wy_log_rule *rule, int32_t trace, int pool, bool is_measured,
                        wy_log_play *play, GError **error);
 bool wy_log_play_level(wy_log_power *power, const wy_log_rule *rule, int pool, bool is_measured, wy_log_play *play,
@@ -42,7 +43,7 @@ static inline bool wy_log_is_measured(wy_log_reading reading)
 void wy_log_play_apply(const wy_fleet *fleet, const wy_log_play *play, const wy_log_play *level, wy_log_reading reading,
                        wy_job *job);
 
-/* Makes a job that has its pool, and is no log's, draw that pool's busy_w. Fails if there is none. */
+/* Makes a job that comes from no log draw its pool's busy_w. Its pool must be set. Fails if that has no busy_w. */
 bool wy_log_power_give_busy_w(wy_log_power *power, wy_job *job, GError **error);
 
 /* Goes through the jobs, raises the ceiling of each pool to what they can draw there, drops the levels that none plays,

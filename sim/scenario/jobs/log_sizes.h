@@ -3,7 +3,7 @@
 
 #include "sim/scenario/jobs/log_keys.h"
 
-/* Whether the record's job is one for a pool without GPUs, if the fleet has one. `is_tied` says that jobs.pool is set.
+/* Whether the record's job belongs in a pool without GPUs, if there is one. `is_tied` says that jobs.pool is set.
  */
 bool wy_log_wants_cores(const wy_log_keys *stated, const wy_job_log *log, const wy_log_record *record, bool is_tied);
 

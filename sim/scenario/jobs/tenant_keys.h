@@ -3,7 +3,7 @@
 
 #include "sim/scenario/jobs/demand.h"
 
-/* A tenant makes no more, and nor does one job: that is a save every 3 s for a year. */
+/* The most checkpoints that a tenant's jobs may save together, and that one job may: a save every 3 s for a year. */
 #define WY_MOST_SAVES 1e9
 #define WY_MOST_SAVES_OF_A_JOB 1e7
 

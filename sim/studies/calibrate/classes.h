@@ -21,7 +21,7 @@ typedef struct {
     bool is_unnamed;     /* a rule without a `class` */
     bool states_watts;   /* a rule that has one of the fitted keys already */
     double idle_w;       /* of its pool, or the lowest of any */
-    double rated_w;      /* likewise, or the highest */
+    double rated_w;      /* of its pool, or the highest of any */
 } wy_job_class;
 
 /* Returns a copy of `scenario` that replays its logs as they ran, over their own span unless it states a period, and

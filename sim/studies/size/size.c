@@ -206,7 +206,7 @@ wy_sizing *wy_sizing_search(const wy_size_spec *spec, const wy_workers *workers,
     if (!wy_demand_scaling_choose(site, spec->key, spec->demand, &(wy_workers){workers->threads, {report, self}},
                                   &self->demand, error))
         return NULL;
-    self->loads = wy_key_follows_load(site->notes->scenario, spec->key) ? wy_kept_loads_new(spec->seeds) : NULL;
+    self->loads = wy_key_acts_after_load(site->notes->scenario, spec->key) ? wy_kept_loads_new(spec->seeds) : NULL;
     g_autoptr(wy_result) sample = search(self, error);
     g_clear_pointer(&self->loads, wy_kept_loads_free);
     if (!sample)

@@ -76,7 +76,7 @@ static wy_kept_loads *loads_for(const wy_sweep *sweep, size_t runs)
     const wy_sweep_grid *grid = sweep->plan->grid;
     size_t loads = sweep->plan->seeds;
     for (size_t i = 0; i < grid->key_count && !grid->probes; i++)
-        loads *= wy_key_follows_load(sweep->base->tree, grid->keys[i]) ? 1 : grid->values[i]->len;
+        loads *= wy_key_acts_after_load(sweep->base->tree, grid->keys[i]) ? 1 : grid->values[i]->len;
     bool is_shared = !grid->probes && loads < wy_plan_runs(sweep->plan) && runs > 1;
     return is_shared && !sweep->keeps_series ? wy_kept_loads_new(MIN(loads, runs)) : NULL;
 }

@@ -8,7 +8,7 @@ typedef struct {
     size_t count;
 } wy_sample;
 
-/* Sorts those of `values` that are not NAN to the front, and lends them. */
+/* Sorts those of `values` that are not NAN to the front. The sample borrows them. */
 wy_sample wy_sample_of(double *values, size_t count);
 
 /* The value that `share` of the distribution stays under, or NAN for an empty sample. Value i of n stands at

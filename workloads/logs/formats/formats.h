@@ -50,7 +50,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(wy_accounting_reader, wy_accounting_reader_free)
 const char *wy_accounting_read_record(void *reader, wy_lines *lines, int64_t *line, GError **error);
 extern const char *const wy_accounting_columns[];
 
-/* Counts a host towards the job's nodes, unless it has been. `name` lies in the reader's `line`. */
+/* Counts a host towards the job's nodes, once however often the line names it. `name` lies in the reader's `line`. */
 void wy_accounting_add_host(wy_accounting_reader *reader, const char *name, wy_accounted_job *job);
 
 /* Reads a number from 0 up that is all of `text`. `what` names it in the message. */

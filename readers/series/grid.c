@@ -76,7 +76,7 @@ static void settle_repeated_times(wy_interval_row *rows, size_t count)
             has_turned |= row->utc < latest;
             /* The last interval of summer time may end at an hour that the clocks never show. */
             if (has_turned && !before->repeat && before->utc > row->utc + row->repeat &&
-                before->utc - row->utc < 2 * row->repeat)
+                before->utc - row->utc < 2 * (wy_tick)row->repeat)
                 before->utc -= row->repeat;
             if (has_turned || row->utc == latest)
                 row->utc += row->repeat;

@@ -56,6 +56,7 @@ bool wy_interval_add_row(wy_interval_reader *r, wy_batch *own, wy_interval_row r
         if (!wy_reserve(&column->values, &column->value_capacity, own->count) ||
             !wy_reserve(&column->is_flagged, &column->flag_capacity, own->count))
             return wy_fail_system(error, "%s: there is no memory for its readings", path);
+        g_assert(column->values && column->is_flagged);
         column->values[row.index] = NAN;
         column->is_flagged[row.index] = false;
     }
@@ -86,6 +87,7 @@ static bool read_channels(wy_interval_reader *r, wy_channel_parser *parse, GErro
         for (const wy_channel_reading *own = channel->readings; own < channel->readings + channel->count; own++) {
             if (!wy_interval_add_row(r, &r->batches[i], (wy_interval_row){own->utc, own->length, own->line}, error))
                 return false;
+            g_assert(r->columns[i].values && r->columns[i].is_flagged);
             r->columns[i].values[own - channel->readings] = own->value;
             r->columns[i].is_flagged[own - channel->readings] = own->is_estimated;
         }

@@ -56,6 +56,14 @@ static wy_tick end_of(const wy_interval_row *row, const wy_interval_row *next, w
     return reaches ? next->utc : end;
 }
 
+/* The name of the step of a file whose longest interval is `longest`. A day may have 25 hours. */
+static wy_label step_name(wy_tick longest)
+{
+    if (longest >= 27 * WY_DAY && longest <= 35 * WY_DAY)
+        return (wy_label){"month"};
+    return wy_duration_text(longest % WY_DAY == WY_HOUR && longest > WY_DAY ? longest - WY_HOUR : longest);
+}
+
 bool wy_interval_spans(const wy_interval_file *file, wy_batch *batch, size_t most, wy_intervals *intervals,
                        GError **error)
 {
@@ -79,10 +87,7 @@ bool wy_interval_spans(const wy_interval_file *file, wy_batch *batch, size_t mos
         for (wy_interval_row *same = row; same < next; same++)
             same->place = row->utc >= file->from_utc && end <= file->to_utc ? (int64_t)intervals->count - 1 : -1;
     }
-    bool is_monthly = longest >= 27 * WY_DAY && longest <= 35 * WY_DAY;
-    intervals->step =
-        is_monthly ? (wy_label){"month"}
-                   : wy_duration_text(longest % WY_DAY == WY_HOUR && longest > WY_DAY ? longest - WY_HOUR : longest);
+    intervals->step = step_name(longest);
     return add_gap(&list, end, file->to_utc == WY_NEVER ? end : file->to_utc, usual, error) &&
            (intervals->times ||
             wy_fail(error, "%s has no interval in the period; check start and end", file->keys.file));

@@ -157,21 +157,21 @@ TEST(warnings_and_sources_are_kept_once_and_as_utf8)
 
 TEST(warnings_stand_by_rank_and_like_ones_fold_without_loss)
 {
-    g_autoptr(wy_result) result = wy_result_new(), copy = wy_result_new();
-    wy_result_mention(result, "trace a in pool x is lifted to the wall");
-    wy_result_warn(result, "trace a in pool x peaks at 900 W a node, above its rating");
-    wy_result_mention(result, "trace b in pool x is lifted to the wall");
-    wy_result_warn(result, "trace c in pool x is lifted to the wall");
-    wy_result_warn(result, "trace a in pool y peaks at 950 W a node, above its rating");
-    wy_result_mention(result, "trace d in pool x is lifted to the wall");
-    wy_result_absorb(copy, result);
+    g_autoptr(wy_result) part = wy_result_new(), whole = wy_result_new();
+    wy_result_mention(part, "trace a in pool x is lifted to the wall");
+    wy_result_warn(part, "trace a in pool x peaks at 900 W a node, above its rating");
+    wy_result_mention(part, "trace b in pool x is lifted to the wall");
+    wy_result_warn(part, "trace c in pool x is lifted to the wall");
+    wy_result_warn(part, "trace a in pool y peaks at 950 W a node, above its rating");
+    wy_result_mention(part, "trace d in pool x is lifted to the wall");
+    wy_result_absorb(whole, part);
 
-    assert_int_equal(copy->warnings->len, 3);
-    assert_int_equal(copy->major_warnings, 2);
-    assert_string_equal(copy->warnings->pdata[0], "trace a in pool x peaks at 900 W a node, above its rating "
-                                                  "(likewise: pool y peaks at 950 W)");
-    assert_string_equal(copy->warnings->pdata[1], "trace c in pool x is lifted to the wall");
-    assert_string_equal(copy->warnings->pdata[2],
+    assert_int_equal(whole->warnings->len, 3);
+    assert_int_equal(whole->major_warnings, 2);
+    assert_string_equal(whole->warnings->pdata[0], "trace a in pool x peaks at 900 W a node, above its rating "
+                                                   "(likewise: pool y peaks at 950 W)");
+    assert_string_equal(whole->warnings->pdata[1], "trace c in pool x is lifted to the wall");
+    assert_string_equal(whole->warnings->pdata[2],
                         "trace a in pool x is lifted to the wall (likewise: trace b; trace d)");
 }
 

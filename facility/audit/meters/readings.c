@@ -156,6 +156,7 @@ static bool take_column(const wy_audit *audit, wy_meter *meter, const wy_interva
         return wy_fail_at(error, meter->keys->node,
                           "%s has no whole interval in %s; check start and end, and that a register has two readings",
                           meter->name, source.file);
+    g_assert(intervals->times);
     meter->readings = (wy_channel){intervals->count - first - spare - 1, intervals->times + first,
                                    column->values + first + is_at_end};
     meter->is_estimated = column->is_flagged + first + is_at_end;

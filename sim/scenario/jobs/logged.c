@@ -233,6 +233,7 @@ static bool check_job_count(const wy_yaml *place, const wy_log_playback *playbac
 wy_demand *wy_logged_demand(wy_site *site, const wy_job_keys *jobs, GError **error)
 {
     const wy_log_keys *stated = jobs->log;
+    g_assert(stated);
     logged *self = site->demand && stated == first_log(site) ? (logged *)site->demand : read_log(site, stated, error);
     if (!self)
         return NULL;

@@ -14,6 +14,7 @@ const wy_unit *wy_interval_unit(const wy_interval_column *column, const char *te
     for (char *at = joined->str; (at = strcasestr(at, " w")); at++)
         if (at > joined->str && strchr("kKmM", at[-1]) && (at - 1 == joined->str || !g_ascii_isalnum(at[-2])))
             g_string_erase(joined, at - joined->str, 1);
+    g_assert(*column->quantities);
     const wy_unit *unit = NULL;
     for (const wy_quantity *const *quantity = column->quantities; !unit && *quantity; quantity++)
         unit = wy_unit_within(*quantity, joined->str);

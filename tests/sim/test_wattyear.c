@@ -234,7 +234,7 @@ TEST(a_stored_study_is_opened_and_walked)
     size_t found = 0, index = 0;
     for (wattyear_item item; wattyear_result_item(result, index, &item); index++) {
         assert_true(!item.numbers != !item.texts);
-        if (!item.table && g_str_equal(item.name, "value"))
+        if (item.numbers && !item.table && g_str_equal(item.name, "value"))
             assert_near(item.numbers[found++], 3 + floor((10 - 3 * 2) / 0.42), 0);
     }
     assert_int_equal(found, 1);

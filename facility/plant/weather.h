@@ -11,7 +11,7 @@ typedef struct {
 typedef struct {
     GArray *air; /* of wy_air, the first from 0; one more, at WY_NEVER, ends it */
 
-    const char *format;  /* "EPW", "TMY3", "NSRDB", "table" or "climate" */
+    const char *format;  /* "EPW", "TMY3", "NSRDB", "NASA POWER", "PVGIS", "ISD", "LCD", "table" or "climate" */
     char *station;       /* NULL if the file names none */
     char *warning;       /* of how its times were read, or NULL */
     bool is_typical;     /* the file shows that it stands for any year, if it holds no more than one */
@@ -46,6 +46,6 @@ typedef struct {
     bool may_lack_moisture; /* its wet bulb is then its dry bulb */
 } wy_weather_file;
 
-/* Reads EPW, TMY3, the NSRDB's CSV or a plain table, as docs/model/facility.md describes them. It fails unless the file
+/* Reads a file of any of the formats that docs/model/facility.md describes. It fails unless the file
  * covers the period. */
 wy_weather *wy_weather_read(const wy_weather_file *file, const wy_period *period, GError **error);

@@ -70,15 +70,20 @@ static bool take_column(wy_weather_columns *columns, const char *const *names, i
 bool wy_weather_columns_find(void *data, const char *const *names, GError **error)
 {
     wy_weather_columns *columns = data;
-    *columns = (wy_weather_columns){columns->zone, columns->time_name, columns->may_lack_moisture,
+    *columns = (wy_weather_columns){columns->zone,
+                                    columns->time_name,
+                                    columns->may_lack_moisture,
                                     columns->time_name ? wy_column_among(names, columns->time_name)
                                                        : wy_time_column_among(names, columns->zone, false),
-                                    .moisture = WY_DEW_POINT};
+                                    .moisture = WY_DEW_POINT,
+                                    WY_TABLE_WEATHER};
     for (int measure = 0; measure < WY_AIR_MEASURES; measure++)
         columns->measures[measure].column = WY_NO_COLUMN;
     for (int column = 0; names[column]; column++)
         if (!take_column(columns, names, column, error))
             return false;
+    if (columns->measures[WY_DRY_BULB].column == WY_NO_COLUMN)
+        wy_weather_agency_find(columns, names);
 
     while (columns->moisture < WY_WET_BULB && columns->measures[columns->moisture].column == WY_NO_COLUMN)
         columns->moisture++;
@@ -94,6 +99,17 @@ bool wy_weather_columns_find(void *data, const char *const *names, GError **erro
     return true;
 }
 
+bool wy_weather_columns_set_unit(wy_weather_columns *columns, wy_air_measure measure, const char *name)
+{
+    g_autofree char *whole = g_strconcat(*measures[measure].stems, name, NULL), *plain = plain_name(whole);
+    const unit *found = unit_of(plain, measure);
+    if (found) {
+        columns->measures[measure].gain = found->gain;
+        columns->measures[measure].offset = found->offset;
+    }
+    return found;
+}
+
 bool wy_weather_columns_settle_units(wy_weather_columns *columns, const wy_table *table, bool is_nsrdb, GError **error)
 {
     for (wy_air_measure measure = 0; measure < WY_AIR_MEASURES; measure++) {
@@ -103,13 +119,9 @@ bool wy_weather_columns_settle_units(wy_weather_columns *columns, const wy_table
         g_autofree char *escaped = g_regex_escape_string(name, -1), *key = g_strconcat(escaped, ".?units?", NULL);
         g_autofree char *stated = wy_table_preamble(table, key);
         const char *usual = !is_nsrdb ? "" : measure == WY_PRESSURE ? "mbar" : "c";
-        g_autofree char *whole = g_strconcat(name, stated ? stated : usual, NULL), *plain = plain_name(whole);
-        const unit *found = unit_of(plain, measure);
-        if (!found)
+        if (!wy_weather_columns_set_unit(columns, measure, stated ? stated : usual))
             return wy_fail_row(error, table, "column \"%s\" states no unit; end its name with one, such as _%s", name,
                                measures[measure].units->name);
-        columns->measures[measure].gain = found->gain;
-        columns->measures[measure].offset = found->offset;
     }
     return true;
 }

@@ -10,6 +10,19 @@ static const char *const epw_fields[] = {"year",       "month",       "day", "ho
                                          "dry_bulb_c", "dew_point_c", "rh",  "pressure_pa", NULL};
 enum { MOST_OPENING_ROWS = 12 };
 
+void wy_weather_take_clock(wy_weather_reader *r, double hours)
+{
+    r->offset = llround(hours * 60) * WY_MINUTE;
+    const wy_file_keys *keys = &r->file->source;
+    wy_tick stated = wy_zone_standard_offset(keys->timezone, wy_days_since_epoch(2020, 1, 1) * WY_DAY);
+    if (keys->timezone && stated != r->offset) {
+        r->about->warning =
+            g_strdup_printf("%s says that its times are UTC%+g, but they are read as UTC%+g, as %s states", keys->file,
+                            hours, wy_hours(stated), wy_setting(keys->lead, "timezone").text);
+        r->offset = stated;
+    }
+}
+
 static bool read_station(wy_weather_reader *r, int zone, int elevation, GError **error)
 {
     double hours;
@@ -18,15 +31,8 @@ static bool read_station(wy_weather_reader *r, int zone, int elevation, GError *
         return wy_fail_row(error, r->table,
                            "the station's line needs its time zone in field %d and its elevation in field %d; mend it",
                            zone + 1, elevation + 1);
-    r->about->offset = llround(hours * 60) * WY_MINUTE;
-    const wy_file_keys *keys = &r->file->source;
-    wy_tick stated = wy_zone_standard_offset(keys->timezone, wy_days_since_epoch(2020, 1, 1) * WY_DAY);
-    if (keys->timezone && stated != r->about->offset) {
-        r->about->warning =
-            g_strdup_printf("%s says that its times are UTC%+g, but they are read as UTC%+g, as %s states", keys->file,
-                            hours, wy_hours(stated), wy_setting(keys->lead, "timezone").text);
-        r->about->offset = stated;
-    }
+    wy_weather_take_clock(r, hours);
+    r->about->offset = r->offset;
     r->about->station = g_strdup(wy_table_text(r->table, 1));
     return true;
 }
@@ -79,20 +85,24 @@ static bool skip_epw_header(wy_weather_reader *r, GError **error)
 static bool read_preamble(wy_weather_reader *r, GError **error)
 {
     g_autofree char *id = wy_table_preamble(r->table, "location id"), *zone = wy_table_preamble(r->table, "time zone");
-    g_autofree char *elevation = wy_table_preamble(r->table, "elevation( \\(m\\))?");
+    g_autofree char *elevation = wy_table_preamble(r->table, "elevation( \\(m\\)| from merra.* = )?");
     wy_numeral metres;
     if (r->format == WY_TABLE_WEATHER && id && zone)
         r->format = WY_NSRDB_WEATHER;
     if (r->format != WY_TMY3_WEATHER && r->elevation_m == 0 && elevation && wy_numeral_scan(elevation, &metres) &&
-        (!*metres.rest || g_str_equal(metres.rest, "m")) && metres.value >= -500 && metres.value <= 9000)
+        wy_fits("^(m|meters)?$", metres.rest) && metres.value >= -500 && metres.value <= 9000)
         r->elevation_m = metres.value;
+    if (r->format > WY_TABLE_WEATHER)
+        return wy_weather_agency_open(r, error);
     return wy_weather_columns_settle_units(&r->columns, r->table, r->format == WY_NSRDB_WEATHER, error);
 }
 
 bool wy_weather_open(wy_weather_reader *r, GError **error)
 {
-    wy_table_spec spec = {
-        .input = wy_file_input(&r->file->source), .check_header = wy_weather_columns_find, .data = &r->columns};
+    wy_table_spec spec = {.input = wy_file_input(&r->file->source),
+                          .check_header = wy_weather_columns_find,
+                          .data = &r->columns,
+                          .may_have_units = true};
     if (!seek_station(r, WY_EPW_WEATHER, epw_fields, error))
         return false;
     if (r->format == WY_EPW_WEATHER)
@@ -102,6 +112,13 @@ bool wy_weather_open(wy_weather_reader *r, GError **error)
         return false;
     wy_table_free(r->table);
     r->table = wy_table_open(&spec, error);
+    if (r->table && r->columns.format == WY_PVGIS_WEATHER) { /* a legend follows its rows */
+        wy_table_free(r->table);
+        spec.is_ragged = true;
+        r->table = wy_table_open(&spec, error);
+    }
+    if (r->table && r->columns.format > WY_TABLE_WEATHER)
+        r->format = r->columns.format;
     if (r->table && r->format == WY_TABLE_WEATHER && wy_table_column(r->table, "Dry-bulb source") != WY_NO_COLUMN)
         return wy_fail_row(error, r->table,
                            "this is TMY3 without the station's line, which gives its time zone; restore that line");

@@ -1,4 +1,4 @@
-/* Reads EPW, TMY3, the NSRDB's CSV and plain tables of weather. */
+/* Reads the rows of a weather file, of any format. */
 #include "facility/plant/weather_parts.h"
 
 #include <math.h>
@@ -7,7 +7,7 @@
 #include "facility/plant/psychrometrics.h"
 #include "readers/series/labels.h"
 
-static const char *const format_names[] = {"EPW", "TMY3", "NSRDB", "table"};
+static const char *const format_names[] = {"EPW", "TMY3", "NSRDB", "table", "NASA POWER", "PVGIS", "ISD", "LCD"};
 
 static const struct {
     double least, most;
@@ -29,12 +29,19 @@ static bool read_start(wy_weather_reader *r, wy_tick previous, wy_tick *utc, GEr
         return false;
     *utc = wy_moment_utc(&moment);
     if (r->format <= WY_TMY3_WEATHER) /* the row has the end of its hour, in standard time */
-        *utc -= r->about->offset + WY_HOUR;
+        *utc -= r->offset + WY_HOUR;
+    else if (r->format > WY_TABLE_WEATHER)
+        *utc -= r->offset;
     else if (moment.is_end)
         *utc -= moment.length;
     if (*utc <= previous && *utc + moment.repeat > previous)
         *utc += moment.repeat; /* the clocks show this time for the second time */
-    /* A typical year takes its months from several. */
+    /* A typical year takes its months from several. In one common year, no zone moves an hour into 29 February. */
+    if (r->format == WY_PVGIS_WEATHER) {
+        wy_civil civil = wy_civil_at(NULL, *utc);
+        *utc = wy_days_since_epoch(2001, civil.month, civil.day) * WY_DAY + civil.time_of_day;
+        r->about->is_typical = true;
+    }
     r->about->is_typical |=
         r->format == WY_NSRDB_WEATHER && previous > -WY_NEVER && ABS(*utc - previous) > 300 * WY_DAY;
     return true;
@@ -49,7 +56,8 @@ static bool read_measure(const wy_weather_reader *r, wy_air_measure measure, dou
     if (column == WY_NO_COLUMN)
         return true;
     if (!wy_table_is_missing(r->table, column)) {
-        if (!wy_table_number(r->table, column, &written, error))
+        if (!(r->format > WY_TABLE_WEATHER ? wy_weather_agency_number(r, column, &written, error)
+                                           : wy_table_number(r->table, column, &written, error)))
             return false;
         if (written != TMY3_MISSING && (r->format != WY_EPW_WEATHER || written < ranges[measure].epw_missing))
             *value = written * r->columns.measures[measure].gain + r->columns.measures[measure].offset;
@@ -125,8 +133,9 @@ static void start_hours(GArray *rows)
 static bool read_rows(wy_weather_reader *r, GArray *rows, GError **error)
 {
     const wy_file_keys *stated = &r->file->source;
-    wy_file_keys keys = r->format > WY_TMY3_WEATHER ? *stated : WY_FILE_KEYS(.file = stated->file);
-    keys.date_order = r->format > WY_TMY3_WEATHER ? keys.date_order : WY_MONTH_FIRST;
+    bool has_offset = r->format != WY_NSRDB_WEATHER && r->format != WY_TABLE_WEATHER && r->format != WY_PVGIS_WEATHER;
+    wy_file_keys keys = has_offset ? WY_FILE_KEYS(.file = stated->file) : *stated;
+    keys.date_order = r->format > WY_TMY3_WEATHER ? stated->date_order : WY_MONTH_FIRST;
     g_autoptr(wy_times) times = r->times = wy_times_new(r->table, &keys);
     g_autoptr(wy_labels) labels =
         wy_labels_new(r->table, r->format == WY_TABLE_WEATHER ? r->columns.time : WY_NO_COLUMN, WY_NO_COLUMN);
@@ -135,8 +144,13 @@ static bool read_rows(wy_weather_reader *r, GArray *rows, GError **error)
     for (wy_air air = {-WY_NEVER}; wy_table_next(r->table, error);) {
         if (rows->len == WY_MOST_WEATHER_ROWS)
             return wy_fail_row(error, r->table, "weather has at most %d rows; thin them", WY_MOST_WEATHER_ROWS);
-        if (!read_start(r, air.from, &air.from, error) || !read_air(r, &air, error))
+        bool is_reading = true;
+        wy_tick previous = air.from;
+        if (!wy_weather_agency_row(r, &is_reading, error) ||
+            (is_reading && (!read_start(r, previous, &air.from, error) || !read_air(r, &air, error))))
             return false;
+        if (!is_reading || (r->format >= WY_ISD_WEATHER && air.from == previous)) /* two kinds of report at once */
+            continue;
         wy_labels_note(labels, air.from);
         is_mid_hour &= g_str_equal(wy_table_text(r->table, minute), "30");
         g_array_append_val(rows, air);
@@ -147,6 +161,10 @@ static bool read_rows(wy_weather_reader *r, GArray *rows, GError **error)
         return wy_fail(error, "%s: the relative humidity is never above 1; write it in per cent", stated->file);
     if (is_mid_hour && rows->len)
         start_hours(rows);
+    if (r->format >= WY_ISD_WEATHER && rows->len) { /* a station's first report of the year may be at 00:51 */
+        wy_tick *first = &g_array_index(rows, wy_air, 0).from;
+        *first = wy_floor_div(*first + r->offset, WY_HOUR) * WY_HOUR - r->offset;
+    }
     r->about->format = format_names[r->format];
     r->about->is_typical |= r->format <= WY_TMY3_WEATHER;
     r->about->sha256 = g_strdup(wy_table_sha256(r->table));

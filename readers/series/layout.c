@@ -157,7 +157,13 @@ static bool find_day(wy_interval_layout *layout, const char *const *names, GErro
     g_autofree const char **before = g_new0(const char *, (size_t)layout->day.first + 1);
     for (size_t i = 0; i < layout->file->column_count; i++)
         layout->values[i] = layout->day.first;
-    return find_time(layout, memcpy(before, names, (size_t)layout->day.first * sizeof *names), error);
+    memcpy(before, names, (size_t)layout->day.first * sizeof *names);
+    /* MISO's file of one day has its date above the header. */
+    if (!layout->file->keys.time && g_strv_equal(before, WY_NAMES("Node", "Type", "Value"))) {
+        layout->time = WY_NO_COLUMN;
+        return true;
+    }
+    return find_time(layout, before, error);
 }
 
 bool wy_interval_find_columns(void *data, const char *const *names, GError **error)

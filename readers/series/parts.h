@@ -97,6 +97,10 @@ wy_day_columns wy_day_columns_among(const char *const *names, bool has_header);
 /* Adds the readings of the present row, which is of the day that starts at `moment`. */
 bool wy_interval_read_day(wy_interval_reader *reader, wy_batch *batch, const wy_moment *moment, GError **error);
 
+/* If the rows are NYISO's, five minutes apart but for some at odd seconds, leaves one for every five minutes, with the
+ * mean over that time. */
+void wy_interval_fold_dispatches(wy_interval_reader *reader, wy_batch *batch);
+
 /* Sorts the rows, and gives each its place on the grid, with which it fills `intervals`. It fails if that has more
  * than `most` times. */
 bool wy_interval_grid(const wy_interval_file *file, wy_batch *batch, size_t most, wy_intervals *intervals,

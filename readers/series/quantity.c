@@ -71,6 +71,16 @@ bool wy_price_may_be_in(const char *text, const char *currency)
     return !g_regex_match_simple(other, valid, 0, 0);
 }
 
+bool wy_names_other_currency(const char *heading, const char *currency)
+{
+    g_autofree char *valid = g_utf8_make_valid(heading, -1);
+    g_autofree char *other = g_strdup_printf(
+        "((?<![a-z])|(?-i:(?<=[a-z])(?=[A-Z]{3})))(?!%s)(usd|eur|gbp|cad|aud|nzd|sgd|chf|sek|nok|dkk|pln|czk|huf|ron|"
+        "bgn|uah|jpy|cny|krw|inr|brl|mxn|zar)(?![a-z])%s%s",
+        currency, g_str_equal(currency, "EUR") ? "" : "|\u20AC", g_str_equal(currency, "GBP") ? "" : "|\u00A3");
+    return g_regex_match_simple(other, valid, G_REGEX_CASELESS, 0) || !wy_price_may_be_in(valid, currency);
+}
+
 const wy_unit *wy_unit_parse(const wy_quantity *quantity, const char *text, GError **error)
 {
     const wy_unit *unit = wy_unit_within(quantity, text);

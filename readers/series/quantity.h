@@ -28,6 +28,9 @@ const wy_unit *wy_unit_within(const wy_quantity *quantity, const char *text);
 /* False if the unit of price in `text` names another currency than `currency`, which is three capital letters. */
 bool wy_price_may_be_in(const char *text, const char *currency);
 
+/* Whether a heading has the code or sign of another currency than `currency`, even outside a unit. */
+bool wy_names_other_currency(const char *heading, const char *currency);
+
 /* The unit that the user stated. The message names no place. */
 const wy_unit *wy_unit_parse(const wy_quantity *quantity, const char *text, GError **error);
 

@@ -6,7 +6,7 @@
 #include "readers/excerpt.h"
 #include "readers/series/parts.h"
 
-enum { MOST_HINTED_IDS = 20 };
+enum { MOST_HINTED_IDS = 20, LONGEST_HEADING = 200 };
 
 /* For a file with a row for each meter and time. */
 typedef struct {
@@ -30,8 +30,10 @@ static bool check_unique(const wy_interval_reader *r, GError **error)
 static bool open_table(wy_interval_reader *r, const char *opening, GError **error)
 {
     const wy_file_keys *keys = &r->file->keys;
-    wy_table_spec spec = {
-        {keys->file, .opened = r->bytes}, .check_header = wy_interval_find_columns, .data = &r->layout};
+    wy_table_spec spec = {{keys->file, .opened = r->bytes},
+                          .check_header = wy_interval_find_columns,
+                          .data = &r->layout,
+                          .may_have_units = true};
     g_autofree char *first = g_utf8_make_valid(opening, (gssize)strcspn(opening, "\r\n"));
     if (keys->start && wy_fits("^\uFEFF?#(N/A|[A-Z/0]+[!?])$", first))
         return wy_fail(error, "%s:1: a spreadsheet's error would be skipped as a comment; write a number or nan",
@@ -149,12 +151,24 @@ static bool fail_empty(const wy_interval_reader *r, const wy_batch *own, const m
                    wy_table_names(r->table)[r->layout.id], hint);
 }
 
+/* A column of currencies joins the heading of the prices. */
+static void take_currency(wy_interval_column *column, const char *code)
+{
+    if (strlen(code) != 3 || strstr(column->heading, code) || strlen(column->heading) > LONGEST_HEADING)
+        return;
+    g_autofree char *heading = column->heading;
+    column->heading = g_strdup_printf("%s (%s)", heading, code);
+}
+
 static bool read_rows(wy_interval_reader *r, const meter_ids *ids, GError **error)
 {
-    while (wy_table_next(r->table, error))
+    int currency = *r->file->columns->quantities == &wy_price ? wy_table_column(r->table, "currency") : WY_NO_COLUMN;
+    while (wy_table_next(r->table, error)) {
+        take_currency(r->file->columns, wy_table_text(r->table, currency));
         for (wy_batch *own = batch_of_row(r, ids); own; own = own->twin)
             if (!read_row(r, own, error))
                 return false;
+    }
     if (!wy_table_ended(r->table))
         return false;
     for (wy_batch *own = r->batches; own < r->batches + r->batch_count; own++) {
@@ -162,6 +176,7 @@ static bool read_rows(wy_interval_reader *r, const meter_ids *ids, GError **erro
             return fail_empty(r, own, ids, error);
         own->has_spans = r->layout.day.per_day;
         own->marks_end = wy_times_mark_ends(r->times, r->layout.time);
+        wy_interval_fold_dispatches(r, own);
     }
     return true;
 }
@@ -181,7 +196,9 @@ bool wy_interval_read_table(wy_interval_reader *r, const char *opening, GError *
         g_hash_table_insert(batches, id, &r->batches[i]);
     }
     if (file->column_count == 1)
-        r->batches->labels = wy_labels_new(r->table, r->layout.time, r->layout.values[0]);
+        r->batches->labels = wy_labels_new(
+            r->table, r->layout.time == WY_NO_COLUMN && r->layout.day.per_day ? r->layout.day.first : r->layout.time,
+            r->layout.values[0]);
     if (!read_rows(r, &(meter_ids){batches, others}, error))
         return false;
     if (wy_times_warning(r->times))

@@ -266,6 +266,8 @@ bool wy_table_find_header(wy_table *table, const wy_table_spec *spec, GError **e
         take_names(table, split(table, header.record, header.separator));
         table->separator = header.separator;
         table->next = header.record + 1;
+        if (spec->may_have_units)
+            wy_table_take_units(table);
     }
     return check_names(table, spec, error);
 }

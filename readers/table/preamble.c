@@ -1,7 +1,10 @@
-/* What a file says of itself above its header. */
+/* What a file says of itself above its header, and in a row of units below it. */
 #include <string.h>
 
+#include "core/names.h"
 #include "readers/table/state.h"
+
+#define UNITS "[kMG]?Wh?|.*/ ?[kM]Wh|(deg|\u00B0|\uFFFD) ?[CF]|[CF]|%|[hk]?Pa|mbar"
 
 /* Splits a record above the header, less any comment sign. False if there is none such. */
 static bool split(const wy_table *table, guint record, wy_row *row)
@@ -47,4 +50,37 @@ char *wy_table_preamble(const wy_table *table, const char *name)
         value = value_in(table, record, &row, regex);
     wy_row_clear(&row);
     return value;
+}
+
+/* A row of readings has a time or a number. A name with a unit of its own could contradict the one below it. */
+static bool holds_units(const wy_table *table, const wy_row *row)
+{
+    bool has_unit = false;
+    for (int i = 0; i < row->filled; i++) {
+        if (i >= table->columns || wy_fits("(?<![a-z+\\d:-])\\d", row->cells[i]))
+            return false;
+        bool is_unit = wy_fits("^[([]?(" UNITS ")[])]?$", row->cells[i]);
+        if (is_unit && wy_fits("(?<![a-z])(" UNITS ")(?![a-z])", table->names[i]))
+            return false;
+        has_unit |= is_unit;
+    }
+    return has_unit;
+}
+
+void wy_table_take_units(wy_table *table)
+{
+    wy_row *row = &table->row;
+    if (table->next == table->opening->len ||
+        wy_row_split(row, g_array_index(table->opening, wy_table_record, table->next).text, table->separator,
+                     table->has_quoting) ||
+        !holds_units(table, row))
+        return;
+    for (int i = 0; i < row->filled; i++) {
+        if (!row->cells[i][strspn(row->cells[i], "[-]")])
+            continue;
+        g_autofree char *name = table->names[i];
+        table->names[i] = strchr("([", *row->cells[i]) ? g_strjoin(" ", name, row->cells[i], NULL)
+                                                       : g_strdup_printf("%s (%s)", name, row->cells[i]);
+    }
+    table->next++;
 }

@@ -43,6 +43,8 @@ struct wy_table {
 
 /* Finds the separator and the names among the opening records, and moves `next` past the header. */
 bool wy_table_find_header(wy_table *table, const wy_table_spec *spec, GError **error);
+/* If the record at `next` is a row of units, adds them to the names and moves past it. */
+void wy_table_take_units(wy_table *table);
 /* Sets `where` and its columns, once the header is known. */
 bool wy_table_find_where(wy_table *table, GError **error);
 /* Whether the row passes `where`, which must be set. */

@@ -36,6 +36,7 @@ typedef struct {
     char separator;            /* ' ' for runs of blanks; 0 to tell it from the file */
     char comment;              /* starts a comment line; 0 for '#' */
     bool is_ragged;            /* rows may have more or fewer cells than there are columns */
+    bool may_have_units;       /* a row of units under the header joins the names, as in "Load (kW)" */
     bool has_no_quoting;       /* quotes are plain text, as in sacct's output */
     bool may_be_cut;           /* a last row without a line end may have too few cells, as when a logger is killed */
 

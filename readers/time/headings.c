@@ -50,7 +50,7 @@ static int rank_of(const char *name, bool must_be_plain)
         return DATE;
     if (wy_fits("(?<!run|up|down)time(?!.?zone)|date|^(ts|t|utc|period|interval)$|(interval|period|delivery).?(start|"
                 "beg|end|from)|"
-                "^start|^(valid.?)?from( ?[([].*)?$|^mtu(?![a-z])|^(hour|hr|hh)$|^" MARKET
+                "^start|^(valid.?)?from( ?[([].*)?$|^mtu(?![a-z])|^(hour|hr|hh|hhmm)$|^" MARKET
                 ".?(hour|hr|period)( ?[([].*)?$|^he$|(hour|hr).?(end|beg|start)|^hour.?utc$|^last.changed$|" PERIOD
                 "|^(datum )?von$|^(uhr)?zeit(stempel|punkt)?$|^hora$",
                 name) &&
@@ -128,6 +128,15 @@ wy_time_heading wy_time_heading_of(const char *const *names, int column)
         heading.names_end = true;
         heading.usual_zone = "UTC+10";
     }
+    /* So do the EIA's hours, in UTC. Its days have a column of zones. */
+    if (g_str_equal(name, "period") && first_match(names, "^(respondent|subba|fromba)$") >= 0 &&
+        first_match(names, "^timezone$") < 0) {
+        heading.names_end = true;
+        heading.usual_zone = "UTC";
+    }
+    /* AESO writes the date and the number of the hour in one cell. */
+    if (g_str_equal(name, "Date (HE)"))
+        heading = (wy_time_heading){{column}, true, true, WY_MONTH_FIRST, "America/Edmonton"};
     for (int part = WY_YEAR_PART; part < WY_TIME_PARTS; part++)
         heading.at[part] = first_match(names, patterns[part]);
     int *at = heading.at;

@@ -129,11 +129,12 @@ static bool take_offset(const char **at, wy_spelling *written)
     return hour_digits && (minute_digits == 2 || (!minute_digits && !has_colon)) && hours <= 14 && minutes < 60;
 }
 
-/* ISO 8601's basic form has no colons. */
+/* ISO 8601's basic form has no colons, and its hour may stand alone. A date comes before `*at`. */
 static bool take_time(const char **at, bool is_basic, wy_spelling *written)
 {
-    int clock[3] = {0}, count = 1;
-    if (!take_digits(at, 2, &clock[0]))
+    bool follows_t = (*at)[-1] == 'T';
+    int clock[3] = {0}, count = 1, digits = take_digits(at, 2, &clock[0]);
+    if (!digits)
         return false;
     while (count < 3 && (take_char(at, ':') || (is_basic && g_ascii_isdigit(**at))))
         if (take_digits(at, 2, &clock[count++]) != 2)
@@ -146,7 +147,7 @@ static bool take_time(const char **at, bool is_basic, wy_spelling *written)
         if (clock[0] < 1 || clock[0] > 12)
             return false;
         clock[0] = clock[0] % 12 + (is_pm ? 12 : 0);
-    } else if (count == 1) {
+    } else if (count == 1 && !(follows_t && digits == 2)) {
         return false;
     }
     written->time_us = (clock[0] * 3600 + clock[1] * 60 + clock[2]) * MICROSECONDS + fraction_us;
@@ -156,7 +157,7 @@ static bool take_time(const char **at, bool is_basic, wy_spelling *written)
 
 static bool take_time_if_any(const char **at, bool is_basic, wy_spelling *written)
 {
-    if (take_char(at, 'T') || take_char(at, 't') || take_char(at, '_'))
+    if (take_char(at, 'T') || take_char(at, 't') || take_char(at, '_') || (is_basic && take_char(at, ':')))
         return take_time(at, is_basic, written);
     take_char(at, ',');
     take_spaces(at);

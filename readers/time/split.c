@@ -11,9 +11,11 @@ static const char *part_text(const wy_times *times, const wy_time_column *column
     return wy_table_text(times->table, column->heading.at[part]);
 }
 
-/* The number in 7, 07:00, HE07 or the 02X and 2* of a repeated hour; or -1. */
+/* The number in 7, 07:00, HE07, "01/31/2024 07" or the 02X and 2* of a repeated hour; or -1. */
 static int hour_in(const char *text)
 {
+    if (strchr(text, '/') && strchr(text, ' ') && !strchr(text, ':'))
+        text = strchr(text, ' ') + 1;
     text += g_ascii_strncasecmp(text, "HE", 2) ? 0 : 2 + (text[2] == ' ');
     size_t digits = strspn(text, G_CSET_DIGITS);
     bool is_whole = g_strv_contains(WY_NAMES("", ".0", ":00", ":00:00", "X", "x", "*", "A", "B"), text + digits);
@@ -46,13 +48,43 @@ static bool holds_date_part(const wy_time_column *column)
     return at[WY_YEAR_PART] != WY_NO_COLUMN && (column->index == at[WY_MONTH_PART] || column->index == at[WY_DAY_PART]);
 }
 
+/* The number in 0, 930, 0930 or 2400; or -1. */
+static int hhmm_in(const char *text)
+{
+    size_t digits = strspn(text, G_CSET_DIGITS);
+    int number = digits && digits <= 4 && !text[digits] ? (int)g_ascii_strtoll(text, NULL, 10) : -1;
+    return number <= 2400 && number % 100 < 60 ? number : -1;
+}
+
+/* Counts of hours, minutes or seconds look the same at first. So every cell of a day must fit, and one must be like
+ * 0100 or reach 2300. */
+static bool settles_hhmm(void *is_hhmm, const char *cell)
+{
+    bool *is = is_hhmm;
+    int number = hhmm_in(cell);
+    if (!*cell || number < 0)
+        return *cell && !(*is = *is && !g_ascii_isdigit(*cell));
+    bool has_turned = *is && number < 100;
+    *is |= number >= 2300 || (number >= 100 && *cell == '0');
+    return has_turned;
+}
+
+bool wy_times_seek_hhmm(wy_times *times, wy_time_column *column, GError **error)
+{
+    const char *text = wy_table_text(times->table, column->index);
+    column->has_sought_hhmm = true;
+    return MAX(column->heading.at[WY_DATE_PART], column->heading.at[WY_YEAR_PART]) == WY_NO_COLUMN ||
+           hhmm_in(text) < 0 || settles_hhmm(&column->is_hhmm, text) ||
+           wy_table_preview(times->table, column->index, settles_hhmm, &column->is_hhmm, error);
+}
+
 bool wy_times_is_split(const wy_times *times, const wy_time_column *column)
 {
     if (column->heading.at[WY_DATE_PART] == WY_NO_COLUMN && column->heading.at[WY_YEAR_PART] == WY_NO_COLUMN)
         return false;
     const char *text = wy_table_text(times->table, column->index);
-    return is_time_of_day(text) || is_numbered_hour(column, text) || is_numbered_period(column, text) ||
-           holds_date_part(column);
+    return column->is_hhmm || is_time_of_day(text) || is_numbered_hour(column, text) ||
+           is_numbered_period(column, text) || holds_date_part(column);
 }
 
 /* Leaves `value` alone if there is no such column. */
@@ -71,6 +103,8 @@ static bool read_whole(const wy_times *times, int column, int least, int most, i
 static char *date_text(const wy_times *times, const wy_time_column *column, GError **error)
 {
     const int *at = column->heading.at;
+    if (at[WY_DATE_PART] == column->index)
+        return g_strndup(part_text(times, column, WY_DATE_PART), strcspn(part_text(times, column, WY_DATE_PART), " "));
     if (at[WY_DATE_PART] != WY_NO_COLUMN) {
         /* Spreadsheets and pandas write a date with its midnight. */
         char *date = g_strdup(part_text(times, column, WY_DATE_PART)), *colon = strchr(date, ':'), *clock = colon;
@@ -213,6 +247,13 @@ bool wy_times_read_split(wy_times *times, wy_time_column *column, const wy_zone 
     g_autofree char *date = date_text(times, column, error);
     if (!date)
         return false;
+    if (column->is_hhmm) {
+        int number = hhmm_in(text);
+        if (number < 0)
+            return wy_fail_cell(error, times->table, column->index, "is no time of day from 0000 to 2400; fix it");
+        g_autofree char *whole = g_strdup_printf("%s %02d:%02d", date, number / 100, number % 100);
+        return wy_times_read_text(times, column, place, whole, zone, moment, error);
+    }
     if (is_numbered_hour(column, text))
         return wy_times_read_text(times, column, place, date, NULL, moment, error) &&
                add_numbered_hour(times, column, zone, moment, error);

@@ -17,6 +17,8 @@ typedef struct {
     bool has_hour_0, has_hour_24, has_range;
     bool flags_summer; /* its flag of the repeated hour has turned out to mean summer time */
 
+    bool has_sought_hhmm, is_hhmm; /* its times of day have no colon */
+
     /* For numbered hours. */
     bool has_sought_hours;
     int first_hour;      /* 0, or 1 if hours go by their ends */
@@ -35,6 +37,7 @@ struct wy_times {
     bool is_loosely_named;
     bool is_said_to_end;   /* those lines say that the times end their intervals */
     char *unknown_zone;    /* what they or a heading name, if it is none */
+    char *date_above;      /* of all the rows, or NULL */
     GHashTable *row_zones; /* by the cells of a column of zones */
     char *warning;
     wy_known_days known_days;
@@ -47,6 +50,8 @@ struct wy_times {
 bool wy_times_read_text(wy_times *times, wy_time_column *column, int date, const char *text, const wy_zone *zone,
                         wy_moment *moment, GError **error);
 
+/* Settles `is_hhmm` by this row and those to come. */
+bool wy_times_seek_hhmm(wy_times *times, wy_time_column *column, GError **error);
 /* Whether the row's time is spread over several columns. */
 bool wy_times_is_split(const wy_times *times, const wy_time_column *column);
 /* Reads such a time, as the clocks of `zone` show it. */

@@ -82,6 +82,7 @@ wy_times *wy_times_new(wy_table *table, const wy_file_keys *keys)
     times->keys = *keys;
     times->zone_key = "timezone";
     read_preamble(times);
+    times->date_above = wy_table_preamble(table, ".*LMPs?\\b.*"); /* MISO's stands under its title */
     times->row_zones = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     times->width = width;
     return times;
@@ -98,6 +99,7 @@ void wy_times_free(wy_times *times)
     g_hash_table_unref(times->row_zones);
     wy_zone_free(times->named_zone);
     g_free(times->warning);
+    g_free(times->date_above);
     g_free(times->unknown_zone);
     g_free(times);
 }
@@ -172,6 +174,9 @@ static bool find_named_zone(wy_times *times, const wy_time_column *column, const
 static bool read_clock(wy_times *times, wy_time_column *column, const wy_zone *zone, wy_moment *moment, GError **error)
 {
     const char *text = wy_table_text(times->table, column->index);
+    if (column->index == WY_NO_COLUMN && times->date_above)
+        return wy_timestamp_read(times->date_above, zone, &(wy_date_order){WY_MONTH_FIRST}, NULL, moment, error) ||
+               wy_fail_in_row(error, times->table);
     if (wy_known_days_read(&times->known_days, text, zone, moment))
         return true;
     return wy_times_is_split(times, column)
@@ -224,6 +229,12 @@ static bool read_date(wy_times *times, wy_time_column *column, wy_moment *moment
         return false;
     if (!named && times->unknown_zone && moment->clock == times->keys.usual_zone)
         warn_of_unknown_zone(times, times->unknown_zone);
+    if (!times->has_read_date && !times->warning && !column->heading.names_end &&
+        times->keys.stamps == WY_STAMPS_UNSTATED && g_str_equal(heading_of(times, column->index), "period") &&
+        wy_fits("T\\d\\d(-\\d\\d)?$", wy_table_text(times->table, column->index)))
+        times->warning = g_strdup_printf("%s has times like the EIA's, which end their hours in UTC; if it is theirs, "
+                                         "keep its column \"respondent\"",
+                                         times->keys.file);
     if (column->heading.at[WY_REPEATED_PART] != WY_NO_COLUMN)
         follow_flag(times, column, moment);
     column->is_plain = !named && column->heading.at[WY_ZONE_PART] == WY_NO_COLUMN &&
@@ -263,7 +274,12 @@ bool wy_times_number(wy_times *times, int column, double *seconds, bool *has_uni
 
 bool wy_times_moment(wy_times *times, int column, wy_moment *moment, GError **error)
 {
-    if (strspn(wy_table_text(times->table, column), G_CSET_DIGITS) == strlen("20180131") ||
+    wy_time_column *known = column_at(times, column);
+    if (!known->has_sought_hhmm && !wy_times_seek_hhmm(times, known, error))
+        return false;
+    if (column == WY_NO_COLUMN && !times->date_above)
+        return wy_fail_row(error, times->table, "the row has no date; add a column of dates");
+    if (column == WY_NO_COLUMN || strspn(wy_table_text(times->table, column), G_CSET_DIGITS) == strlen("20180131") ||
         wy_times_is_date(times, column))
         return wy_times_date(times, column, moment, error);
     double number;

@@ -252,6 +252,10 @@ static bool read_prices(const wy_tariff_keys *stated, const wy_period *period, w
     if (written && !wy_price_may_be_in(written, tariff->currency))
         return wy_fail_at(error, place, "the prices are \"%s\", and the tariff is in %s; set its currency to theirs",
                           written, tariff->currency);
+    if (tariff->prices->column && wy_names_other_currency(tariff->prices->column, tariff->currency))
+        wy_result_warn(notes,
+                       "the prices in %s are \"%s\", but count as %s, unconverted; set the tariff's currency to theirs",
+                       tariff->prices->path, tariff->prices->column, tariff->currency);
     return true;
 }
 

@@ -14,9 +14,9 @@ typedef struct {
     wy_tick last; /* no release in the chunk is later, and all in the next are */
     int64_t sum;
     size_t count;
-    release *items;
-    int64_t least, most; /* bounds on the running sum within the chunk */
-    bool is_tight;       /* they are reached. A change only widens them, which is mostly good enough to skip by */
+    release *items; /* CHUNK of them; those after `count` are at WY_NEVER */
+    int64_t least,
+        most; /* bounds on the running sum within the chunk. A change widens them, and a search narrows them */
 } chunk;
 
 /* Most jobs end before a query looks as far as their limit. So a release that is put off waits in a ring of slots, by
@@ -34,12 +34,20 @@ static void clear_chunk(void *data)
     g_free(((chunk *)data)->items);
 }
 
+static release *new_items(void)
+{
+    release *items = g_new(release, CHUNK);
+    for (size_t i = 0; i < CHUNK; i++)
+        items[i] = (release){WY_NEVER};
+    return items;
+}
+
 wy_releases *wy_releases_new(void)
 {
     wy_releases *releases = g_new(wy_releases, 1);
     *releases = (wy_releases){g_array_new(FALSE, FALSE, sizeof(chunk)), .horizon = WY_NEVER};
     g_array_set_clear_func(releases->chunks, clear_chunk);
-    chunk only = {.last = WY_NEVER, .items = g_new(release, CHUNK)};
+    chunk only = {.last = WY_NEVER, .items = new_items()};
     g_array_append_val(releases->chunks, only);
     return releases;
 }
@@ -53,15 +61,28 @@ void wy_releases_free(wy_releases *releases)
     g_free(releases);
 }
 
-/* How many of `count` ascending ticks, `stride` bytes apart, are before `tick`. It has no branch to mispredict. */
-static size_t count_before(const void *ticks, size_t stride, size_t count, wy_tick tick)
+/* The chunk in which `tick` belongs. It has no branch to mispredict. */
+static size_t chunk_index(const GArray *chunks, wy_tick tick)
 {
     size_t low = 0;
-    for (count++; count > 1; count -= count / 2) {
+    for (size_t count = chunks->len; count > 1; count -= count / 2) {
         size_t probe = low + count / 2;
-        low = *(const wy_tick *)((const char *)ticks + (probe - 1) * stride) < tick ? probe : low;
+        low = g_array_index(chunks, chunk, probe - 1).last < tick ? probe : low;
     }
     return low;
+}
+
+/* How many of its releases are before `tick`. It looks at eight at once, which is quicker than to halve. */
+static size_t count_before(const chunk *each, wy_tick tick)
+{
+    enum { WAYS = 8 };
+    G_STATIC_ASSERT(CHUNK == WAYS * WAYS);
+    size_t groups = 0, more = 0;
+    for (size_t i = 1; i < WAYS; i++)
+        groups += each->items[i * WAYS - 1].at < tick;
+    for (size_t i = 0; i < WAYS - 1; i++)
+        more += each->items[groups * WAYS + i].at < tick;
+    return groups * WAYS + more;
 }
 
 static void find_range(chunk *each)
@@ -74,15 +95,15 @@ static void find_range(chunk *each)
     }
     each->least = least;
     each->most = most;
-    each->is_tight = true;
 }
 
 static void split(GArray *chunks, size_t index)
 {
     chunk *full = &g_array_index(chunks, chunk, index);
-    chunk upper = {full->last, 0, CHUNK / 2, g_new(release, CHUNK)};
+    chunk upper = {full->last, 0, CHUNK / 2, new_items()};
     for (size_t i = 0; i < upper.count; i++) {
         upper.items[i] = full->items[CHUNK / 2 + i];
+        full->items[CHUNK / 2 + i].at = WY_NEVER;
         upper.sum += upper.items[i].amount;
     }
     *full = (chunk){full->items[CHUNK / 2 - 1].at, full->sum - upper.sum, CHUNK / 2, full->items};
@@ -96,9 +117,9 @@ void wy_releases_add(wy_releases *releases, wy_tick at, int64_t amount)
     if (!amount)
         return;
     GArray *chunks = releases->chunks;
-    size_t index = count_before(chunks->data, sizeof(chunk), chunks->len, at);
+    size_t index = chunk_index(chunks, at);
     chunk *found = &g_array_index(chunks, chunk, index);
-    size_t position = count_before(found->items, sizeof(release), found->count, at);
+    size_t position = count_before(found, at);
     release *item = &found->items[position];
     if (position == found->count || item->at != at) {
         memmove(item + 1, item, (found->count++ - position) * sizeof *item);
@@ -108,9 +129,10 @@ void wy_releases_add(wy_releases *releases, wy_tick at, int64_t amount)
     found->sum += amount;
     found->least += MIN(amount, 0);
     found->most += MAX(amount, 0);
-    found->is_tight = false;
-    if (item->amount == 0)
+    if (item->amount == 0) {
         memmove(item, item + 1, (--found->count - position) * sizeof *item);
+        found->items[found->count].at = WY_NEVER;
+    }
 
     if (found->count == CHUNK)
         split(chunks, index);
@@ -202,28 +224,30 @@ static inline bool stays_on_one_side(const chunk *each, int64_t lacking)
     return lacking <= 0 ? lacking <= each->least : lacking > each->most;
 }
 
-wy_tick wy_releases_first_span(wy_releases *releases, wy_tick from, wy_tick length, int64_t amount)
+wy_tick wy_releases_first_span(wy_releases *releases, wy_tick from, wy_tick length, wy_tick until, int64_t amount)
 {
-    wy_tick start = from;
-    chunk *each = &g_array_index(releases->chunks, chunk, 0), *end = each + releases->chunks->len;
-    for (; each < end; each++) { /* `amount` becomes what is still lacking */
-        if (!each->is_tight && each->last > from && !stays_on_one_side(each, amount))
-            find_range(each);
-        if (each->last <= from || stays_on_one_side(each, amount)) {
-            amount -= each->sum;
-            if (amount <= 0 && each->last >= start + length)
-                return start;
-            continue;
+    wy_tick start = from, end = MIN(from + length, until);
+    for (chunk *each = &g_array_index(releases->chunks, chunk, 0);; each++) { /* `amount` becomes what is lacking */
+        if (each->last > from && !stays_on_one_side(each, amount)) {
+            int64_t sum = 0, least = 0, most = 0;
+            for (const release *item = each->items; item < each->items + each->count; item++) {
+                if (sum < amount) {
+                    start = CLAMP(item->at, from, until);
+                    end = MIN(start + length, until);
+                } else if (item->at >= end) {
+                    return start;
+                }
+                sum += item->amount;
+                least = MIN(least, sum);
+                most = MAX(most, sum);
+            }
+            each->least = least;
+            each->most = most;
         }
-        for (const release *item = each->items; item < each->items + each->count; item++) {
-            if (amount > 0)
-                start = MAX(from, item->at);
-            else if (item->at >= start + length)
-                return start;
-            amount -= item->amount;
-        }
+        amount -= each->sum;
+        if (each->last >= (amount > 0 ? until : end))
+            return amount > 0 ? until : start;
     }
-    return amount <= 0 ? start : WY_NEVER;
 }
 
 wy_tick wy_releases_first_below(wy_releases *releases, wy_tick from, int64_t amount)

@@ -24,8 +24,8 @@ int64_t wy_releases_by(wy_releases *releases, wy_tick tick);
 wy_tick wy_releases_reach(wy_releases *releases, int64_t amount);
 
 /* Returns the earliest tick from `from` on after which the total stays at or above `amount` for `length` (> 0) ticks,
- * or WY_NEVER. */
-wy_tick wy_releases_first_span(wy_releases *releases, wy_tick from, wy_tick length, int64_t amount);
+ * or else up to `until`. That is not before `from`, may be WY_NEVER, and is returned if there is no earlier tick. */
+wy_tick wy_releases_first_span(wy_releases *releases, wy_tick from, wy_tick length, wy_tick until, int64_t amount);
 
 /* Returns the earliest tick from `from` on at which the total is below `amount`, or WY_NEVER. */
 wy_tick wy_releases_first_below(wy_releases *releases, wy_tick from, int64_t amount);

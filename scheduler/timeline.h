@@ -76,10 +76,12 @@ static inline void wy_timeline_reserve(wy_timeline *timeline, wy_tick from, wy_t
     wy_releases_add(timeline->releases, to, amount);
 }
 
-/* The first tick at or after `from` when a plan leaves `amount` free for `length` ticks, or WY_NEVER. */
-static inline wy_tick wy_timeline_first_gap(const wy_timeline *timeline, wy_tick from, wy_tick length, int64_t amount)
+/* The first tick at or after `from` when a plan leaves `amount` free for `length` ticks, or up to `until`; or else
+ * `until`. */
+static inline wy_tick wy_timeline_first_gap(const wy_timeline *timeline, wy_tick from, wy_tick length, wy_tick until,
+                                            int64_t amount)
 {
-    return wy_releases_first_span(timeline->releases, from, length, amount - timeline->free);
+    return wy_releases_first_span(timeline->releases, from, length, until, amount - timeline->free);
 }
 
 /* The first tick at or after `from` when a plan does not leave `amount` free, or WY_NEVER. */

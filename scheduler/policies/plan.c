@@ -2,20 +2,21 @@
 
 #include "core/simd.h"
 
-static wy_tick first_gap(wy_dispatch *dispatch, const wy_allocation *need)
+/* From `until` on, the job is known to have what it needs. */
+static wy_tick first_gap(wy_dispatch *dispatch, const wy_allocation *need, wy_tick until)
 {
     const wy_resources *resources = &dispatch->resources;
     wy_tick length = need->until - dispatch->now, start, next = dispatch->now;
     do {
-        next = start = wy_timeline_first_gap(&resources->gpus[need->pool], next, length, need->gpus);
-        if (next < WY_NEVER && wy_resources_has_power(resources, need))
-            next = wy_timeline_first_gap(&resources->power, next, length, need->milliwatts);
-        if (next < WY_NEVER && wy_resources_has_quota(resources, need))
-            next = wy_timeline_first_gap(&resources->quotas[need->tenant], next, length, need->gpus);
+        next = start = wy_timeline_first_gap(&resources->gpus[need->pool], next, length, until, need->gpus);
+        if (next < until && wy_resources_has_power(resources, need))
+            next = wy_timeline_first_gap(&resources->power, next, length, until, need->milliwatts);
+        if (next < until && wy_resources_has_quota(resources, need))
+            next = wy_timeline_first_gap(&resources->quotas[need->tenant], next, length, until, need->gpus);
         if (next > dispatch->period_length + WY_REJECT_HORIZON)
             return WY_NEVER;
-    } while (next != start);
-    return start;
+    } while (next != start && next < until);
+    return next;
 }
 
 static void set_aside(wy_dispatch *dispatch, const wy_lane_view *view, size_t index, int sign)
@@ -49,10 +50,18 @@ static bool start_if_it_fits(wy_dispatch *dispatch, wy_lane_view *view, size_t i
 bool wy_plan_reserve(wy_dispatch *dispatch, wy_lane_view *view, size_t index)
 {
     const wy_job *job = &view->jobs[index];
-    wy_plan_cancel(dispatch, view, index);
-    for (uint64_t pools = wy_dispatch_pools(dispatch, job); pools && view->starts[index] > dispatch->now;) {
+    uint64_t pools = wy_dispatch_pools(dispatch, job);
+    /* In its only pool a job can only move up, so the search ends at its reservation, which often stays as it is. */
+    wy_tick until = !(pools & (pools - 1)) && view->starts[index] > dispatch->now ? view->starts[index] : WY_NEVER;
+    if (until == WY_NEVER)
+        wy_plan_cancel(dispatch, view, index);
+    while (pools && view->starts[index] > dispatch->now) {
         wy_allocation need = wy_dispatch_need(dispatch, job, wy_take_first(&pools));
-        wy_tick start = first_gap(dispatch, &need);
+        wy_tick start = first_gap(dispatch, &need, until);
+        if (until != WY_NEVER && start == until)
+            return false;
+        if (until != WY_NEVER)
+            wy_plan_cancel(dispatch, view, index);
         if (start < view->starts[index]) {
             need.until += start - dispatch->now;
             view->starts[index] = start;

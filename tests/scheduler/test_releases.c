@@ -57,11 +57,43 @@ TEST(so_do_those_of_releases_that_are_put_off)
     fill_and_empty(wy_releases_put_off, 1000003);
 }
 
+static wy_tick first_span_in_array(const int64_t *amounts, wy_tick from, wy_tick length, wy_tick until, int64_t amount)
+{
+    wy_tick start = from;
+    int64_t sum = 0;
+    for (wy_tick tick = 0; tick < MIN(MIN(start + length, until), TICKS); tick++) {
+        sum += amounts[tick];
+        start = sum < amount ? MAX(start, tick + 1) : start;
+    }
+    return start == TICKS ? until : start;
+}
+
+TEST(the_first_span_equals_an_arrays_among_reservations)
+{
+    g_autoptr(gsl_rng) stream = wy_random_new(1, "spans");
+    g_autoptr(wy_releases) releases = wy_releases_new();
+    int64_t amounts[TICKS] = {0};
+    for (int change = 0; change < 3000; change++) {
+        wy_tick from = (wy_tick)gsl_rng_uniform_int(stream, TICKS - 100),
+                to = from + 1 + (wy_tick)gsl_rng_uniform_int(stream, 99);
+        int64_t amount = (int64_t)gsl_rng_uniform_int(stream, 9) - 4;
+        wy_releases_add(releases, from, -amount);
+        wy_releases_add(releases, to, amount);
+        amounts[from] -= amount;
+        amounts[to] += amount;
+        wy_tick length = 1 + (wy_tick)gsl_rng_uniform_int(stream, 200),
+                until = change % 2 ? WY_NEVER : from + (wy_tick)gsl_rng_uniform_int(stream, (size_t)(TICKS - from));
+        assert_int_equal(wy_releases_first_span(releases, from, length, until, 3 * amount),
+                         first_span_in_array(amounts, from, length, until, 3 * amount));
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(sums_and_first_ticks_equal_an_arrays_while_it_fills_and_empties),
         cmocka_unit_test(so_do_those_of_releases_that_are_put_off),
+        cmocka_unit_test(the_first_span_equals_an_arrays_among_reservations),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

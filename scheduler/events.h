@@ -75,3 +75,9 @@ static inline const wy_event *wy_events_pop(wy_events *events, wy_tick now)
         return events->head++;
     return events->heap_first == now ? wy_events_pop_heap(events) : NULL;
 }
+
+/* The run of an event that is likely to be taken soon, or 0. */
+static inline uint32_t wy_events_next_run(const wy_events *events)
+{
+    return events->head->at == WY_NEVER ? 0 : events->head->run;
+}

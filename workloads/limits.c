@@ -87,15 +87,19 @@ static inline limited_run run_at(const sample_limits *limits, wy_tick tick, wy_t
                          (float)MAX(drawn - wanted, 0)};
 }
 
-static wy_limited_levels levels_of(const wy_pool_trace *plain, const sample_limits *limits)
+/* The same pass sets the `marks`, unless that is NULL. */
+static wy_limited_levels levels_of(const wy_pool_trace *plain, const sample_limits *limits, double *marks)
 {
     const wy_trace *trace = plain->trace;
     const wy_tick ends[] = {trace->loop_from, trace->loop_to, trace->length};
-    double played[3] = {0}, energy = 0, most = -INFINITY, most_stretch = 1;
+    double played[3] = {0}, so_far = 0, energy = 0, most = -INFINITY, most_stretch = 1;
     wy_tick tick = 0;
     for (size_t part = 0; part < G_N_ELEMENTS(ends); part++)
         for (limited_run run; tick < ends[part]; tick = run.end) {
             run = run_at(limits, tick, ends[part]);
+            for (wy_tick mark = tick / MARK_EVERY + 1; marks && mark * MARK_EVERY <= run.end; mark++)
+                marks[mark] = so_far + run.stretch * (double)(mark * MARK_EVERY - tick);
+            so_far += run.stretch * (double)(run.end - tick);
             played[part] += run.stretch * (double)(run.end - tick);
             energy += run.stretch * (double)(run.end - tick) * run.node;
             most = MAX(most, run.node);
@@ -110,7 +114,7 @@ wy_limited_levels wy_limited_levels_of(const wy_pool_trace *pool_trace, const wy
 {
     const wy_pool_trace *plain = plain_of(pool_trace);
     sample_limits limits;
-    return find_limits(plain, hardware, cap_w, &limits) ? levels_of(plain, &limits)
+    return find_limits(plain, hardware, cap_w, &limits) ? levels_of(plain, &limits, NULL)
                                                         : (wy_limited_levels){plain->mean_w, plain->peak_w, 1, 1};
 }
 
@@ -126,12 +130,29 @@ static double played_before(const wy_limited *self, double plain)
     return played;
 }
 
-/* The reverse. */
+/* The last mark at or before so many played ticks. A search by halves would miss the cache at every step, and the marks
+ * are nearly evenly spaced, so it first looks near a guess that it has corrected once. */
+static wy_tick mark_before(const wy_limited *self, double played)
+{
+    enum { NEAR = 8 };
+    wy_tick last = self->plain.trace->length / MARK_EVERY, mark = 0, left = last + 1;
+    double marks_per_tick = (double)last / self->total;
+    wy_tick guess = CLAMP((wy_tick)(played * marks_per_tick), 0, last);
+    guess += (wy_tick)((played - self->marks[guess]) * marks_per_tick);
+    if (guess >= NEAR && guess + NEAR <= last && self->marks[guess - NEAR] <= played &&
+        played < self->marks[guess + NEAR]) {
+        mark = guess - NEAR;
+        left = (wy_tick)2 * NEAR;
+    }
+    for (; left > 1; left -= left / 2)
+        mark += self->marks[mark + left / 2] <= played ? left / 2 : 0;
+    return mark;
+}
+
+/* The reverse of played_before(). */
 static double plain_before(const wy_limited *self, double played)
 {
-    wy_tick length = self->plain.trace->length, mark = 0;
-    for (wy_tick left = length / MARK_EVERY + 1; left > 1; left -= left / 2)
-        mark += self->marks[mark + left / 2] <= played ? left / 2 : 0;
+    wy_tick length = self->plain.trace->length, mark = mark_before(self, played);
     played -= self->marks[mark];
     wy_tick tick = mark * MARK_EVERY, end = MIN(tick + MARK_EVERY, length);
     for (limited_run run; tick < end; tick = run.end) {
@@ -143,21 +164,15 @@ static double plain_before(const wy_limited *self, double played)
     return (double)end;
 }
 
-static void set_marks(wy_limited *self)
+static wy_limited_levels measure(wy_limited *self)
 {
     const wy_trace *trace = self->plain.trace;
     self->marks = g_new0(double, trace->length / MARK_EVERY + 1);
-    double played = 0;
-    limited_run run;
-    for (wy_tick tick = 0; tick < trace->length; tick = run.end) {
-        run = run_at(&self->limits, tick, trace->length);
-        for (wy_tick mark = tick / MARK_EVERY + 1; mark * MARK_EVERY <= run.end; mark++)
-            self->marks[mark] = played + run.stretch * (double)(mark * MARK_EVERY - tick);
-        played += run.stretch * (double)(run.end - tick);
-    }
+    wy_limited_levels levels = levels_of(&self->plain, &self->limits, self->marks);
     self->total = played_before(self, (double)trace->length);
     self->before_loop = played_before(self, (double)trace->loop_from);
     self->loop = played_before(self, (double)trace->loop_to) - self->before_loop;
+    return levels;
 }
 
 /* Adds `value` over the span [from, to) of samples, which may begin and end within one. */
@@ -221,14 +236,13 @@ bool wy_pool_trace_limit(const wy_pool_trace *pool_trace, const wy_hardware *har
     if (!find_limits(&made.plain, hardware, cap_w, &made.limits))
         return true;
     wy_limited *self = limited->limited = g_memdup2(&made, sizeof made);
-    set_marks(self);
+    wy_limited_levels levels = measure(self);
     if (!derive_trace(self, error))
         return false;
     limited->trace = self->trace;
     limited->samples = self->trace->power_w;
     limited->floor_w = self->floor_w;
     wy_pool_trace_measure(limited, hardware);
-    wy_limited_levels levels = levels_of(&self->plain, &self->limits);
     limited->mean_w = levels.mean_w;
     limited->peak_w = levels.peak_w;
     limited->stretch = levels.stretch;

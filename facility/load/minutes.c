@@ -12,6 +12,7 @@ typedef struct {
     double **parts;
     double *edges;
     size_t row_length; /* whole grains */
+    wy_recent_sums *recent;
 } gathering;
 
 /* Zeros that start on a cache line, to be freed with free(). */
@@ -29,7 +30,7 @@ static inline bool is_as_traced(const wy_placement *placement)
 }
 
 static void add_usage(wy_usage *usage, const wy_sums *sums, const wy_placement *placement, wy_tick length,
-                      double idle_w)
+                      double idle_w, wy_recent_sums *recent)
 {
     wy_tick shift = placement->offset - placement->start;
     wy_tick from = MAX(placement->start, 0) + shift, to = MIN(placement->end, length) + shift;
@@ -38,8 +39,12 @@ static void add_usage(wy_usage *usage, const wy_sums *sums, const wy_placement *
         node *= (double)(to - from) / WY_MINUTE;
         gpus *= (double)(to - from) / WY_MINUTE;
     } else if (placement->scale != 0 && (from != 0 || to != sums->node.trace->length)) {
-        node = wy_running_sum_at(&sums->node, to) - wy_running_sum_at(&sums->node, from);
-        gpus = wy_running_sum_at(&sums->gpus, to) - wy_running_sum_at(&sums->gpus, from);
+        const wy_sums_point *point = wy_sums_at(sums, to, recent);
+        node = point->node;
+        gpus = point->gpus;
+        point = wy_sums_at(sums, from, recent);
+        node -= point->node;
+        gpus -= point->gpus;
     }
     if (!is_as_traced(placement)) { /* the GPUs keep their share of the node's energy, or unplayed, the trace's */
         double ticks = (double)(to - from),
@@ -63,26 +68,27 @@ static inline void add_level(double *edges, const wy_window *window, const wy_pl
 
 /* Any placement, of which `part` gets what lies in the window. */
 static void add_any(const wy_minutes *minutes, const wy_window *window, const wy_sums *sums,
-                    const wy_placement *placement, double *part, size_t row_length, wy_usage *usage)
+                    const wy_placement *placement, double *part, const gathering *into, wy_usage *usage)
 {
     double idle_w = minutes->fleet->pools[placement->pool].hardware.idle_w;
     wy_tick start = placement->start - window->from;
     if (placement->scale != 0)
         wy_sums_add(sums, part, MAX(start, 0), MIN(placement->end, window->to) - window->from,
-                    placement->offset - start, placement->weight * placement->scale);
+                    placement->offset - start, placement->weight * placement->scale, into->recent);
     if (!is_as_traced(placement))
-        add_level(part + row_length, window, placement,
+        add_level(part + into->row_length, window, placement,
                   placement->weight * ((1.0 - placement->scale) * idle_w + placement->flat_w));
     if (start >= 0 || window->from == 0)
-        add_usage(usage, sums, placement, minutes->length, idle_w);
+        add_usage(usage, sums, placement, minutes->length, idle_w, into->recent);
 }
 
-/* Asks for the memory that add_any() will read. */
+/* Asks for the memory that add_any() will read, unless the job is whole. */
 WY_INLINED void fetch(const wy_sums *sums, const wy_placement *placement)
 {
     wy_tick head = placement->offset - (wy_tick)((uint64_t)MAX(placement->start, 0) % WY_MINUTE);
     wy_tick end = placement->offset + placement->end - placement->start, length = sums->node.trace->length;
-    if (placement->scale == 0 || placement->offset >= length)
+    if (placement->scale == 0 || placement->offset >= length ||
+        (!placement->offset && end == length && is_as_traced(placement)))
         return;
     wy_sums_fetch(sums, head, (size_t)(MIN(end, length) - head) / WY_MINUTE + 1);
     if (placement->offset > 0 && head + WY_MINUTE < length)
@@ -95,7 +101,8 @@ WY_INLINED void fetch(const wy_sums *sums, const wy_placement *placement)
 static bool add_placements(const wy_minutes *minutes, const wy_window *window, gathering into, wy_usage *usage)
 {
     const wy_fleet *fleet = minutes->fleet;
-    const wy_placement *end = window->placements.items + window->placements.count;
+    const wy_placement *end = window->placements.items + window->placements.count,
+                       *unfetched = window->placements.items;
     for (const wy_placement *placement = window->placements.items; placement < end; placement++) {
         __builtin_prefetch(placement + MIN(4 * WY_FETCH_AHEAD, end - placement));
         if (placement->end <= window->from)
@@ -108,9 +115,10 @@ static bool add_placements(const wy_minutes *minutes, const wy_window *window, g
         const wy_sums *sums = &minutes->sums[replay];
         if (placement->offset || placement->end - placement->start != sums->node.trace->length ||
             !is_as_traced(placement) || placement->start < 0 || placement->end > minutes->length) {
-            const wy_placement *later = placement + MIN(WY_FETCH_AHEAD, end - 1 - placement);
-            fetch(&minutes->sums[wy_replay_of(fleet, later)], later);
-            add_any(minutes, window, sums, placement, into.parts[part], into.row_length,
+            const wy_placement *ahead = placement + MIN(WY_FETCH_AHEAD, end - 1 - placement);
+            for (unfetched = MAX(unfetched, placement + 1); unfetched <= ahead; unfetched++)
+                fetch(&minutes->sums[wy_replay_of(fleet, unfetched)], unfetched);
+            add_any(minutes, window, sums, placement, into.parts[part], &into,
                     &usage[wy_pool_trace_index(fleet, placement->trace, placement->pool)]);
             continue;
         }
@@ -138,7 +146,7 @@ static void add_whole_jobs(const wy_minutes *minutes, gathering into, size_t len
             all_new.weight += jobs->items[i].start >= 0 ? jobs->items[i].nodes : 0;
         if (all_new.weight > 0)
             add_usage(&usage[replay % wy_pool_trace_count(fleet)], sums, &all_new, all_new.end,
-                      fleet->pools[replay % fleet->pool_count].hardware.idle_w);
+                      fleet->pools[replay % fleet->pool_count].hardware.idle_w, into.recent);
         jobs->count = 0;
     }
 }
@@ -182,7 +190,8 @@ bool wy_minutes_integrate(const wy_minutes *minutes, const wy_window *window, wy
     g_autofree double **parts = g_new0(double *, (minutes->tenant_count + 1) * minutes->fleet->pool_count);
     g_autofree double *rows = g_new0(double, row_length * minutes->fleet->pool_count);
     double *edges = rows;
-    gathering gathered = {parts, edges, row_length};
+    wy_recent_sums recent = {0};
+    gathering gathered = {parts, edges, row_length, &recent};
     bool has_added = add_placements(minutes, window, gathered, usage);
     add_whole_jobs(minutes, gathered, count, usage);
     add_parts(minutes, window, gathered);

@@ -94,7 +94,8 @@ static void add_minutes(double *restrict energy, size_t count, const wy_sums *su
     }
 }
 
-void wy_sums_add(const wy_sums *sums, double *energy, wy_tick from, wy_tick to, wy_tick shift, double weight)
+void wy_sums_add(const wy_sums *sums, double *energy, wy_tick from, wy_tick to, wy_tick shift, double weight,
+                 wy_recent_sums *recent)
 {
     wy_tick first = MIN(wy_steps(from, WY_MINUTE) * WY_MINUTE, to), last = MAX(to - to % WY_MINUTE, first);
     const wy_running_sum *node = &sums->node;
@@ -108,8 +109,8 @@ void wy_sums_add(const wy_sums *sums, double *energy, wy_tick from, wy_tick to, 
     }
     if (from < first)
         energy[from / WY_MINUTE] +=
-            weight * (wy_running_sum_at(node, first + shift) - wy_running_sum_at(node, from + shift));
+            weight * (wy_running_sum_at(node, first + shift) - wy_sums_at(sums, from + shift, recent)->node);
     if (last < to)
         energy[last / WY_MINUTE] +=
-            weight * (wy_running_sum_at(node, to + shift) - wy_running_sum_at(node, last + shift));
+            weight * (wy_sums_at(sums, to + shift, recent)->node - wy_running_sum_at(node, last + shift));
 }

@@ -62,6 +62,32 @@ static inline bool wy_repeats_each_minute(const wy_trace *trace)
     return trace->length == WY_MINUTE && trace->loop_to - trace->loop_from == WY_MINUTE;
 }
 
+/* The running sums after so many ticks. */
+typedef struct {
+    const wy_sums *sums;
+    wy_tick elapsed;
+    double node, gpus;
+} wy_sums_point;
+
+/* Jobs save at the same few points of their traces, and a piece ends where the next begins, so the last points that
+ * were asked for are kept. Zeroed, it is empty. */
+enum { WY_RECENT_BITS = 9 };
+typedef struct {
+    wy_sums_point points[1 << WY_RECENT_BITS];
+} wy_recent_sums;
+
+/* The point stays valid until the next call. */
+static inline const wy_sums_point *wy_sums_at(const wy_sums *sums, wy_tick elapsed, wy_recent_sums *recent)
+{
+    uint64_t hash = ((uintptr_t)sums + (uint64_t)elapsed) * UINT64_C(0x9e3779b97f4a7c15);
+    wy_sums_point *point = &recent->points[hash >> (64 - WY_RECENT_BITS)];
+    if (point->sums != sums || point->elapsed != elapsed)
+        *point = (wy_sums_point){sums, elapsed, wy_running_sum_at(&sums->node, elapsed),
+                                 wy_running_sum_at(&sums->gpus, elapsed)};
+    return point;
+}
+
 /* Adds `weight` x the ticks [from, to) of a job, which has played t + shift ticks at tick t, to each minute's `energy`.
  */
-void wy_sums_add(const wy_sums *sums, double *energy, wy_tick from, wy_tick to, wy_tick shift, double weight);
+void wy_sums_add(const wy_sums *sums, double *energy, wy_tick from, wy_tick to, wy_tick shift, double weight,
+                 wy_recent_sums *recent);

@@ -1,5 +1,5 @@
 /* The running jobs of one tenant in one pool, in the order of their starts. Laid end to end, their GPUs form a line,
- * and the job that holds any point of it is found in logarithmic time. */
+ * and the job that holds any point of it is found in a few short searches. */
 #pragma once
 
 #include <stdbool.h>
@@ -11,13 +11,15 @@ typedef struct {
     uint32_t run;
 } wy_roster_entry;
 
+enum { WY_ROSTER_TIERS = 3 };
+
 /* Zeroed, it is empty. */
 typedef struct {
     int64_t gpus;                     /* of all its jobs */
     int64_t paused_gpus, picked_gpus; /* for its users: so many at the line's end are paused, or picked to be stopped */
 
-    wy_roster_entry *entries; /* the rest is private */
-    int64_t *sums;            /* a Fenwick tree over the entries, from 1 */
+    wy_roster_entry *entries;       /* the rest is private */
+    int64_t *sums[WY_ROSTER_TIERS]; /* the GPUs of each group of entries, of each group of those, and so on */
     size_t count, capacity;
 } wy_roster;
 

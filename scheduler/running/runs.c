@@ -1,5 +1,6 @@
 #include "scheduler/running/runs.h"
 
+#include "core/simd.h"
 #include "scheduler/running/failures.h"
 
 /* A job is doomed if it needs so many mean times to failure at a stretch, which it gets once in 20 attempts. */
@@ -199,9 +200,18 @@ static void give_back(wy_runs *runs, uint32_t number, wy_cause cause)
     wy_causes_add(runs->causes, cause, -run->watts);
 }
 
+/* A run has left the nearest cache by the time that it is due, so it is asked for one event ahead. */
+WY_INLINED void fetch(const wy_run *run)
+{
+    enum { CACHE_LINE = 64 };
+    for (size_t at = 0; at < sizeof *run + CACHE_LINE - 1; at += CACHE_LINE)
+        __builtin_prefetch((const char *)run + MIN(at, sizeof *run - 1));
+}
+
 bool wy_runs_wake(wy_runs *runs, uint32_t number, wy_tick now)
 {
     wy_run *run = wy_runs_at(runs, number);
+    fetch(wy_runs_at(runs, wy_events_next_run(runs->events)));
     if (run->alarm != now)
         return false;
     run->alarm = WY_NEVER;

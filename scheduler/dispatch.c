@@ -76,23 +76,24 @@ wy_tick wy_dispatch_first_fit(const wy_dispatch *dispatch, const wy_allocation *
                      false);
 }
 
-static inline bool can_ever_fit(const wy_dispatch *dispatch, const wy_job *job, wy_allocation need)
+static inline bool can_ever_fit(const wy_dispatch *dispatch, const wy_job *job, const wy_allocation *need)
 {
     const wy_resources *resources = &dispatch->resources;
-    if (wy_resources_has_quota(resources, &need) && need.gpus > wy_timeline_capacity(&resources->quotas[need.tenant]))
+    if (wy_resources_has_quota(resources, need) && need->gpus > wy_timeline_capacity(&resources->quotas[need->tenant]))
         return false;
     bool is_shed = pauses_for_starts(dispatch, job->tenant);
-    if (is_shed)
-        need.milliwatts = wy_dispatch_unpaused_need(dispatch, job, &need);
-    if (need.gpus <= resources->gpus[need.pool].least_ahead &&
-        (!resources->has_budget || need.milliwatts <= resources->power.least_ahead))
+    int64_t milliwatts = is_shed ? wy_dispatch_unpaused_need(dispatch, job, need) : need->milliwatts;
+    if (need->gpus <= resources->gpus[need->pool].least_ahead &&
+        (!resources->has_budget || milliwatts <= resources->power.least_ahead))
         return true;
     /* Nodes that arrive after the period are no reason to hold up the queue for all of it. */
-    const wy_pool *pool = &dispatch->rules.fleet->pools[need.pool];
-    wy_tick power_length = !resources->has_budget ? -1 : is_shed ? 1 : need.until - dispatch->now;
-    return need.gpus <=
+    const wy_pool *pool = &dispatch->rules.fleet->pools[need->pool];
+    wy_tick power_length = !resources->has_budget ? -1 : is_shed ? 1 : need->until - dispatch->now;
+    wy_allocation unpaused = {need->gpus, milliwatts, need->until, need->pool, need->tenant};
+    return need->gpus <=
                wy_stairs_most(&pool->nodes, MIN(dispatch->now, 0), dispatch->period_length) * pool->hardware.gpus &&
-           first_fit(dispatch, &need, power_length, dispatch->now, true) <= dispatch->period_length + WY_REJECT_HORIZON;
+           first_fit(dispatch, &unpaused, power_length, dispatch->now, true) <=
+               dispatch->period_length + WY_REJECT_HORIZON;
 }
 
 static void record_unfinished(wy_dispatch *dispatch, const wy_job *job, wy_job_state state)
@@ -108,9 +109,11 @@ void wy_dispatch_leave_waiting(wy_dispatch *dispatch, const wy_job *job)
 
 bool wy_dispatch_admit(wy_dispatch *dispatch, const wy_job *job)
 {
-    for (uint64_t pools = wy_dispatch_pools(dispatch, job); pools;)
-        if (can_ever_fit(dispatch, job, need_in(dispatch, job, wy_take_first(&pools))))
+    for (uint64_t pools = wy_dispatch_pools(dispatch, job); pools;) {
+        wy_allocation need = need_in(dispatch, job, wy_take_first(&pools));
+        if (can_ever_fit(dispatch, job, &need))
             return true;
+    }
     record_unfinished(dispatch, job, WY_REJECTED);
     return false;
 }
@@ -139,7 +142,7 @@ bool wy_dispatch_start(wy_dispatch *dispatch, const wy_job *job, uint64_t pools,
             wy_start_job(&dispatch->runs, job, &need, dispatch->now);
             return true;
         }
-        bool fits_later = can_ever_fit(dispatch, job, need);
+        bool fits_later = can_ever_fit(dispatch, job, &need);
         may_fit_later |= fits_later;
         lacks_only_power |= has_gpus;
         *waits_for |= (uint64_t)(may_take && fits_later) << need.pool;

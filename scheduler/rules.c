@@ -66,11 +66,11 @@ wy_tick wy_job_span(const wy_rules *rules, const wy_job *job, int pool, int64_t 
     double stretch =
         wy_cap_level_power(rules->levels, wy_job_pool_trace(rules, job, pool), rules->start_level)->most_stretch;
     wy_tick running = wy_whole_ticks(((double)job->limit - saved_work) / wy_job_speed(rules, job, pool) * stretch);
-    wy_tick saves = checkpoint->every
-                        ? (running - 1) / wy_save_interval(checkpoint, where, (double)gpus / where->hardware.gpus)
-                        : 0;
-    return wy_whole_ticks((double)running + (double)saves * (double)checkpoint->takes) +
-           (job->run ? checkpoint->restart : 0);
+    wy_tick restart = job->run ? checkpoint->restart : 0;
+    if (!checkpoint->every)
+        return running + restart;
+    wy_tick saves = (running - 1) / wy_save_interval(checkpoint, where, (double)gpus / where->hardware.gpus);
+    return wy_whole_ticks((double)running + (double)saves * (double)checkpoint->takes) + restart;
 }
 
 void wy_job_milliwatts(const wy_rules *rules, const wy_job *job, int pool, int64_t gpus, size_t level, size_t count,

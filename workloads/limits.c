@@ -1,6 +1,7 @@
 #include "workloads/limits.h"
 
 #include <math.h>
+#include <string.h>
 
 enum { MARK_EVERY = 16 };
 /* Samples are floats, so one that was meant to equal a limit may pass it by so much. */
@@ -74,16 +75,34 @@ typedef struct {
     float node, gpus, raised; /* `raised` is what the floor adds */
 } limited_run;
 
+/* A trace comes back to the same powers with each of its steps, so a pass over it keeps the last stretches. */
+enum { KEPT_BITS = 10 };
+typedef struct {
+    double wanted, stretch; /* zeroed, it has none */
+} kept_stretch;
+
+/* Of a tick that the cap slows. `kept` is NULL, or has 1 << KEPT_BITS entries. */
+static inline double stretch_of(const sample_limits *limits, double wanted, kept_stretch *kept)
+{
+    uint64_t bits;
+    memcpy(&bits, &wanted, sizeof bits);
+    kept_stretch *own = kept ? &kept[bits * UINT64_C(0x9e3779b97f4a7c15) >> (64 - KEPT_BITS)] : &(kept_stretch){0};
+    if (own->wanted != wanted || own->stretch == 0) {
+        double lost = pow(1 - (limits->cap - limits->idle) / (wanted - limits->idle), limits->exponent);
+        *own = (kept_stretch){wanted, 1 / (1 - lost)};
+    }
+    return own->stretch;
+}
+
 /* The run that starts at `tick`, up to `end` at most. */
-static inline limited_run run_at(const sample_limits *limits, wy_tick tick, wy_tick end)
+static inline limited_run run_at(const sample_limits *limits, wy_tick tick, wy_tick end, kept_stretch *kept)
 {
     wy_tick hold = limits->trace->hold, first = wy_trace_sample_at(limits->trace, tick), last = first + 1;
     while (last * hold < end && limits->gpus[last] == limits->gpus[first] && limits->node[last] == limits->node[first])
         last++;
-    double wanted = limits->gpus[first] - limits->rest, drawn = CLAMP(wanted, limits->floor, limits->cap), speed = 1;
-    if (limits->slows && wanted > drawn)
-        speed -= pow(1 - (limits->cap - limits->idle) / (wanted - limits->idle), limits->exponent);
-    return (limited_run){MIN(last * hold, end), 1 / speed, (float)(limits->node[first] - wanted + drawn), (float)drawn,
+    double wanted = limits->gpus[first] - limits->rest, drawn = CLAMP(wanted, limits->floor, limits->cap);
+    double stretch = limits->slows && wanted > drawn ? stretch_of(limits, wanted, kept) : 1;
+    return (limited_run){MIN(last * hold, end), stretch, (float)(limits->node[first] - wanted + drawn), (float)drawn,
                          (float)MAX(drawn - wanted, 0)};
 }
 
@@ -93,10 +112,11 @@ static wy_limited_levels levels_of(const wy_pool_trace *plain, const sample_limi
     const wy_trace *trace = plain->trace;
     const wy_tick ends[] = {trace->loop_from, trace->loop_to, trace->length};
     double played[3] = {0}, so_far = 0, energy = 0, most = -INFINITY, most_stretch = 1;
+    kept_stretch kept[1 << KEPT_BITS] = {0};
     wy_tick tick = 0;
     for (size_t part = 0; part < G_N_ELEMENTS(ends); part++)
         for (limited_run run; tick < ends[part]; tick = run.end) {
-            run = run_at(limits, tick, ends[part]);
+            run = run_at(limits, tick, ends[part], kept);
             for (wy_tick mark = tick / MARK_EVERY + 1; marks && mark * MARK_EVERY <= run.end; mark++)
                 marks[mark] = so_far + run.stretch * (double)(mark * MARK_EVERY - tick);
             so_far += run.stretch * (double)(run.end - tick);
@@ -124,7 +144,7 @@ static double played_before(const wy_limited *self, double plain)
     wy_tick tick = (wy_tick)plain / MARK_EVERY * MARK_EVERY, end = (wy_tick)ceil(plain);
     double played = self->marks[tick / MARK_EVERY];
     for (limited_run run; tick < end; tick = run.end) {
-        run = run_at(&self->limits, tick, end);
+        run = run_at(&self->limits, tick, end, NULL);
         played += run.stretch * (fmin((double)run.end, plain) - (double)tick);
     }
     return played;
@@ -156,7 +176,7 @@ static double plain_before(const wy_limited *self, double played)
     played -= self->marks[mark];
     wy_tick tick = mark * MARK_EVERY, end = MIN(tick + MARK_EVERY, length);
     for (limited_run run; tick < end; tick = run.end) {
-        run = run_at(&self->limits, tick, end);
+        run = run_at(&self->limits, tick, end, NULL);
         if (played < run.stretch * (double)(run.end - tick))
             return (double)tick + played / run.stretch;
         played -= run.stretch * (double)(run.end - tick);
@@ -194,8 +214,9 @@ static wy_tick write_part(const wy_limited *self, wy_tick from, wy_tick to)
 {
     double begins = played_before(self, (double)from), ends = played_before(self, (double)to);
     double at = round(begins), last = round(ends), fit = (last - at) / (ends - begins);
+    kept_stretch kept[1 << KEPT_BITS] = {0};
     for (limited_run run; from < to; from = run.end) {
-        run = run_at(&self->limits, from, to);
+        run = run_at(&self->limits, from, to, kept);
         double until = run.end == to ? last : MIN(at + fit * run.stretch * (double)(run.end - from), last);
         spread(self->trace->power_w, at, until, run.node);
         spread(self->trace->gpu_w, at, until, run.gpus);

@@ -29,6 +29,12 @@ static inline bool is_as_traced(const wy_placement *placement)
     return placement->scale == 1 && placement->flat_w == 0;
 }
 
+static inline bool plays_whole_trace(const wy_sums *sums, const wy_placement *placement)
+{
+    return !placement->offset && placement->end - placement->start == sums->node.trace->length &&
+           is_as_traced(placement);
+}
+
 static void add_usage(wy_usage *usage, const wy_sums *sums, const wy_placement *placement, wy_tick length,
                       double idle_w, wy_recent_sums *recent)
 {
@@ -87,14 +93,23 @@ WY_INLINED void fetch(const wy_sums *sums, const wy_placement *placement)
 {
     wy_tick head = placement->offset - (wy_tick)((uint64_t)MAX(placement->start, 0) % WY_MINUTE);
     wy_tick end = placement->offset + placement->end - placement->start, length = sums->node.trace->length;
-    if (placement->scale == 0 || placement->offset >= length ||
-        (!placement->offset && end == length && is_as_traced(placement)))
+    if (placement->scale == 0 || placement->offset >= length || plays_whole_trace(sums, placement))
         return;
     wy_sums_fetch(sums, head, (size_t)(MIN(end, length) - head) / WY_MINUTE + 1);
     if (placement->offset > 0 && head + WY_MINUTE < length)
         wy_running_sum_fetch(&sums->node, head + WY_MINUTE);
     if (end < length && placement->end > 0 && end >= placement->end % WY_MINUTE)
         wy_running_sum_fetch(&sums->node, end - placement->end % WY_MINUTE);
+}
+
+/* Fetches for the next few placements, from `unfetched` on. Returns the first that is left. */
+WY_INLINED const wy_placement *fetch_after(const wy_minutes *minutes, const wy_placement *placement,
+                                           const wy_placement *unfetched, const wy_placement *end)
+{
+    end = placement + MIN(WY_FETCH_AHEAD + 1, end - placement);
+    for (unfetched = MAX(unfetched, placement + 1); unfetched < end; unfetched++)
+        fetch(&minutes->sums[wy_replay_of(minutes->fleet, unfetched)], unfetched);
+    return unfetched;
 }
 
 /* Whole jobs are only set aside. False if memory ran out. */
@@ -113,11 +128,8 @@ static bool add_placements(const wy_minutes *minutes, const wy_window *window, g
         add_level(into.edges + placement->pool * into.row_length, window, placement,
                   placement->weight * fleet->pools[placement->pool].hardware.gpus);
         const wy_sums *sums = &minutes->sums[replay];
-        if (placement->offset || placement->end - placement->start != sums->node.trace->length ||
-            !is_as_traced(placement) || placement->start < 0 || placement->end > minutes->length) {
-            const wy_placement *ahead = placement + MIN(WY_FETCH_AHEAD, end - 1 - placement);
-            for (unfetched = MAX(unfetched, placement + 1); unfetched <= ahead; unfetched++)
-                fetch(&minutes->sums[wy_replay_of(fleet, unfetched)], unfetched);
+        if (!plays_whole_trace(sums, placement) || placement->start < 0 || placement->end > minutes->length) {
+            unfetched = fetch_after(minutes, placement, unfetched, end);
             add_any(minutes, window, sums, placement, into.parts[part], &into,
                     &usage[wy_pool_trace_index(fleet, placement->trace, placement->pool)]);
             continue;

@@ -7,8 +7,8 @@ from support.cases import DAY, HOUR, MINUTE, job_rows
 from support.sites import GPUS, write_hourly, write_site
 
 
-def starts(run):
-    return [row["start"] for _, row in sorted(job_rows(run).items())]
+def starts(run, tenant="jobs"):
+    return [row["start"] for _, row in sorted(job_rows(run, tenant).items())]
 
 
 def test_a_job_waits_for_the_first_of_the_cheapest_hours_and_its_wait_counts(simulate, tmp_path):
@@ -16,7 +16,7 @@ def test_a_job_waits_for_the_first_of_the_cheapest_hours_and_its_wait_counts(sim
     batch = {"list": [job | {"submit": "3h"}, job | {"submit": "17.5h"}], "defer": {"signal": "prices", "up_to": "12h"}}
     tariff = {"energy": [{"rate": 0.19, "from": "16:00", "to": "21:00"}, {"rate": 0.08}]}
     run = simulate(write_site(tmp_path, jobs=None, tenants={"batch": batch}, tariff=tariff), "--jobs-csv")
-    assert starts(run) == [3 * HOUR, 21 * HOUR]
+    assert starts(run, "batch") == [3 * HOUR, 21 * HOUR]
     assert (run["jobs.deferred"], run["jobs.max_wait_h"], run["listed.batch_2.end_h"]) == (1, 3.5, 23)
     assert run["listed.batch_1.end"] == "2018-01-01T05:00:00Z"
     assert "perfect forecast" in run.stderr

@@ -76,6 +76,9 @@ bool wy_weather_agency_open(wy_weather_reader *r, GError **error)
             "LCD comes in F or in C, and this has no station pressure to tell which; rename the columns, "
             "as to dry_bulb_f and dew_point_f");
     bool is_imperial = pressure > 0 && pressure < 40;
+    const char *degrees = is_imperial ? "F" : "C";
+    const char *usual[WY_AIR_MEASURES] = {degrees, degrees, "", degrees,
+                                          is_imperial ? "inHg" : layouts[r->format].pressure_unit};
 
     for (wy_air_measure measure = 0; measure < WY_AIR_MEASURES; measure++) {
         column = r->columns.measures[measure].column;
@@ -83,11 +86,7 @@ bool wy_weather_agency_open(wy_weather_reader *r, GError **error)
             continue;
         const char *name = wy_table_names(r->table)[column];
         g_autofree char *key = g_strconcat(name, " .* (?=\\([^(]*$)", NULL), *stated = wy_table_preamble(r->table, key);
-        const char *usual = measure == WY_HUMIDITY   ? ""
-                            : measure != WY_PRESSURE ? (is_imperial ? "F" : "C")
-                            : is_imperial            ? "inHg"
-                                                     : layouts[r->format].pressure_unit;
-        if (!wy_weather_columns_set_unit(&r->columns, measure, stated ? stated : usual))
+        if (!wy_weather_columns_set_unit(&r->columns, measure, stated ? stated : usual[measure]))
             return wy_fail_row(error, r->table, "the unit of \"%s\" is not known; download it in metric units", name);
     }
     return true;

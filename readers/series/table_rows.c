@@ -33,7 +33,7 @@ static bool open_table(wy_interval_reader *r, const char *opening, GError **erro
     wy_table_spec spec = {{keys->file, .opened = r->bytes},
                           .check_header = wy_interval_find_columns,
                           .data = &r->layout,
-                          .may_have_units = true};
+                          .may_have_units = !keys->start};
     g_autofree char *first = g_utf8_make_valid(opening, (gssize)strcspn(opening, "\r\n"));
     if (keys->start && wy_fits("^\uFEFF?#(N/A|[A-Z/0]+[!?])$", first))
         return wy_fail(error, "%s:1: a spreadsheet's error would be skipped as a comment; write a number or nan",

@@ -65,7 +65,9 @@ WY_VECTORIZED static void add_row(double *restrict energy, size_t count, const w
     wy_minute_rows rows = wy_sums_rows(sums, tick);
     for (size_t i = 0; i < count; i++)
         energy[i] += weight * (1 - rows.second_share) * rows.first[i];
-    for (size_t i = 0; rows.second_share > 0 && i < count; i++)
+    if (!rows.second || rows.second_share == 0)
+        return;
+    for (size_t i = 0; i < count; i++)
         energy[i] += weight * rows.second_share * rows.second[i];
 }
 

@@ -2,8 +2,15 @@
  * in for OpenMP's lock, which one thread does not need, so any version of the program can be measured unchanged. */
 #include <omp.h>
 #include <stdio.h>
+#include <unistd.h>
 
 static double held;
+static int output; /* the program closes its own */
+
+__attribute__((constructor)) static void begin(void)
+{
+    output = dup(STDOUT_FILENO);
+}
 
 void omp_set_lock(omp_lock_t *lock)
 {
@@ -19,5 +26,5 @@ void omp_unset_lock(omp_lock_t *lock)
 
 __attribute__((destructor)) static void report(void)
 {
-    (void)printf("\n%f\n", held);
+    (void)dprintf(output, "\n%f\n", held);
 }

@@ -57,7 +57,7 @@ struct wy_placement_source {
     /* Appends what has run up to there of all whose end is not yet certain. The rest follows later, as placements of
      * its own. NULL in a source whose placements are final when they start. */
     bool (*cut)(wy_placement_source *source, wy_placements *placements, GError **error);
-    /* Does some of the work of later calls, and changes nothing that they yield. Any thread may call it at any time. It
-     * may be NULL. */
+    /* Does work that the other calls need not wait for, and changes nothing that they yield. Any thread may call it at
+     * any time. It may be NULL. */
     void (*work_ahead)(wy_placement_source *source);
 };

@@ -152,6 +152,7 @@ static void work_ahead(wy_placement_source *source)
     for (wy_job_source *const *jobs = self->spec.jobs; jobs < self->spec.jobs + self->spec.tenants.count; jobs++)
         if ((*jobs)->draw_ahead)
             (*jobs)->draw_ahead(*jobs);
+    wy_job_stats_catch_up(self->dispatch.runs.stats);
 }
 
 static bool cut(wy_placement_source *source, wy_placements *placements, GError **error)

@@ -119,7 +119,7 @@ static bool add_placements(const wy_minutes *minutes, const wy_window *window, g
     const wy_placement *end = window->placements.items + window->placements.count,
                        *unfetched = window->placements.items;
     for (const wy_placement *placement = window->placements.items; placement < end; placement++) {
-        __builtin_prefetch(placement + MIN((ptrdiff_t)4 * WY_FETCH_AHEAD, end - placement));
+        __builtin_prefetch(placement + MIN((ptrdiff_t)(ptrdiff_t)4 * WY_FETCH_AHEAD, end - placement));
         if (placement->end <= window->from)
             continue;
         size_t replay = wy_replay_of(fleet, placement), part = placement->tenant * fleet->pool_count + placement->pool;

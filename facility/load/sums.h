@@ -28,7 +28,7 @@ void wy_sums_clear(wy_sums *sums);
 /* The minutes that follow one another from some tick on. Between two samples they are a blend of two rows. */
 typedef struct {
     const float *first, *second;
-    double second_share; /* if it is 0, there is no second row */
+    double second_share; /* if it is 0, the second row means nothing */
 } wy_minute_rows;
 
 /* From `tick` on, which is above -600 and within the trace. */
@@ -37,7 +37,7 @@ static inline wy_minute_rows wy_sums_rows(const wy_sums *sums, wy_tick tick)
     uint32_t minute = WY_MINUTE, hold = (uint32_t)sums->node.trace->hold, place = (uint32_t)(tick + WY_MINUTE);
     const float *column = sums->minutes + place / minute;
     if (hold == 1)
-        return (wy_minute_rows){column + place % minute * sums->row_stride};
+        return (wy_minute_rows){column + place % minute * sums->row_stride, column};
     uint32_t row = place % minute / hold, beyond = place % minute % hold;
     return (wy_minute_rows){column + row * sums->row_stride,
                             (row + 1) * hold < minute ? column + (row + 1) * sums->row_stride : column + 1,

@@ -5,51 +5,7 @@
 
 #include "core/series.h"
 #include "core/simd.h"
-
-const wy_term wy_job_stats_terms[] = {
-    {"jobs.submitted", "jobs", "Jobs submitted",
-     "Jobs that arrived in the period: finished + running + waiting + rejected."},
-    {"jobs.finished", "jobs", "Jobs finished", "Jobs that ended by the period's end."},
-    {"jobs.running", "jobs", "Jobs still running", "Jobs that the period's end cut off."},
-    {"jobs.waiting", "jobs", "Jobs still waiting", "Jobs in the queue at the period's end, stopped ones too."},
-    {"jobs.rejected", "jobs", "Jobs rejected", "Jobs that could never fit the fleet or the power budget."},
-    {"jobs.per_day", "jobs/d", "Jobs a day", "Jobs submitted / days in the period."},
-    {"jobs.node_hours", "node-h", "Node-hours submitted", "Nodes x run time of all submitted jobs."},
-    {"jobs.gpu_hours", "GPU-h", "GPU-hours submitted", "GPUs x run time of all submitted jobs."},
-    {"jobs.queued_share", "1", "Jobs that waited",
-     "The share of jobs, rejected ones aside, that did not start at once."},
-    {"jobs.mean_wait_h", "h", "Mean wait",
-     "Until their first start, over all jobs but the rejected. One still waiting counts until the period's end."},
-    {"jobs.mean_wait_queued_h", "h", "Mean wait of jobs that waited",
-     "The mean over the jobs that did not start at once."},
-    {"jobs.p95_wait_h", "h", "95th percentile wait", "The wait that 95 % of jobs did not exceed, to within 0.1 %."},
-    {"jobs.max_wait_h", "h", "Longest wait", "The longest wait of any job."},
-    {"jobs.waits_are", "", "The waits are",
-     "`a lower bound` if the queue is still growing at the end or holds over 5 % of the jobs, and otherwise "
-     "`settled`."},
-    {"jobs.recorded.queued_share", "1", "Jobs that waited, as recorded",
-     "The same as jobs.queued_share, from the log's own starts."},
-    {"jobs.recorded.mean_wait_h", "h", "Mean wait, as recorded",
-     "The same as jobs.mean_wait_h, from the log's own starts."},
-    {"jobs.recorded.mean_wait_queued_h", "h", "Mean wait of jobs that waited, as recorded",
-     "The same as jobs.mean_wait_queued_h, from the log's own starts."},
-    {"jobs.recorded.p95_wait_h", "h", "95th percentile wait, as recorded",
-     "The same as jobs.p95_wait_h, from the log's own starts."},
-    {"jobs.recorded.max_wait_h", "h", "Longest wait, as recorded",
-     "The same as jobs.max_wait_h, from the log's own starts."},
-    {"waiting_jobs", "jobs", "Jobs waiting", "Series: the mean length of the queue."},
-    {"waits_by_size", "", "Waits by job size",
-     "Table: a row for each doubling of job size that occurs, and a last for jobs without GPUs."},
-    {"waits_by_size.least_gpus", "GPUs", "From", "The smallest job in the row."},
-    {"waits_by_size.most_gpus", "GPUs", "To", "The largest job in the row."},
-    {"waits_by_size.jobs", "jobs", "Jobs", "Jobs of that size, rejected ones aside."},
-    {"waits_by_size.queued_share", "1", "Waited", "The share that did not start at once."},
-    {"waits_by_size.mean_wait_h", "h", "Mean wait", "Their mean wait."},
-    {"waits_by_size.max_wait_h", "h", "Longest wait", "Their longest wait."},
-    {"waits_by_size.recorded_mean_wait_h", "h", "Mean wait, as recorded",
-     "Their mean wait in the log, where it has starts."},
-    {0},
-};
+#include "scheduler/figures/ledger.h"
 
 enum { SIZE_CLASSES = 64 };
 
@@ -61,8 +17,12 @@ typedef struct {
 struct wy_job_stats {
     const wy_fleet *fleet;
     wy_tenants tenants;
-    wy_tick length, step;
+    wy_tick length;
     wy_outcome_listener listener;
+    wy_ledger ledger;
+
+    char apart[64]; /* what follows is written by another thread, so it must not share their cache line */
+    wy_tick step;
     double node_ticks;
     double *queue_edges;
     size_class classes[SIZE_CLASSES];
@@ -71,36 +31,6 @@ struct wy_job_stats {
     wy_waits recorded;
     wy_histogram recorded_histogram;
 };
-
-wy_job_stats *wy_job_stats_new(const wy_fleet *fleet, wy_tenants tenants, wy_tick length, wy_tick step,
-                               wy_outcome_listener listener, GError **error)
-{
-    double *queue_edges = wy_series_new((size_t)wy_steps(length, step) + 2, error);
-    if (!queue_edges)
-        return NULL;
-    wy_job_stats *stats = g_new0(wy_job_stats, 1);
-    stats->fleet = fleet;
-    stats->tenants = tenants;
-    stats->length = length;
-    stats->step = step;
-    stats->listener = listener;
-    stats->queue_edges = queue_edges;
-    stats->by_tenant = tenants.count > 1 ? g_new0(wy_job_group, tenants.count) : NULL;
-    stats->by_pool = fleet->pool_count > 1 ? g_new0(wy_job_group, fleet->pool_count) : NULL;
-    for (size_t i = 0; i < SIZE_CLASSES; i++)
-        stats->classes[i].least_gpus = INT64_MAX;
-    return stats;
-}
-
-void wy_job_stats_free(wy_job_stats *stats)
-{
-    if (!stats)
-        return;
-    g_free(stats->queue_edges);
-    g_free(stats->by_tenant);
-    g_free(stats->by_pool);
-    g_free(stats);
-}
 
 static inline void add_to_queue(wy_job_stats *stats, wy_tick step, wy_tick from, wy_tick to)
 {
@@ -117,30 +47,27 @@ WY_INLINED void note_queueing(wy_job_stats *stats, wy_tick from, wy_tick to)
         add_to_queue(stats, stats->step, from, to);
 }
 
-WY_INLINED void record(wy_job_stats *stats, const wy_outcome *outcome)
+WY_INLINED void count_entry(wy_job_stats *stats, const wy_ledger_entry *job)
 {
-    const wy_job *job = outcome->job;
-    wy_tick left_queue = MIN(outcome->start, stats->length), wait = left_queue - job->submit;
-    if (outcome->state != WY_REJECTED)
-        note_queueing(stats, job->submit, left_queue);
-    if (job->submit < 0)
+    wy_tick wait = job->left_queue - job->submit;
+    if (job->state != WY_REJECTED)
+        note_queueing(stats, job->submit, job->left_queue);
+    if (job->submit < 0 || job->only_waited)
         return;
 
-    double gpu_ticks = (double)outcome->gpus * (double)job->runtime;
-    stats->node_ticks += outcome->nodes * (double)job->runtime;
-    wy_job_group_add(&stats->all, outcome->state, gpu_ticks, wait);
+    double gpu_ticks = (double)job->gpus * (double)job->runtime;
+    stats->node_ticks += job->nodes * (double)job->runtime;
+    wy_job_group_add(&stats->all, job->state, gpu_ticks, wait);
     if (stats->by_tenant)
-        wy_job_group_add(&stats->by_tenant[job->tenant], outcome->state, gpu_ticks, wait);
+        wy_job_group_add(&stats->by_tenant[job->tenant], job->state, gpu_ticks, wait);
     if (stats->by_pool)
-        wy_job_group_add(&stats->by_pool[outcome->pool], outcome->state, gpu_ticks, wait);
-    if (stats->listener.hear)
-        stats->listener.hear(stats->listener.data, (wy_outcome[]){*outcome});
-    if (outcome->state == WY_REJECTED)
+        wy_job_group_add(&stats->by_pool[job->pool], job->state, gpu_ticks, wait);
+    if (job->state == WY_REJECTED)
         return;
 
-    size_class *class = &stats->classes[63 - __builtin_clzll(2 * (uint64_t)outcome->gpus - 1)];
-    class->least_gpus = MIN(class->least_gpus, outcome->gpus);
-    class->most_gpus = MAX(class->most_gpus, outcome->gpus);
+    size_class *class = &stats->classes[63 - __builtin_clzll(2 * (uint64_t)job->gpus - 1)];
+    class->least_gpus = MIN(class->least_gpus, job->gpus);
+    class->most_gpus = MAX(class->most_gpus, job->gpus);
     wy_waits_add(&class->simulated, wait);
     if (job->recorded_start == WY_NEVER)
         return;
@@ -150,9 +77,70 @@ WY_INLINED void record(wy_job_stats *stats, const wy_outcome *outcome)
     wy_histogram_add(&stats->recorded_histogram, wait);
 }
 
+static void count_entries(void *stats, const wy_ledger_entry *entries, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        count_entry(stats, &entries[i]);
+}
+
+wy_job_stats *wy_job_stats_new(const wy_fleet *fleet, wy_tenants tenants, wy_tick length, wy_tick step,
+                               wy_outcome_listener listener, GError **error)
+{
+    double *queue_edges = wy_series_new((size_t)wy_steps(length, step) + 2, error);
+    if (!queue_edges)
+        return NULL;
+    wy_job_stats *stats = g_new0(wy_job_stats, 1);
+    stats->fleet = fleet;
+    stats->tenants = tenants;
+    stats->length = length;
+    stats->step = step;
+    stats->listener = listener;
+    stats->ledger = (wy_ledger){count_entries, stats};
+    wy_ledger_init(&stats->ledger);
+    stats->queue_edges = queue_edges;
+    stats->by_tenant = tenants.count > 1 ? g_new0(wy_job_group, tenants.count) : NULL;
+    stats->by_pool = fleet->pool_count > 1 ? g_new0(wy_job_group, fleet->pool_count) : NULL;
+    for (size_t i = 0; i < SIZE_CLASSES; i++)
+        stats->classes[i].least_gpus = INT64_MAX;
+    return stats;
+}
+
+void wy_job_stats_free(wy_job_stats *stats)
+{
+    if (!stats)
+        return;
+    wy_ledger_clear(&stats->ledger);
+    g_free(stats->queue_edges);
+    g_free(stats->by_tenant);
+    g_free(stats->by_pool);
+    g_free(stats);
+}
+
+void wy_job_stats_catch_up(wy_job_stats *stats)
+{
+    wy_ledger_catch_up(&stats->ledger);
+}
+
 void wy_job_stats_note_queueing(wy_job_stats *stats, wy_tick from, wy_tick to)
 {
-    note_queueing(stats, from, to);
+    *wy_ledger_add(&stats->ledger) = (wy_ledger_entry){from, to, .only_waited = true};
+}
+
+WY_INLINED void record(wy_job_stats *stats, const wy_outcome *outcome)
+{
+    const wy_job *job = outcome->job;
+    wy_ledger_entry *entry = wy_ledger_add(&stats->ledger);
+    *entry = (wy_ledger_entry){job->submit,
+                               MIN(outcome->start, stats->length),
+                               job->runtime,
+                               job->recorded_start,
+                               outcome->nodes,
+                               outcome->gpus,
+                               (uint8_t)outcome->state,
+                               (uint8_t)outcome->pool,
+                               job->tenant};
+    if (stats->listener.hear && job->submit >= 0)
+        stats->listener.hear(stats->listener.data, (wy_outcome[]){*outcome});
 }
 
 void wy_job_stats_record(wy_job_stats *stats, const wy_outcome *outcome)
@@ -218,6 +206,7 @@ static bool is_growing(const wy_job_stats *stats, const double *queue)
 
 bool wy_job_stats_report(wy_job_stats *stats, wy_result *result, GError **error)
 {
+    wy_ledger_finish(&stats->ledger);
     wy_result_declare(result, wy_job_stats_terms);
     const int64_t *states = stats->all.states;
     int64_t submitted = wy_job_group_submitted(&stats->all);

@@ -44,5 +44,8 @@ void wy_job_stats_record_whole(wy_job_stats *stats, const wy_job *jobs, const wy
 /* Counts a stopped job in the queue over [from, to). */
 void wy_job_stats_note_queueing(wy_job_stats *stats, wy_tick from, wy_tick to);
 
+/* Does the counting that the calls above have put off. Any thread may call it at any time, or none. */
+void wy_job_stats_catch_up(wy_job_stats *stats);
+
 /* Sets `jobs.*`, the table `waits_by_size` and the series `waiting_jobs`. Call it once, after the last record. */
 bool wy_job_stats_report(wy_job_stats *stats, wy_result *result, GError **error);

@@ -23,6 +23,7 @@ void wy_count_whole_jobs(wy_runs *runs, const wy_job *jobs, size_t count)
     int pool = placements->pool;
     const wy_hardware *node = &chain->rules->fleet->pools[pool].hardware;
     wy_work *tally = wy_chain_work(chain, &(wy_allocation){.pool = pool, .tenant = jobs->tenant});
+    double useful = tally->useful, done = tally->done;
     for (size_t i = 0; i < count; i++) {
         wy_tick from = MAX(placements[i].start, 0), to = MIN(placements[i].end, chain->period_length);
         if (to <= from)
@@ -31,9 +32,11 @@ void wy_count_whole_jobs(wy_runs *runs, const wy_job *jobs, size_t count)
         double work = to - from == placements[i].end - placements[i].start
                           ? (double)jobs[i].runtime
                           : work_within(chain->rules, &jobs[i], &placements[i], from, to);
-        tally->useful += gpus * (double)(to - from);
-        tally->done += gpus * work * wy_job_work_factor(chain->rules, &jobs[i], pool);
+        useful += gpus * (double)(to - from);
+        done += gpus * work * wy_job_work_factor(chain->rules, &jobs[i], pool);
     }
+    tally->useful = useful;
+    tally->done = done;
     wy_job_stats_record_whole(runs->stats, jobs, placements, count);
 }
 

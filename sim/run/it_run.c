@@ -51,13 +51,27 @@ wy_load *wy_site_minutes(const wy_site *site, const wy_run_options *options, GEr
                : NULL;
 }
 
-static bool report_load(const wy_site *site, const wy_it_run *run, wy_result *result, GError **error)
+static bool report_load(const wy_site *site, const wy_it_run *run, int threads, wy_result *result, GError **error)
 {
     const wy_load *load = run->load;
     const wy_it_load *it = &run->it;
-    if (!wy_report_power(it, &site->fleet, site->settings->rated_it_kw, result, error) ||
-        !wy_report_peaks(load, result, error) || (!site->it_load && !wy_report_use(load, result, error)))
+    g_autoptr(wy_result) use = wy_result_new();
+    g_autoptr(GError) use_error = NULL;
+    bool has_power = false, has_use = false;
+#pragma omp parallel sections num_threads(MIN(threads, 2))
+    {
+#pragma omp section
+        has_power = wy_report_power(it, &site->fleet, site->settings->rated_it_kw, result, error) &&
+                    wy_report_peaks(load, result, error);
+#pragma omp section
+        has_use = site->it_load || wy_report_use(load, use, &use_error);
+    }
+    if (has_power && !has_use)
+        g_propagate_error(error, g_steal_pointer(&use_error));
+    if (!has_power || !has_use)
         return false;
+    wy_result_declare(result, wy_use_terms);
+    wy_result_absorb(result, use);
     if (!site->it_load)
         wy_report_parts(load, site->scheduler.tenants, result);
     if (site->serving)
@@ -97,7 +111,8 @@ wy_it_run *wy_it_run_new(const wy_site *site, wy_tick_sink *sink, const wy_run_o
     run->tick_excess = excess.found;
     run->done_gpu_hours = wy_scheduler_done_gpu_hours(schedule.scheduler);
     run->floor_w_ticks = wy_scheduler_floor_w_ticks(schedule.scheduler);
-    return report_load(site, run, run->load_figures, error) && report_jobs(site, &schedule, run->job_figures, error)
+    return report_load(site, run, options->threads, run->load_figures, error) &&
+                   report_jobs(site, &schedule, run->job_figures, error)
                ? g_steal_pointer(&run)
                : NULL;
 }

@@ -1,0 +1,59 @@
+#include "scheduler/figures/ledger.h"
+
+/* With so many waiting, the writer counts them itself. */
+enum { MOST_FULL_PAGES = 512 };
+
+void wy_ledger_init(wy_ledger *ledger)
+{
+    ledger->page = g_new(wy_ledger_entry, WY_LEDGER_PAGE);
+    ledger->full = g_async_queue_new_full(g_free);
+    ledger->spare = g_async_queue_new_full(g_free);
+    g_mutex_init(&ledger->counting);
+}
+
+void wy_ledger_clear(wy_ledger *ledger)
+{
+    g_free(ledger->page);
+    g_async_queue_unref(ledger->full);
+    g_async_queue_unref(ledger->spare);
+    g_mutex_clear(&ledger->counting);
+}
+
+/* The caller holds `counting`, which this gives back. */
+static void count_full_pages(wy_ledger *ledger)
+{
+    for (wy_ledger_entry *page; (page = g_async_queue_try_pop(ledger->full));) {
+        ledger->count(ledger->data, page, WY_LEDGER_PAGE);
+        g_async_queue_push_front(ledger->spare, page);
+    }
+    g_mutex_unlock(&ledger->counting);
+}
+
+static void count_now(wy_ledger *ledger)
+{
+    g_mutex_lock(&ledger->counting);
+    count_full_pages(ledger);
+}
+
+void wy_ledger_turn_page(wy_ledger *ledger)
+{
+    g_async_queue_push(ledger->full, ledger->page);
+    if (g_async_queue_length(ledger->full) >= MOST_FULL_PAGES)
+        count_now(ledger);
+    wy_ledger_entry *spare = g_async_queue_try_pop(ledger->spare);
+    ledger->page = spare ? spare : g_new(wy_ledger_entry, WY_LEDGER_PAGE);
+    ledger->used = 0;
+}
+
+void wy_ledger_catch_up(wy_ledger *ledger)
+{
+    if (g_mutex_trylock(&ledger->counting))
+        count_full_pages(ledger);
+}
+
+void wy_ledger_finish(wy_ledger *ledger)
+{
+    count_now(ledger);
+    ledger->count(ledger->data, ledger->page, ledger->used);
+    ledger->used = 0;
+}

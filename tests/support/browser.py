@@ -15,6 +15,9 @@ import pytest
 from support.program import PATIENCE_S
 
 FLAGS = ["--headless", "--no-sandbox", "--disable-gpu", "--disable-background-networking", "--remote-debugging-pipe"]
+# What no page needs, and takes half of the browser's start.
+FLAGS += ["--no-startup-window", "--no-first-run", "--disable-extensions", "--disable-component-update"]
+FLAGS += ["--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI,SpareRendererForSitePerProcess"]
 
 
 class Page:

@@ -12,7 +12,7 @@ from support.program import ROOT, simulate_into
 
 RULES = {
     "own": {"swing_kw": 2500, "within": "5s"},
-    "long": {"swing_kw": 7000, "within": "150s"},
+    "long": {"swing_kw": 5000, "within": "150s"},
     "slow": {"ramp_kw_per_min": 400, "over": "10min"},
     "hum": {"rms_kw": 300, "band_hz": [0.1, 2]},
 }

@@ -41,11 +41,6 @@ void wy_causes_free(wy_causes *causes)
     g_free(causes);
 }
 
-size_t wy_causes_bytes(const wy_causes *causes)
-{
-    return (size_t)wy_steps(causes->length, WY_MINUTE) * sizeof(minute_steps);
-}
-
 static void keep(wy_causes *causes, wy_cause cause, wy_tick at, double watts)
 {
     if (at < 0 || at >= causes->length)

@@ -42,8 +42,6 @@ typedef struct {
 wy_causes *wy_causes_new(const wy_fleet *fleet, wy_tick length, GError **error);
 void wy_causes_free(wy_causes *causes);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(wy_causes, wy_causes_free)
-/* The most memory that it takes. */
-size_t wy_causes_bytes(const wy_causes *causes);
 
 /* Notes a change of power at the present tick. */
 static inline void wy_causes_add(wy_causes *causes, wy_cause cause, double watts)

@@ -76,8 +76,10 @@ static bool draw_batch(generator *self)
         slot now = g_array_index(self->slots, slot, self->slot_at);
         double ticks_per_job = now.expected > 0 ? (double)(now.to - now.from) / now.expected : 0;
         double arrival = self->next_arrival;
-        for (; count < BATCH && arrival < now.expected; arrival += random_gap(self->arrivals))
+        while (count < BATCH && arrival < now.expected) {
             next->submits[count++] = MIN(now.from + (wy_tick)(arrival * ticks_per_job), now.to - 1);
+            arrival += random_gap(self->arrivals);
+        }
         self->next_arrival = arrival;
         if (arrival < now.expected)
             break;

@@ -109,6 +109,7 @@ static void update_lane(wy_adder *adder, lane_set *lanes, int index, size_t tile
     if (job->lane < 0)
         lanes->jobs[job->lane = lanes->count++] = job;
     if (job->placement->end <= from) {
+        g_assert(lanes->count > 0);
         lanes->items[job->lane] = lanes->items[--lanes->count];
         lanes->jobs[job->lane] = lanes->jobs[lanes->count];
         lanes->jobs[job->lane]->lane = job->lane;

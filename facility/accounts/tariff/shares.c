@@ -31,7 +31,12 @@ static double bill_alone(const wy_bill *bill, const double *it_kw, const double 
         return 0;
     wy_billed_load own = {site->period, WY_MINUTE, draw_kw, site->it_kw ? 1 : site->energy_gain,
                           .covers = site->covers};
-    g_autoptr(wy_bill) alone = wy_bill_new(bill->tariff, &own);
+    /* The floors on billed demand are the whole site's. Held against each part, they would make a small one dear. */
+    wy_tariff without_floors = *bill->tariff;
+    without_floors.contract.count = 0;
+    without_floors.ratchet.minimum_kw = 0;
+    memset(without_floors.ratchet.earlier_kw, 0, sizeof without_floors.ratchet.earlier_kw);
+    g_autoptr(wy_bill) alone = wy_bill_new(&without_floors, &own);
     return alone->costs[WY_ENERGY_COST] + alone->costs[WY_DEMAND_COST];
 }
 

@@ -193,3 +193,21 @@ def test_the_dear_hours_example_saves_money_and_adds_waits(simulate, wattyear):
     compared = json.loads(wattyear("compare", *(run.folder for run in runs), "--json").stdout)["runs"]
     for change in (compared[number]["difference"] for number in "23"):
         assert change["cost"]["total"] < 0 < change["jobs"]["mean_wait_h"]
+
+
+@pytest.mark.parametrize(
+    "floor", [{"demand": [{"rate": 10, "contract_share": 1}]}, {"demand": 10, "ratchet": {"minimum_kw": 5000}}]
+)
+def test_steady_tenants_share_a_floor_on_demand_by_their_loads(site, simulate, floor):
+    """At 2 kW a busy node the tenants draw 1,200 and 200 kW, and the idle nodes 300 kW. 5,000 kW are billed."""
+    sizes = {"large": 600, "small": 100}
+    site(
+        fleet={"pool": STEADY["fleet"]["pool"] | {"busy_w": 2000}},
+        tenants={name: {"list": [{"submit": "0s", "nodes": n, "runtime": "28d"}]} for name, n in sizes.items()},
+        grid={"contract": [{"date": "2018-01-01", "kw": 5000}]},
+        tariff={"energy": 0.1} | floor,
+    )
+    run, total = simulate("site.yaml"), 1700 * 672 * 0.1 + 5000 * 10
+    assert run["cost.total"] == pytest.approx(total)
+    assert run["cost.by_tenant.large.total"] == pytest.approx(total * 1200 / 1700)
+    assert run["cost.by_tenant.small.total"] == pytest.approx(total * 200 / 1700)

@@ -226,14 +226,23 @@ def allocated_bytes():
     return info.used + info.mapped
 
 
-def test_a_thousand_runs_leave_nothing_behind_and_a_series_outlives_its_result():
-    log().assign(runtime=600).to_csv("log.csv", index=False)
-    keys = {"period": {"start": "2018-01-01T06:00", "end": "2018-01-01T07:00"}, "jobs.log": "log.csv"}
+def growth_over_a_thousand_runs(keys):
+    """The bytes and the objects, and a series from before them whose result is gone."""
     first = wy.run(SITE, keys).series["it_kw"]
     for number in range(1050):
         if number == 50:
             before = allocated_bytes(), len(gc.get_objects())
         wy.run(SITE, keys, threads=1)
-    assert allocated_bytes() - before[0] < 16_000, "one block for each run would be at least 32,000 bytes"
-    assert len(gc.get_objects()) - before[1] < 100
-    assert first.to_numpy() == pytest.approx([4] * 10 + [2] * 50)
+    return allocated_bytes() - before[0], len(gc.get_objects()) - before[1], list(first)
+
+
+def test_a_thousand_runs_leave_nothing_behind_and_a_series_outlives_its_result(monkeypatch):
+    """In a process without malloc's thread cache, whose freed blocks count as allocated."""
+    log().assign(runtime=600).to_csv("log.csv", index=False)
+    keys = {"period": {"start": "2018-01-01T06:00", "end": "2018-01-01T07:00"}, "jobs.log": "log.csv"}
+    monkeypatch.setenv("GLIBC_TUNABLES", "glibc.malloc.tcache_count=0")
+    with multiprocessing.get_context("spawn").Pool(1) as pool:
+        grown_bytes, grown_objects, first = pool.apply_async(growth_over_a_thousand_runs, [keys]).get(600)
+    assert grown_bytes < 16_000, "one block for each run would be at least 32,000 bytes"
+    assert grown_objects < 100
+    assert first == pytest.approx([4] * 10 + [2] * 50)

@@ -133,6 +133,10 @@ static void work_through_windows(pipeline *work)
         if (!mine)
             break;
 
+        /* At once, so that each thread does the work that its own window left, and all keep the same pace. */
+        for (size_t i = 0; i < spec->source_count; i++)
+            if (spec->sources[i]->work_ahead)
+                spec->sources[i]->work_ahead(spec->sources[i]);
         if (!wy_replays_prepare_capped(work->replays, &mine->window)) {
             stop(work, WY_FAILED, "not enough memory for the traces");
             if (spec->sink)
@@ -146,9 +150,6 @@ static void work_through_windows(pipeline *work)
             adder = wy_adder_new(spec->fleet, work->replays, wy_kernel_for(spec->vector_path));
         if (load->ticks && !pass_ticks(work, adder, mine, &room))
             stop(work, WY_FAILED, "not enough memory for the 0.1 s pass");
-        for (size_t i = 0; i < spec->source_count; i++)
-            if (spec->sources[i]->work_ahead)
-                spec->sources[i]->work_ahead(spec->sources[i]);
         if (omp_get_thread_num() == 0)
             report_progress(work, mine->window.to);
     }

@@ -19,10 +19,11 @@ void wy_ledger_clear(wy_ledger *ledger)
     g_mutex_clear(&ledger->counting);
 }
 
-/* The caller holds `counting`, which this gives back. */
+/* The caller holds `counting`, which this gives back. Pages that fill meanwhile are left to their writer. */
 static void count_full_pages(wy_ledger *ledger)
 {
-    for (wy_ledger_entry *page; (page = g_async_queue_try_pop(ledger->full));) {
+    for (int left = g_async_queue_length(ledger->full); left > 0; left--) {
+        wy_ledger_entry *page = g_async_queue_pop(ledger->full);
         ledger->count(ledger->data, page, WY_LEDGER_PAGE);
         g_async_queue_push_front(ledger->spare, page);
     }

@@ -1,6 +1,5 @@
 #include "core/memory.h"
 
-#include <glib.h>
 #include <stdint.h>
 #include <sys/mman.h>
 
@@ -14,4 +13,35 @@ void *wy_large_new(size_t count, size_t size)
         (void)madvise(block + to_page, count * size - to_page, MADV_HUGEPAGE); /* only a hint */
     }
     return block;
+}
+
+void wy_arena_init(wy_arena *arena)
+{
+    *arena = (wy_arena){0};
+    g_mutex_init(&arena->lock);
+}
+
+void wy_arena_clear(wy_arena *arena)
+{
+    g_slist_free_full(arena->chunks, g_free);
+    g_mutex_clear(&arena->lock);
+}
+
+/* Chunks grow with their number, so that a small run takes little. */
+void *wy_arena_take(wy_arena *arena, size_t bytes)
+{
+    enum { ALIGNMENT = 16, FIRST_CHUNK = 1 << 20, MOST_DOUBLINGS = 5 };
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&arena->lock);
+    bytes += -bytes % ALIGNMENT;
+    if (bytes > arena->left) {
+        size_t size = MAX(bytes, (size_t)FIRST_CHUNK << MIN(2 * g_slist_length(arena->chunks), MOST_DOUBLINGS));
+        char *chunk = wy_large_new(size, 1);
+        if (!chunk)
+            return NULL;
+        arena->chunks = g_slist_prepend(arena->chunks, chunk);
+        arena->next = chunk;
+        arena->left = size;
+    }
+    arena->left -= bytes;
+    return (arena->next += bytes) - bytes;
 }

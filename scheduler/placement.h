@@ -14,7 +14,7 @@ typedef struct {
     float scale;    /* 1 to play the trace as it is; below zero, a trace above idle draws less than idle */
     float flat_w;   /* of one node, as while a job saves */
     uint8_t tenant; /* its index + 1, where power is told apart by tenant; otherwise 0 */
-    uint8_t level;  /* of the budget's cap, under which the trace plays; 0 for none */
+    uint16_t form;  /* in which the trace plays, as under a cap; see derived.h */
 } wy_placement;
 
 /* What a job's placement holds of nodes that have so many GPUs, or cores. */

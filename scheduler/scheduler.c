@@ -16,7 +16,7 @@ struct wy_scheduler {
     void *policy_state;
     wy_failures failures;
     wy_steps_state steps;
-    wy_capped_traces capped;
+    wy_derived_traces derived;
     wy_tick next_pass; /* that the policy asked for, or for an arrival */
     wy_tick reached;   /* all before this tick has been run */
     double idle_w;     /* of the fleet in service */
@@ -182,18 +182,18 @@ wy_scheduler *wy_scheduler_new(const wy_scheduler_spec *spec, GError **error)
     wy_dispatch *dispatch = &self->dispatch;
     self->source = (wy_placement_source){advance, cut, work_ahead};
     self->spec = *spec;
-    self->capped = wy_capped_traces_new(spec->fleet, spec->cap_levels);
     self->policy_state = policy->new_state ? policy->new_state(spec->policy_data) : NULL;
     wy_failures_init(&self->failures, spec->fleet, spec->period, spec->seed);
 
     dispatch->rules = wy_rules_of(spec->fleet, spec->tenants, spec->cap_levels, spec->power_rule, &spec->power_steps);
+    self->derived = wy_derived_traces_new(&dispatch->rules);
     dispatch->open_pools = wy_fleet_open_pools(spec->fleet);
     dispatch->period_length = length;
     wy_resources_init(&dispatch->resources, spec->fleet, spec->tenants, spec->budget, policy->foresight);
     dispatch->resources.shed_tenants = dispatch->rules.pauses_for_starts;
     self->has_steps = dispatch->rules.pausable || spec->cap_levels->count > 1;
     self->is_constant = !dispatch->resources.ever_falls && !spec->budget && !policy->ignores_capacity;
-    dispatch->runs = (wy_runs){{&dispatch->rules, length, &self->capped},
+    dispatch->runs = (wy_runs){{&dispatch->rules, length, &self->derived},
                                &dispatch->resources,
                                .counts_power = self->has_steps || policy->reads_power};
     wy_runs_init(&dispatch->runs);
@@ -224,7 +224,7 @@ void wy_scheduler_free(wy_scheduler *scheduler)
     wy_runs_clear(runs);
     wy_resources_clear(&scheduler->dispatch.resources);
     wy_failures_clear(&scheduler->failures);
-    wy_capped_traces_clear(&scheduler->capped);
+    wy_derived_traces_clear(&scheduler->derived);
     if (scheduler->policy_state)
         scheduler->spec.policy->free_state(scheduler->policy_state);
     g_free(scheduler);
@@ -235,9 +235,9 @@ wy_placement_source *wy_scheduler_placements(wy_scheduler *scheduler)
     return &scheduler->source;
 }
 
-const wy_capped_traces *wy_scheduler_capped_traces(const wy_scheduler *scheduler)
+const wy_derived_traces *wy_scheduler_derived_traces(const wy_scheduler *scheduler)
 {
-    return &scheduler->capped;
+    return &scheduler->derived;
 }
 
 wy_causes *wy_scheduler_take_causes(wy_scheduler *scheduler)

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "scheduler/control/budget.h"
+#include "scheduler/derived.h"
 #include "scheduler/figures/causes.h"
 #include "scheduler/figures/job_stats.h"
 #include "scheduler/placement.h"
@@ -38,8 +39,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(wy_scheduler, wy_scheduler_free)
 
 /* Reading this source runs the simulation. The scheduler owns it. */
 wy_placement_source *wy_scheduler_placements(wy_scheduler *scheduler);
-/* What its placements play at a level of the cap. The scheduler owns it. */
-const wy_capped_traces *wy_scheduler_capped_traces(const wy_scheduler *scheduler);
+/* The forms that its placements name. The scheduler owns them. */
+const wy_derived_traces *wy_scheduler_derived_traces(const wy_scheduler *scheduler);
 
 /* Once the placements have been read to the period's end: hands over the causes of the load's steps. Call it once. */
 wy_causes *wy_scheduler_take_causes(wy_scheduler *scheduler);

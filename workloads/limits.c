@@ -1,28 +1,10 @@
 #include "workloads/limits.h"
 
-#include <math.h>
-#include <string.h>
+#include "workloads/limited_runs.h"
 
 enum { MARK_EVERY = 16 };
 /* Samples are floats, so one that was meant to equal a limit may pass it by so much. */
 #define ROUNDING 1e-6
-
-/* The limits of one GPU, in the unit of the samples, which are for all the GPUs of the recording. */
-typedef struct {
-    const wy_trace *trace;
-    const float *node, *gpus; /* the plain samples; the GPUs draw `gpus` - `rest` */
-    double rest, cap, floor, idle, exponent;
-    bool slows; /* a cap binds, and the trace is of work that takes longer under it */
-} sample_limits;
-
-struct wy_limited {
-    wy_pool_trace plain;
-    sample_limits limits;
-    wy_trace *trace;
-    float *floor_w;
-    double *marks;                   /* the ticks played before every MARK_EVERY-th plain one, and one more */
-    double total, before_loop, loop; /* played ticks */
-};
 
 static const wy_pool_trace *plain_of(const wy_pool_trace *pool_trace)
 {
@@ -65,45 +47,6 @@ static bool find_limits(const wy_pool_trace *plain, const wy_hardware *hardware,
     bool is_capped = range.most - limits->rest > limits->cap * (1 + ROUNDING);
     limits->slows = is_capped && !trace->keeps_pace;
     return is_capped || range.least - limits->rest < limits->floor * (1 - ROUNDING);
-}
-
-/* Plain ticks in a row that are all alike, under the limits. Traces are mostly such runs, so the law is seldom
- * evaluated. */
-typedef struct {
-    wy_tick end;
-    double stretch;
-    float node, gpus, raised; /* `raised` is what the floor adds */
-} limited_run;
-
-/* A trace comes back to the same powers with each of its steps, so a pass over it keeps the last stretches. */
-enum { KEPT_BITS = 10 };
-typedef struct {
-    double wanted, stretch; /* zeroed, it has none */
-} kept_stretch;
-
-/* Of a tick that the cap slows. `kept` is NULL, or has 1 << KEPT_BITS entries. */
-static inline double stretch_of(const sample_limits *limits, double wanted, kept_stretch *kept)
-{
-    uint64_t bits;
-    memcpy(&bits, &wanted, sizeof bits);
-    kept_stretch *own = kept ? &kept[bits * UINT64_C(0x9e3779b97f4a7c15) >> (64 - KEPT_BITS)] : &(kept_stretch){0};
-    if (own->wanted != wanted || own->stretch == 0) {
-        double lost = pow(1 - (limits->cap - limits->idle) / (wanted - limits->idle), limits->exponent);
-        *own = (kept_stretch){wanted, 1 / (1 - lost)};
-    }
-    return own->stretch;
-}
-
-/* The run that starts at `tick`, up to `end` at most. */
-static inline limited_run run_at(const sample_limits *limits, wy_tick tick, wy_tick end, kept_stretch *kept)
-{
-    wy_tick hold = limits->trace->hold, first = wy_trace_sample_at(limits->trace, tick), last = first + 1;
-    while (last * hold < end && limits->gpus[last] == limits->gpus[first] && limits->node[last] == limits->node[first])
-        last++;
-    double wanted = limits->gpus[first] - limits->rest, drawn = CLAMP(wanted, limits->floor, limits->cap);
-    double stretch = limits->slows && wanted > drawn ? stretch_of(limits, wanted, kept) : 1;
-    return (limited_run){MIN(last * hold, end), stretch, (float)(limits->node[first] - wanted + drawn), (float)drawn,
-                         (float)MAX(drawn - wanted, 0)};
 }
 
 /* The same pass sets the `marks`, unless that is NULL. */
@@ -195,60 +138,6 @@ static wy_limited_levels measure(wy_limited *self)
     return levels;
 }
 
-/* Adds `value` over the span [from, to) of samples, which may begin and end within one. */
-static void spread(float *samples, double from, double to, float value)
-{
-    wy_tick first = (wy_tick)from, last = (wy_tick)to;
-    if (!samples || from >= to)
-        return;
-    samples[first] += (float)(value * (MIN(to, (double)first + 1) - from));
-    for (wy_tick tick = first + 1; tick < last; tick++)
-        samples[tick] = value;
-    if (last > first && (double)last < to)
-        samples[last] = (float)(value * (to - (double)last));
-}
-
-/* Writes the plain ticks [from, to), fitted to the whole ticks nearest to where they play, which keeps their mean.
- * Returns the last of those. */
-static wy_tick write_part(const wy_limited *self, wy_tick from, wy_tick to)
-{
-    double begins = played_before(self, (double)from), ends = played_before(self, (double)to);
-    double at = round(begins), last = round(ends), fit = (last - at) / (ends - begins);
-    kept_stretch kept[1 << KEPT_BITS] = {0};
-    for (limited_run run; from < to; from = run.end) {
-        run = run_at(&self->limits, from, to, kept);
-        double until = run.end == to ? last : MIN(at + fit * run.stretch * (double)(run.end - from), last);
-        spread(self->trace->power_w, at, until, run.node);
-        spread(self->trace->gpu_w, at, until, run.gpus);
-        spread(self->floor_w, at, until, run.raised);
-        at = until;
-    }
-    return (wy_tick)last;
-}
-
-static bool derive_trace(wy_limited *self, GError **error)
-{
-    const wy_trace *plain = self->plain.trace;
-    bool is_all_gpus = self->limits.node == wy_trace_gpu_w(plain);
-    wy_trace *trace = self->trace =
-        wy_trace_new(plain->name, plain->source, llround(self->total), plain->gpu_w && !is_all_gpus, error);
-    if (!trace)
-        return wy_fail_within(error, "trace %s under its cap: ", plain->name);
-    g_free(trace->workload);
-    trace->workload = g_strdup(plain->workload);
-    trace->origin = plain->origin;
-    trace->boundary = is_all_gpus ? WY_GPU : plain->boundary;
-    trace->nodes = plain->nodes;
-    trace->gpus = plain->gpus;
-    trace->gpu_tdp_w = plain->gpu_tdp_w;
-    if (self->limits.floor > 0 && !(self->floor_w = g_try_new0(float, trace->length)))
-        return wy_fail_system(error, "not enough memory for trace %s on its floor", plain->name);
-    trace->loop_from = write_part(self, 0, plain->loop_from);
-    trace->loop_to = write_part(self, plain->loop_from, plain->loop_to);
-    write_part(self, plain->loop_to, plain->length);
-    return true;
-}
-
 bool wy_pool_trace_limit(const wy_pool_trace *pool_trace, const wy_hardware *hardware, double cap_w,
                          wy_pool_trace *limited, GError **error)
 {
@@ -256,29 +145,33 @@ bool wy_pool_trace_limit(const wy_pool_trace *pool_trace, const wy_hardware *har
     *limited = made.plain;
     if (!find_limits(&made.plain, hardware, cap_w, &made.limits))
         return true;
-    wy_limited *self = limited->limited = g_memdup2(&made, sizeof made);
+    wy_limited *self = g_memdup2(&made, sizeof made);
     wy_limited_levels levels = measure(self);
-    if (!derive_trace(self, error))
-        return false;
-    limited->trace = self->trace;
-    limited->samples = self->trace->power_w;
-    limited->floor_w = self->floor_w;
-    wy_pool_trace_measure(limited, hardware);
+    wy_trace *trace = &self->trace;
+    *trace = *made.plain.trace;
+    trace->boundary = made.limits.node == wy_trace_gpu_w(trace) ? WY_GPU : trace->boundary;
+    trace->length = llround(self->total);
+    trace->loop_from = llround(self->before_loop);
+    trace->loop_to = llround(played_before(self, (double)made.plain.trace->loop_to));
+    trace->hold = 1;
+    trace->power_w = trace->gpu_w = NULL;
+    limited->limited = self;
+    limited->trace = trace;
+    limited->samples = NULL;
     limited->mean_w = levels.mean_w;
     limited->peak_w = levels.peak_w;
     limited->stretch = levels.stretch;
     limited->most_stretch = levels.most_stretch;
-    return true;
+    return trace->length <= WY_LONGEST_TRACE ||
+           wy_fail(error, "trace %s under its cap lasts %.1f s, and the limit is %s; raise the cap", trace->name,
+                   wy_seconds(trace->length), wy_duration_text(WY_LONGEST_TRACE).text);
 }
 
 void wy_pool_trace_clear(wy_pool_trace *pool_trace)
 {
     wy_limited *self = g_steal_pointer(&pool_trace->limited);
-    if (!self)
-        return;
-    wy_trace_free(self->trace);
-    g_free(self->floor_w);
-    g_free(self->marks);
+    if (self)
+        g_free(self->marks);
     g_free(self);
 }
 

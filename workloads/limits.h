@@ -26,12 +26,13 @@ typedef struct {
     double most_stretch; /* the same of the slowest tick */
 } wy_limited_levels;
 
-/* The levels of what wy_pool_trace_limit() would give, in one pass and without its memory. */
+/* The levels of what wy_pool_trace_limit() would give, without its memory. */
 wy_limited_levels wy_limited_levels_of(const wy_pool_trace *pool_trace, const wy_hardware *hardware, double cap_w);
 
 /* Sets `*limited` to the pool trace under the hardware's limits and a further `cap_w`, which is INFINITY for none. It
  * starts from the plain trace, also if `pool_trace` is limited already, and borrows that. If no limit binds, it is the
- * plain pool trace, bit for bit, as it is without a GPU part. Release it with wy_pool_trace_clear(). */
+ * plain pool trace, bit for bit, as it is without a GPU part. Otherwise it has its times, mean and peak, and
+ * limited_samples.h adds the rest. Release it with wy_pool_trace_clear(). */
 bool wy_pool_trace_limit(const wy_pool_trace *pool_trace, const wy_hardware *hardware, double cap_w,
                          wy_pool_trace *limited, GError **error);
 /* Frees what a limited pool trace owns. It leaves a plain one alone. */

@@ -137,7 +137,7 @@ static void work_through_windows(pipeline *work)
         for (size_t i = 0; i < spec->source_count; i++)
             if (spec->sources[i]->work_ahead)
                 spec->sources[i]->work_ahead(spec->sources[i]);
-        if (!wy_replays_prepare_capped(work->replays, &mine->window)) {
+        if (!wy_replays_prepare(work->replays)) {
             stop(work, WY_FAILED, "not enough memory for the traces");
             if (spec->sink)
                 spec->sink->take(spec->sink, NULL, load->it_kw, mine->window.from, mine->window.to);
@@ -183,8 +183,7 @@ wy_load *wy_load_simulate(const wy_load_spec *spec, GError **error)
     if (!load)
         return NULL;
     g_auto(wy_replays) replays = {0};
-    if (!wy_replays_init(&replays, spec->fleet, spec->capped, load->ticks))
-        return wy_fail_system(error, "not enough memory for the traces");
+    wy_replays_init(&replays, spec->fleet, spec->derived, load->ticks);
     pipeline work = {
         spec, load, &replays,
         .cutter = {spec->sources, spec->source_count, -spec->period->warmup, spec->period->length, !load->ticks}};
@@ -192,13 +191,7 @@ wy_load *wy_load_simulate(const wy_load_spec *spec, GError **error)
     while (!work.error && work.cutter.at < 0 && wy_window_warm_up(&work.cutter, &work.error))
         report_progress(&work, work.cutter.at);
 #pragma omp parallel num_threads(spec->threads)
-    {
-#pragma omp for schedule(dynamic)
-        for (size_t i = 0; i < wy_pool_trace_count(spec->fleet); i++)
-            if (!wy_replays_prepare(&replays, i))
-                stop(&work, WY_FAILED, "not enough memory for the traces");
-        work_through_windows(&work);
-    }
+    work_through_windows(&work);
     /* The other threads may have taken every window, and the caller must still get its chance to cancel. */
     if (!work.error)
         report_progress(&work, spec->period->length);

@@ -23,7 +23,7 @@ typedef struct {
     wy_progress progress;
     wy_tick_sink *sink;             /* receives the ticks of the 0.1 s pass, unless NULL */
     size_t tenant_count;            /* that placements may name */
-    const wy_capped_traces *capped; /* what they play at a level above 0; NULL if none has one */
+    const wy_derived_traces *derived; /* the forms that they name; NULL if all are of form 0 */
 } wy_load_spec;
 
 typedef struct {

@@ -4,7 +4,7 @@
 #include "facility/load/replays.h"
 #include "facility/load/whole_jobs.h"
 
-/* What ran of one pool trace, at any level of the cap. */
+/* What ran of one pool trace, in any form. */
 typedef struct {
     double node_ticks;
     double node_w_ticks, gpu_w_ticks; /* the energy of those nodes, and of their GPUs (NAN if unknown) */

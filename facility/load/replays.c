@@ -1,78 +1,75 @@
 #include "facility/load/replays.h"
 
-#include "core/memory.h"
+typedef struct wy_replay_state {
+    GMutex preparing; /* guards the rest */
+    bool is_done, is_ready;
+} state;
 
-static size_t table_bytes(const wy_replays *replays, const wy_trace *trace)
+void wy_replays_init(wy_replays *replays, const wy_fleet *fleet, const wy_derived_traces *derived, bool by_tick)
 {
-    return trace
-               ? wy_sums_size(trace) * sizeof(float) + (replays->samples ? wy_samples_size(trace) * sizeof(int16_t) : 0)
-               : 0;
-}
-
-bool wy_replays_init(wy_replays *replays, const wy_fleet *fleet, const wy_capped_traces *capped, bool by_tick)
-{
-    size_t plain = wy_pool_trace_count(fleet), count = plain * (capped ? capped->levels->count : 1);
-    *replays = (wy_replays){count,
-                            g_new0(wy_sums, count),
-                            by_tick ? g_new0(wy_samples, count + 1) : NULL,
-                            fleet,
-                            capped,
-                            .offsets = g_new0(size_t, plain + 1),
-                            .capped_tables = g_new0(void *, count)};
-    for (size_t i = 0; i < plain; i++)
-        replays->offsets[i + 1] = replays->offsets[i] + table_bytes(replays, fleet->pool_traces[i].trace);
-    replays->tables = wy_large_new(replays->offsets[plain] + 1, 1);
-    return replays->tables;
-}
-
-static bool prepare(wy_replays *replays, size_t index, const wy_pool_trace *played, void *tables)
-{
-    double idle_w = replays->fleet->pools[index % replays->fleet->pool_count].hardware.idle_w;
-    float *minutes = tables;
-    if (replays->samples)
-        wy_samples_init(&replays->samples[index], played, idle_w, (int16_t *)(minutes + wy_sums_size(played->trace)));
-    return wy_sums_init(&replays->sums[index], played, minutes);
-}
-
-bool wy_replays_prepare(wy_replays *replays, size_t index)
-{
-    const wy_pool_trace *played = &replays->fleet->pool_traces[index];
-    return !played->trace || prepare(replays, index, played, replays->tables + replays->offsets[index]);
-}
-
-/* Returns its tables, or `replays` itself to mark a failure. */
-static void *prepare_capped(wy_replays *replays, size_t index)
-{
-    const wy_pool_trace *played = replays->capped->derived[index];
-    g_autofree void *tables = g_try_malloc0(table_bytes(replays, played->trace));
-    return tables && prepare(replays, index, played, tables) ? g_steal_pointer(&tables) : replays;
-}
-
-bool wy_replays_prepare_capped(wy_replays *replays, const wy_window *window)
-{
-    for (size_t i = 0; replays->count > wy_pool_trace_count(replays->fleet) && i < window->placements.count; i++) {
-        const wy_placement *placement = &window->placements.items[i];
-        if (!placement->level)
-            continue;
-        size_t index = wy_replay_of(replays->fleet, placement);
-        if (g_once_init_enter(&replays->capped_tables[index]))
-            g_once_init_leave(&replays->capped_tables[index], prepare_capped(replays, index));
-        if (replays->capped_tables[index] == replays)
-            return false;
-    }
-    return true;
+    size_t count = derived ? derived->count : wy_pool_trace_count(fleet);
+    *replays = (wy_replays){
+        count, g_new0(wy_sums, count), by_tick ? g_new0(wy_samples, count + 1) : NULL, fleet,
+        derived, g_new0(state, count)};
+    for (size_t i = 0; i < count; i++)
+        g_mutex_init(&replays->states[i].preparing);
+    wy_arena_init(&replays->tables);
 }
 
 void wy_replays_clear(wy_replays *replays)
 {
     for (size_t i = 0; i < replays->count; i++) {
         wy_sums_clear(&replays->sums[i]);
-        if (replays->capped_tables[i] != replays)
-            g_free(replays->capped_tables[i]);
+        g_mutex_clear(&replays->states[i].preparing);
     }
     g_free(replays->sums);
     g_free(replays->samples);
-    g_free(replays->tables);
-    g_free(replays->offsets);
-    g_free(replays->capped_tables);
+    g_free(replays->states);
+    wy_arena_clear(&replays->tables);
+}
+
+static bool is_derived(const wy_replays *replays, size_t index)
+{
+    return index >= wy_pool_trace_count(replays->fleet);
+}
+
+static bool prepare(wy_replays *replays, size_t index, const wy_trace *trace)
+{
+    size_t sums = wy_sums_size(trace), derived = is_derived(replays, index) ? wy_derived_size(replays->derived, index) : 0;
+    size_t samples = replays->samples ? wy_samples_size(trace) : 0;
+    float *minutes = wy_arena_take(&replays->tables, (sums + derived) * sizeof(float) + samples * sizeof(int16_t));
+    if (!minutes)
+        return false;
+    wy_pool_trace played = is_derived(replays, index) ? wy_derived_write(replays->derived, index, minutes + sums)
+                                                      : replays->fleet->pool_traces[index];
+    double idle_w = replays->fleet->pools[index % replays->fleet->pool_count].hardware.idle_w;
+    if (samples)
+        wy_samples_init(&replays->samples[index], &played, idle_w, (int16_t *)(minutes + sums + derived));
+    return wy_sums_init(&replays->sums[index], &played, minutes);
+}
+
+/* Unless it `waits`, it leaves out those that another thread is at. */
+static bool prepare_all(wy_replays *replays, bool waits)
+{
+    bool are_ready = true;
+    for (size_t i = 0; are_ready && i < replays->count; i++) {
+        const wy_trace *trace =
+            is_derived(replays, i) ? wy_derived_trace(replays->derived, i) : replays->fleet->pool_traces[i].trace;
+        state *own = &replays->states[i];
+        if (!trace || (!waits && !g_mutex_trylock(&own->preparing)))
+            continue;
+        if (waits)
+            g_mutex_lock(&own->preparing);
+        if (!own->is_done)
+            own->is_ready = prepare(replays, i, trace);
+        own->is_done = true;
+        are_ready = own->is_ready;
+        g_mutex_unlock(&own->preparing);
+    }
+    return are_ready;
+}
+
+bool wy_replays_prepare(wy_replays *replays)
+{
+    return prepare_all(replays, false) && prepare_all(replays, true);
 }

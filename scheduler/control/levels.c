@@ -47,32 +47,3 @@ void wy_cap_levels_clear(wy_cap_levels *levels)
 {
     g_free(levels->powers);
 }
-
-wy_capped_traces wy_capped_traces_new(const wy_fleet *fleet, const wy_cap_levels *levels)
-{
-    return (wy_capped_traces){fleet, levels, g_new0(wy_pool_trace *, wy_capped_index(fleet, 0, levels->count))};
-}
-
-void wy_capped_traces_clear(wy_capped_traces *traces)
-{
-    for (size_t i = 0; traces->derived && i < wy_capped_index(traces->fleet, 0, traces->levels->count); i++) {
-        if (traces->derived[i])
-            wy_pool_trace_clear(traces->derived[i]);
-        g_free(traces->derived[i]);
-    }
-    g_free(traces->derived);
-}
-
-const wy_pool_trace *wy_capped_trace(wy_capped_traces *traces, size_t pool_trace, size_t level, GError **error)
-{
-    const wy_fleet *fleet = traces->fleet;
-    wy_pool_trace **derived = &traces->derived[wy_capped_index(fleet, pool_trace, level)];
-    if (*derived)
-        return *derived;
-    g_autofree wy_pool_trace *made = g_new(wy_pool_trace, 1);
-    if (wy_pool_trace_limit(&fleet->pool_traces[pool_trace], &fleet->pools[pool_trace % fleet->pool_count].hardware,
-                            traces->levels->cap_w[level], made, error))
-        return *derived = g_steal_pointer(&made);
-    wy_pool_trace_clear(made);
-    return NULL;
-}

@@ -69,6 +69,45 @@ uint8_t wy_run_level(const wy_run *run, const wy_chain *chain, size_t level)
                : 0;
 }
 
+bool wy_run_begin_untouched(wy_run *run, wy_chain *chain, double most_w, wy_tick now)
+{
+    const wy_hardware *hardware = &chain->rules->fleet->pools[run->held.pool].hardware;
+    size_t index = wy_job_pool_trace(chain->rules, &run->job, run->held.pool);
+    const wy_pool_trace *played = &chain->rules->fleet->pool_traces[index];
+    double watts = run->nodes * run->scale * (played->mean_w - hardware->idle_w);
+    if (run->attempts > 1 || now < 0 || run->level || played->limited || !(fabs(watts) < most_w))
+        return false;
+    wy_tick working = wy_whole_ticks(run->last_position - run->position), takes = checkpoint_of(run, chain)->takes;
+    run->due = now + working;
+    run->form = 0;
+    if (takes && working > run->interval) {
+        if (working != played->trace->length || run->position != 0 || run->scale != 1 || hardware->limits.floor_w > 0)
+            return false;
+        if (!(run->form = wy_form_with_saves(chain->derived, index, run->held.tenant, run->interval)))
+            return false;
+        run->due += (uint32_t)(working - 1) / (uint32_t)run->interval * takes;
+    }
+    run->watts = watts;
+    return run->is_untouched = run->is_quiet = run->ends_when_due = true;
+}
+
+void wy_run_end_untouched(wy_run *run, wy_chain *chain)
+{
+    wy_placement *placement = place(chain, &run->job, run->held.pool, run->first_start, run->due, run->nodes);
+    if (placement) {
+        placement->offset = (int32_t)run->position;
+        placement->scale = run->scale;
+        placement->form = run->form;
+    }
+    wy_tick working = wy_whole_ticks(run->last_position - run->position);
+    wy_chain_work(chain, &run->held)->checkpoint +=
+        (double)run->held.gpus * (double)(run->due - run->first_start - working);
+    run->unsaved_ticks = (double)working;
+    run->unsaved_work = (double)run->job.runtime;
+    wy_run_keep_work(run, chain);
+    run->is_untouched = false;
+}
+
 void wy_run_begin_piece(wy_run *run, wy_chain *chain, wy_tick now)
 {
     const wy_hardware *hardware = &chain->rules->fleet->pools[run->held.pool].hardware;
@@ -82,7 +121,7 @@ void wy_run_begin_piece(wy_run *run, wy_chain *chain, wy_tick now)
         return;
     }
     size_t index = wy_job_pool_trace(chain->rules, &run->job, run->held.pool);
-    run->played = run->level && !chain->error ? wy_capped_trace(chain->capped, index, run->level, &chain->error) : NULL;
+    run->played = run->level && !chain->error ? wy_capped_trace(chain->derived, index, run->level, &chain->error) : NULL;
     if (!run->played) {
         run->played = &chain->rules->fleet->pool_traces[index];
         run->level = 0;
@@ -114,7 +153,7 @@ void wy_run_place(wy_run *run, wy_chain *chain, wy_tick now)
     if (placement && run->phase == WY_WORKING) {
         placement->offset = offset_at(run, from);
         placement->scale = run->scale;
-        placement->level = run->level;
+        placement->form = run->level;
     } else if (placement) {
         placement->flat_w = (float)(run->watts / run->nodes);
     }
@@ -177,6 +216,9 @@ void wy_run_next_phase(wy_run *run, const wy_chain *chain)
 
 void wy_run_catch_up(wy_run *run, wy_chain *chain, wy_tick now)
 {
+    if (run->is_untouched)
+        wy_run_begin_piece(run, chain, run->first_start);
+    run->is_untouched = false;
     while (run->due <= now && !run->ends_when_due) {
         wy_tick due = run->due;
         wy_run_end_piece(run, chain, due);

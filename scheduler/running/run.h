@@ -1,11 +1,14 @@
 /* One job that may be saved, stopped, capped or paused. It runs as a chain of pieces, each in one phase and at one
- * level of the cap. Whatever happens to the job ends its piece and begins another. */
+ * level of the cap. Whatever happens to the job ends its piece and begins another.
+ *
+ * Most small jobs are never disturbed. So one begins as "untouched" if it can: one placement from its start to its end,
+ * saves and all. Its pieces are only worked out if something does happen to it. */
 #pragma once
 
+#include "scheduler/derived.h"
 #include "scheduler/figures/work.h"
 #include "scheduler/placement.h"
 #include "scheduler/resources.h"
-#include "scheduler/rules.h"
 
 typedef enum { WY_OFF, WY_RESTARTING, WY_WORKING, WY_SAVING } wy_phase;
 
@@ -36,13 +39,15 @@ typedef struct {
     uint8_t level; /* 0 unless the cap changes its trace */
     bool is_paused, ends_when_due;
     bool is_quiet; /* too small to be a cause, so its saves need no events, and are caught up on later */
+    bool is_untouched; /* then it is due at its end, and of its piece only `watts` is set */
+    uint16_t form;     /* that it then plays */
 } wy_run;
 
 /* What pieces are made from, and where they go. */
 typedef struct {
     const wy_rules *rules;
     wy_tick period_length;
-    wy_capped_traces *capped;
+    wy_derived_traces *derived;
     wy_placements *placements;
     wy_work *work; /* as wy_report_work() takes it */
     GError *error; /* the first failure, after which the run is to be given up */
@@ -75,6 +80,12 @@ void wy_run_attempt(wy_run *run, const wy_chain *chain);
 /* The level at which the job plays while the cap is at `level`. */
 uint8_t wy_run_level(const wy_run *run, const wy_chain *chain, size_t level);
 
+/* Begins an attempt as untouched, if it is a first one that draws less than `most_w` and has a form to play. Returns
+ * whether it did. */
+bool wy_run_begin_untouched(wy_run *run, wy_chain *chain, double most_w, wy_tick now);
+/* When an untouched job is due: places it, and counts its time and its work. */
+void wy_run_end_untouched(wy_run *run, wy_chain *chain);
+
 /* Begins a piece in its `phase` and at its `level`, or paused. */
 void wy_run_begin_piece(wy_run *run, wy_chain *chain, wy_tick now);
 /* Makes the placement of the piece so far. The piece goes on. */
@@ -85,7 +96,7 @@ void wy_run_end_piece(wy_run *run, wy_chain *chain, wy_tick now);
 /* After a piece has ended when due: moves on to the next phase, which is WY_OFF if the job has finished. */
 void wy_run_next_phase(wy_run *run, const wy_chain *chain);
 
-/* Goes through the saves and the restart that are due by `now`, short of the job's end. */
+/* Goes through the saves and the restart that are due by `now`, short of the job's end. An untouched job gets its pieces. */
 void wy_run_catch_up(wy_run *run, wy_chain *chain, wy_tick now);
 
 /* When the job ends if it is left alone. Its trace is not slowed by a cap. */

@@ -115,7 +115,7 @@ static void count_power(wy_runs *runs, const wy_run *run, int sign)
 static void set_alarm(wy_runs *runs, uint32_t number)
 {
     wy_run *run = wy_runs_at(runs, number);
-    wy_tick due = run->is_quiet ? wy_run_end(run, &runs->chain) : run->due;
+    wy_tick due = run->is_quiet && !run->ends_when_due ? wy_run_end(run, &runs->chain) : run->due;
     if (due >= run->alarm)
         return;
     run->alarm = due;
@@ -131,10 +131,14 @@ static void begin_piece(wy_runs *runs, uint32_t number, wy_cause cause, wy_tick 
     wy_run *run = wy_runs_at(runs, number);
     double before_w = run->watts;
     wy_run_begin_piece(run, &runs->chain, now);
-    if (run->phase == WY_WORKING && !run->is_paused)
-        wy_causes_add_start(runs->causes, cause, run->watts - before_w, run->played, now, (wy_tick)run->played_since);
-    else
+    if (run->phase == WY_WORKING && !run->is_paused && run->watts - before_w >= runs->causes->least_w) {
+        const wy_rules *rules = runs->chain.rules; /* a trace under the budget's cap has no samples yet */
+        const wy_pool_trace *own = &rules->fleet->pool_traces[wy_job_pool_trace(rules, &run->job, run->held.pool)];
+        wy_causes_add_start(runs->causes, cause, run->watts - before_w, own, now,
+                            (wy_tick)wy_played_ticks(own, run->position));
+    } else {
         wy_causes_add(runs->causes, cause, run->watts - before_w);
+    }
     /* Jobs that begin together also save together, so it is their sum that must be small. */
     run->is_quiet = run->phase == WY_WORKING && !run->is_paused && !run->played->limited &&
                     run->watts + fabs(runs->causes->by[cause]) < runs->causes->least_w;
@@ -187,7 +191,13 @@ void wy_runs_start(wy_runs *runs, const wy_job *job, const wy_allocation *need, 
     run->level = wy_run_level(run, &runs->chain, runs->level);
     runs->doomed_jobs += run->attempts == 1 && is_doomed(runs, run);
     count_power(runs, run, 1);
-    begin_piece(runs, number, WY_JOB_STARTS, now);
+    double quiet_w = (runs->causes->least_w - fabs(runs->causes->by[WY_JOB_STARTS])) / 2; /* as in begin_piece() */
+    if (!wy_run_begin_untouched(run, &runs->chain, quiet_w, now)) {
+        begin_piece(runs, number, WY_JOB_STARTS, now);
+        return;
+    }
+    wy_causes_add(runs->causes, WY_JOB_STARTS, run->watts);
+    set_alarm(runs, number);
 }
 
 static void give_back(wy_runs *runs, uint32_t number, wy_cause cause)
@@ -208,6 +218,21 @@ WY_INLINED void fetch(const wy_run *run)
         __builtin_prefetch((const char *)run + MIN(at, sizeof *run - 1));
 }
 
+/* Of a job whose piece is due. Returns false if it has finished. */
+static bool next_phase(wy_runs *runs, uint32_t number, wy_tick now)
+{
+    wy_run *run = wy_runs_at(runs, number);
+    wy_cause cause = run->phase == WY_WORKING  ? WY_SAVE_BEGINS
+                     : run->phase == WY_SAVING ? WY_SAVE_ENDS
+                                               : WY_RESTART_ENDS;
+    wy_run_end_piece(run, &runs->chain, now);
+    wy_run_next_phase(run, &runs->chain);
+    if (run->phase == WY_OFF)
+        return false;
+    begin_piece(runs, number, cause, now);
+    return true;
+}
+
 bool wy_runs_wake(wy_runs *runs, uint32_t number, wy_tick now)
 {
     wy_run *run = wy_runs_at(runs, number);
@@ -217,21 +242,16 @@ bool wy_runs_wake(wy_runs *runs, uint32_t number, wy_tick now)
     run->alarm = WY_NEVER;
     if (run->phase == WY_OFF)
         return false;
-    if (run->is_quiet)
+    if (run->is_quiet && !run->is_untouched)
         wy_run_catch_up(run, &runs->chain, now);
     if (run->due > now) {
         set_alarm(runs, number);
         return false;
     }
-    wy_cause cause = run->phase == WY_WORKING  ? WY_SAVE_BEGINS
-                     : run->phase == WY_SAVING ? WY_SAVE_ENDS
-                                               : WY_RESTART_ENDS;
-    wy_run_end_piece(run, &runs->chain, now);
-    wy_run_next_phase(run, &runs->chain);
-    if (run->phase != WY_OFF) {
-        begin_piece(runs, number, cause, now);
+    if (run->is_untouched)
+        wy_run_end_untouched(run, &runs->chain);
+    else if (next_phase(runs, number, now))
         return false;
-    }
     give_back(runs, number, WY_JOB_ENDS);
     retire(runs, number, WY_FINISHED, now);
     return true;

@@ -31,7 +31,7 @@ static wy_load *simulate_load(const wy_site *site, wy_scheduler *scheduler, wy_t
                          .progress = options->progress,
                          .sink = sink,
                          .tenant_count = site->scheduler.tenants.are_named ? site->scheduler.tenants.count : 0,
-                         .capped = wy_scheduler_capped_traces(scheduler)};
+                         .derived = wy_scheduler_derived_traces(scheduler)};
     return wy_load_simulate(&spec, error);
 }
 

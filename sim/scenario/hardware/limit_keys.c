@@ -2,7 +2,8 @@
 
 #include <math.h>
 
-#include "workloads/limits.h"
+#include "core/memory.h"
+#include "workloads/limited_samples.h"
 
 typedef struct wy_limit_keys {
     const wy_yaml *node;
@@ -147,6 +148,19 @@ static void warn_of_limits(const wy_site *site, const wy_pool *pool)
                        pool->name);
 }
 
+/* Returns the memory of its samples, if it needs any. */
+static float *limit_trace(wy_pool_trace *pool_trace, const wy_hardware *hardware, GError **error)
+{
+    if (!pool_trace->trace || !wy_pool_trace_limit(pool_trace, hardware, INFINITY, pool_trace, error) ||
+        !pool_trace->limited)
+        return NULL;
+    float *samples = wy_large_new(wy_limited_size(pool_trace), sizeof *samples);
+    if (!samples)
+        return wy_fail_system(error, "not enough memory for trace %s under its limits", pool_trace->trace->name);
+    wy_limited_write(pool_trace, hardware, samples);
+    return samples;
+}
+
 static bool limit_pool(wy_site *site, size_t pool, const wy_yaml *place, GError **error)
 {
     wy_fleet *fleet = &site->fleet;
@@ -162,14 +176,13 @@ static bool limit_pool(wy_site *site, size_t pool, const wy_yaml *place, GError 
         wy_result_set(site->notes, floor_w, "gpu_limits.by_pool.%s.floor_w", fleet->pools[pool].name);
 
     g_autofree GError **errors = g_new0(GError *, fleet->trace_count);
+    g_autofree float **samples = g_new0(float *, fleet->trace_count);
 #pragma omp parallel for num_threads(site->threads) schedule(dynamic)
-    for (size_t i = 0; i < fleet->trace_count; i++) {
-        wy_pool_trace *pool_trace = &fleet->pool_traces[wy_pool_trace_index(fleet, i, pool)];
-        if (pool_trace->trace)
-            wy_pool_trace_limit(pool_trace, hardware, INFINITY, pool_trace, &errors[i]);
-    }
+    for (size_t i = 0; i < fleet->trace_count; i++)
+        samples[i] = limit_trace(&fleet->pool_traces[wy_pool_trace_index(fleet, i, pool)], hardware, &errors[i]);
     bool has_failed = false;
     for (size_t i = 0; i < fleet->trace_count; i++) {
+        wy_site_keep(site, samples[i], g_free);
         if (errors[i])
             g_propagate_error(has_failed ? NULL : error, errors[i]);
         has_failed |= errors[i] != NULL;

@@ -13,3 +13,12 @@
 
 /* For what such a function calls, which would otherwise be compiled for the narrowest. */
 #define WY_INLINED static inline __attribute__((always_inline))
+
+/* A vector that lies across two cache lines takes twice as long to read or write. */
+enum { WY_CACHE_LINE = 64, WY_DOUBLES_IN_A_LINE = 8 };
+
+/* The start of the first cache line at or after `memory`. */
+static inline void *wy_on_cache_line(void *memory)
+{
+    return (char *)memory + -(uintptr_t)memory % WY_CACHE_LINE;
+}

@@ -23,6 +23,14 @@ static inline int64_t wy_placement_gpus(const wy_placement *placement, int node_
     return (int64_t)(placement->weight * node_gpus + 0.5);
 }
 
+/* Whether they differ only in their weights and offsets, as the instances of a stream do. */
+static inline bool wy_are_in_step(const wy_placement *one, const wy_placement *other)
+{
+    return one->start == other->start && one->end == other->end && one->trace == other->trace &&
+           one->pool == other->pool && one->scale == other->scale && one->flat_w == other->flat_w &&
+           one->tenant == other->tenant && one->form == other->form;
+}
+
 typedef struct {
     wy_placement *items;
     size_t count, capacity;

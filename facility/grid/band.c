@@ -3,22 +3,23 @@
 #include "facility/grid/band.h"
 
 #include <math.h>
-#include <string.h>
 
 #include "core/simd.h"
 
-enum { SECTIONS = 4, EARLIER = 8 };
+/* The sections run side by side in the lanes of a vector, each two ticks behind the one that feeds it. */
+enum { SECTIONS = 4, DELAY = 2 * (SECTIONS - 1), EARLIER = 8 };
+typedef double lanes __attribute__((vector_size(SECTIONS * sizeof(double)), aligned(sizeof(double))));
 
-/* 1 / (1 + a1 / z + a2 / z^2), with its last two outputs. */
+/* 1 / (1 + a1 / z + a2 / z^2) */
 typedef struct {
-    double a1, a2, last, before_last;
+    double a1, a2;
 } section;
 
 struct wy_band {
-    section sections[SECTIONS]; /* two high-pass, then two low-pass */
-    double gain;                /* of them all */
-    ptrdiff_t lag;              /* their zeros are (1 - z^-lag)^4: 2, or 1 without the low-pass */
-    double earlier_kw[EARLIER];
+    lanes a1, a2;            /* two high-pass, then two low-pass */
+    lanes last, before_last; /* their outputs */
+    double gain;             /* of them all */
+    ptrdiff_t lag;           /* their zeros are (1 - z^-lag)^4: 2, or 1 without the low-pass */
     bool has_begun;
     size_t window, oldest;
     double sum, squares[]; /* of the window, as a ring */
@@ -37,11 +38,10 @@ wy_band *wy_band_new(double low_hz, double high_hz, size_t window)
     band->window = window;
     band->gain = 1;
     band->lag = high_hz < WY_HIGHEST_HZ ? 2 : 1;
-    for (int i = 0; i < 2; i++) {
-        double damping = 2 * cos(G_PI * (2 * i + 1) / 8);
-        band->sections[i] = design(low_hz, damping, true, &band->gain);
-        if (high_hz < WY_HIGHEST_HZ)
-            band->sections[2 + i] = design(high_hz, damping, false, &band->gain);
+    for (int i = 0; i < (high_hz < WY_HIGHEST_HZ ? SECTIONS : 2); i++) {
+        section own = design(i < 2 ? low_hz : high_hz, 2 * cos(G_PI * (2 * (i % 2) + 1) / 8), i < 2, &band->gain);
+        band->a1[i] = own.a1;
+        band->a2[i] = own.a2;
     }
     return band;
 }
@@ -61,48 +61,46 @@ WY_VECTORIZED static void take_zeros(const double *kw, ptrdiff_t count, ptrdiff_
     }
 }
 
-WY_INLINED double take_pole(section *own, double value)
-{
-    value = (value - own->a2 * own->before_last) - own->a1 * own->last;
-    own->before_last = own->last;
-    own->last = value;
-    return value;
-}
-
-/* Turns `values` into mean squares, in place. Copies keep the state in registers. */
+/* Turns `values` into mean squares, in place. To finish the last ticks it runs on past them, and the next call goes
+ * back to there. Copies keep the state in registers. */
 WY_VECTORIZED static void take_poles(wy_band *band, double *values, size_t count)
 {
-    section a = band->sections[0], b = band->sections[1], c = band->sections[2], d = band->sections[3];
+    lanes a1 = band->a1, a2 = band->a2, last = band->last, before_last = band->before_last;
     double scale = band->gain * band->gain / (double)band->window, sum = band->sum;
     size_t oldest = band->oldest, window = band->window;
-    for (size_t i = 0; i < count; i++) {
-        double value = take_pole(&d, take_pole(&c, take_pole(&b, take_pole(&a, values[i])))), square = value * value;
+    for (size_t i = 0; i < count + DELAY; i++) {
+        if (G_UNLIKELY(i == count)) {
+            band->last = last;
+            band->before_last = before_last;
+        }
+        lanes fed = {values[MIN(i, count - 1)], before_last[0], before_last[1], before_last[2]};
+        lanes next = (fed - a2 * before_last) - a1 * last;
+        before_last = last;
+        last = next;
+        if (G_UNLIKELY(i < DELAY))
+            continue;
+        double square = next[SECTIONS - 1] * next[SECTIONS - 1];
         sum += square - band->squares[oldest];
         band->squares[oldest] = square;
-        oldest = oldest + 1 < window ? oldest + 1 : 0;
-        values[i] = sum * scale;
+        if (G_UNLIKELY(++oldest == window))
+            oldest = 0;
+        values[i - DELAY] = sum * scale;
     }
-    band->sections[0] = a;
-    band->sections[1] = b;
-    band->sections[2] = c;
-    band->sections[3] = d;
     band->sum = sum;
     band->oldest = oldest;
 }
 
 void wy_band_take(wy_band *band, const double *kw, size_t count, double *mean_squares)
 {
-    double with_earlier_kw[EARLIER + WY_MINUTE];
-    for (size_t i = 0; i < EARLIER; i++)
-        with_earlier_kw[i] = band->has_begun ? band->earlier_kw[i] : kw[0];
+    double steady_kw[EARLIER + WY_MINUTE];
+    for (size_t i = 0; !band->has_begun && i < EARLIER + count; i++)
+        steady_kw[i] = kw[MAX(i, EARLIER) - EARLIER];
+    take_zeros(band->has_begun ? kw : steady_kw + EARLIER, (ptrdiff_t)count, band->lag, mean_squares);
     band->has_begun = true;
-    memcpy(with_earlier_kw + EARLIER, kw, count * sizeof *kw);
-    memcpy(band->earlier_kw, with_earlier_kw + count, sizeof band->earlier_kw);
 
     /* A ringing that has died away must not sink to denormal numbers, which are slow. */
-    for (section *own = band->sections; own < band->sections + SECTIONS; own++)
-        if (fabs(own->last) + fabs(own->before_last) < 1e-30)
-            own->last = own->before_last = 0;
-    take_zeros(with_earlier_kw + EARLIER, (ptrdiff_t)count, band->lag, mean_squares);
+    for (int i = 0; i < SECTIONS; i++)
+        if (fabs(band->last[i]) + fabs(band->before_last[i]) < 1e-30)
+            band->last[i] = band->before_last[i] = 0;
     take_poles(band, mean_squares, count);
 }

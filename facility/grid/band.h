@@ -13,5 +13,5 @@ wy_band *wy_band_new(double low_hz, double high_hz, size_t window);
 void wy_band_free(wy_band *band);
 
 /* Takes the next ticks, a minute at a time, and writes the mean square of the window that ends with each. The load is
- * taken to have been steady before its first tick. */
+ * taken to have been steady before its first tick. After that, the minute before lies in front of `kw`. */
 void wy_band_take(wy_band *band, const double *kw, size_t count, double *mean_squares);

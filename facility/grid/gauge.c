@@ -19,17 +19,18 @@ static size_t batch_samples(const wy_gauge *gauge)
     return gauge->band ? BATCH : (gauge->reach / BATCH + 1) * BATCH;
 }
 
-void wy_gauge_init(wy_gauge *gauge, const wy_rule_part *part, wy_tick step)
+void wy_gauge_init(wy_gauge *gauge, const wy_rule_part *part, wy_tick step, const wy_step_series *series)
 {
     size_t span = (size_t)(part->span / step);
-    *gauge = (wy_gauge){part, step, .worst = NAN};
+    *gauge = (wy_gauge){part, step, .worst = NAN, .series = series};
     /* One mean has no swing, so a span of one sample takes two. */
     gauge->reach = part->measure == WY_RAMP ? span + minute_samples(gauge) - 1 : MAX(span - 1, 1);
     gauge->margin = MAX(gauge->reach / 2, step == 1 ? (size_t)WY_MINUTE : 30);
     if (part->excerpt)
         gauge->margin = ((size_t)(part->excerpt / step) - gauge->reach - 1) / 2;
     gauge->band = part->measure == WY_BAND ? wy_band_new(part->low_hz, part->high_hz, span) : NULL;
-    gauge->scratch = g_new(double, 4 * (batch_samples(gauge) + gauge->reach));
+    gauge->memory = g_new(double, WY_DOUBLES_IN_A_LINE + WY_SWING_SCRATCH(batch_samples(gauge) + gauge->reach));
+    gauge->scratch = wy_on_cache_line(gauge->memory);
     gauge->before_kw = g_new(double, gauge->reach + 2 * gauge->margin + 1);
     gauge->after_kw = g_new(double, gauge->reach + 2 * gauge->margin + 1);
 }
@@ -37,7 +38,7 @@ void wy_gauge_init(wy_gauge *gauge, const wy_rule_part *part, wy_tick step)
 void wy_gauge_clear(wy_gauge *gauge)
 {
     wy_band_free(gauge->band);
-    g_free(gauge->scratch);
+    g_free(gauge->memory);
     g_free(gauge->before_kw);
     g_free(gauge->after_kw);
 }
@@ -82,7 +83,8 @@ WY_VECTORIZED static const double *falls_of(const double *kw, size_t count, size
 /* The values of the `count` windows that start at `kw`, or NULL if none can be above the limit or the worst so far. */
 static const double *measure(const wy_gauge *gauge, const double *kw, size_t first, size_t count)
 {
-    wy_extent extent = wy_extent_of(kw, count + gauge->reach);
+    wy_extent extent = wy_step_series_extent(gauge->series, (wy_tick)(first - gauge->reach) * gauge->step,
+ (wy_tick)(first + count) * gauge->step);
     bool is_ramp = gauge->part->measure == WY_RAMP;
     double bound = (extent.most - extent.least) * (is_ramp ? (double)WY_MINUTE / (double)gauge->part->span : 1);
     if (bound <= gauge->worst && bound <= gauge->part->limit)

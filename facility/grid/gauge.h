@@ -3,7 +3,7 @@
 
 #include "facility/grid/band.h"
 #include "facility/grid/rule.h"
-#include "facility/load/stretch.h"
+#include "facility/load/step_series.h"
 
 typedef struct {
     const wy_rule_part *part;
@@ -19,12 +19,14 @@ typedef struct {
     double *before_kw, *after_kw;     /* the load there, before and after storage */
 
     bool is_above; /* the rest is private */
+    const wy_step_series *series;
     wy_band *band;
-    double *scratch;
+    double *memory, *scratch;
 } wy_gauge;
 
-/* For samples of `step`, which divides the part's span. It borrows the part. */
-void wy_gauge_init(wy_gauge *gauge, const wy_rule_part *part, wy_tick step);
+/* For samples of `step`, which divides the part's span. It borrows the part, and the `series` of the same load, which
+ * takes each stretch first. */
+void wy_gauge_init(wy_gauge *gauge, const wy_rule_part *part, wy_tick step, const wy_step_series *series);
 void wy_gauge_clear(wy_gauge *gauge);
 
 /* Takes the next stretch at the meter. `before_kw` is the same before storage. In front of both lie `reach` + `margin`

@@ -43,7 +43,7 @@ static const wy_gauge *open_gauge(wy_grid_load *load, const wy_rule_part *part)
 {
     wy_gauge *gauge = &load->gauges[load->gauge_count++];
     if (!wy_rule_part_needs_ticks(part) || load->spec.step == 1)
-        wy_gauge_init(gauge, part, load->spec.step);
+        wy_gauge_init(gauge, part, load->spec.step, &load->meter->series);
     load->history = MAX(load->history, gauge->reach + gauge->margin);
     return gauge;
 }

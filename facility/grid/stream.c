@@ -88,13 +88,14 @@ static bool take(wy_tick_sink *sink, const float *it_kw, const double *minutes, 
 {
     wy_tick_stream *self = (wy_tick_stream *)sink;
     wy_grid_load *load = self->load;
-    size_t each = load->history + (size_t)(to - from), arrays = load->spec.grid->store_count ? 2 : 1;
+    size_t each = load->history + WY_DOUBLES_IN_A_LINE + (size_t)(to - from), arrays = load->spec.grid->store_count ? 2 : 1;
     buffer own = it_kw ? borrow(self, arrays * each) : (buffer){0};
     if (!own.kw) {
         pass_turn(self, 0, to, true);
         return false;
     }
-    double *facility_kw = own.kw + load->history, *kw = facility_kw + (arrays - 1) * each;
+    double *facility_kw = wy_on_cache_line(own.kw + load->history);
+    double *kw = wy_on_cache_line(own.kw + load->history + (arrays - 1) * each);
     feed(self, it_kw, minutes, (wy_stretch){facility_kw, from, to, 1}, kw);
     size_t stage = 0;
     for (; stage < wy_grid_stage_count(load) && wait_for_turn(self, stage, from); stage++) {

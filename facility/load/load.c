@@ -100,9 +100,11 @@ static bool pass_ticks(const pipeline *work, wy_adder *adder, const piece *own, 
 {
     const wy_window *window = &own->window;
     wy_tick_sink *sink = work->spec->sink;
-    bool has_passed = (!sink || wy_reserve(&room->items, &room->capacity, (size_t)(window->to - window->from))) &&
-                      wy_ticks_pass(work->load->ticks, adder, window, own->stats, room->items);
-    return sink ? sink->take(sink, has_passed ? room->items : NULL, work->load->it_kw, window->from, window->to)
+    size_t blocks = sink ? (size_t)wy_steps(window->to - window->from, WY_BLOCK) : 1;
+    float *kw = wy_reserve(&room->items, &room->capacity, WY_HISTORY + blocks * WY_BLOCK + WY_CACHE_LINE)
+                    ? (float *)wy_on_cache_line(room->items) + WY_HISTORY : NULL;
+    bool has_passed = kw && wy_ticks_pass(work->load->ticks, adder, window, own->stats, kw, sink);
+    return sink ? sink->take(sink, has_passed ? kw : NULL, work->load->it_kw, window->from, window->to)
                 : has_passed;
 }
 

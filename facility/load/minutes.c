@@ -88,60 +88,84 @@ static void add_any(const wy_minutes *minutes, const wy_window *window, const wy
         add_usage(usage, sums, placement, minutes->length, idle_w, into->recent);
 }
 
-/* Asks for the memory that add_any() will read, unless the job is whole. */
+/* Asks for the memory that add_any() will read. */
 WY_INLINED void fetch(const wy_sums *sums, const wy_placement *placement)
 {
     wy_tick head = placement->offset - (wy_tick)((uint64_t)MAX(placement->start, 0) % WY_MINUTE);
     wy_tick end = placement->offset + placement->end - placement->start, length = sums->node.trace->length;
-    if (placement->scale == 0 || placement->offset >= length || plays_whole_trace(sums, placement))
+    if (placement->scale == 0 || placement->offset >= length)
         return;
     wy_sums_fetch(sums, head, (size_t)(MIN(end, length) - head) / WY_MINUTE + 1);
     if (placement->offset > 0 && head + WY_MINUTE < length)
         wy_running_sum_fetch(&sums->node, head + WY_MINUTE);
-    if (end < length && placement->end > 0 && end >= placement->end % WY_MINUTE)
+    if (end >= length)
+        return;
+    wy_running_sum_fetch(&sums->node, end);
+    if (sums->gpus.samples)
+        wy_running_sum_fetch(&sums->gpus, end);
+    if (placement->end > 0 && end >= placement->end % WY_MINUTE)
         wy_running_sum_fetch(&sums->node, end - placement->end % WY_MINUTE);
 }
 
-/* Fetches for the next few placements, from `unfetched` on. Returns the first that is left. */
-WY_INLINED const wy_placement *fetch_after(const wy_minutes *minutes, const wy_placement *placement,
-                                           const wy_placement *unfetched, const wy_placement *end)
+static inline size_t part_of(const wy_fleet *fleet, const wy_placement *placement)
 {
-    end = placement + MIN(WY_FETCH_AHEAD + 1, end - placement);
-    for (unfetched = MAX(unfetched, placement + 1); unfetched < end; unfetched++)
-        fetch(&minutes->sums[wy_replay_of(minutes->fleet, unfetched)], unfetched);
-    return unfetched;
+    return placement->tenant * fleet->pool_count + placement->pool;
 }
 
-/* Whole jobs are only set aside. False if memory ran out. */
-static bool add_placements(const wy_minutes *minutes, const wy_window *window, gathering into, wy_usage *usage)
+/* Then its minutes do not depend on its offset, so the instances of a stream can be added as one. */
+static inline bool plays_whole_loops(const wy_sums *sums, const wy_placement *placement, wy_tick period_length)
+{
+    return wy_repeats_each_minute(sums->node.trace) && placement->start % WY_MINUTE == 0 &&
+           placement->end % WY_MINUTE == 0 && placement->end <= period_length;
+}
+
+/* Adds the busy GPUs, and sets each placement aside: a whole job with its replay, and any other in `others`. False if
+ * memory ran out. */
+static bool sort_out(wy_minutes *minutes, const wy_window *window, gathering into)
 {
     const wy_fleet *fleet = minutes->fleet;
-    const wy_placement *end = window->placements.items + window->placements.count,
-                       *unfetched = window->placements.items;
+    const wy_placement *end = window->placements.items + window->placements.count;
     for (const wy_placement *placement = window->placements.items; placement < end; placement++) {
-        __builtin_prefetch(placement + MIN((ptrdiff_t)(ptrdiff_t)4 * WY_FETCH_AHEAD, end - placement));
+        __builtin_prefetch(placement + MIN((ptrdiff_t)4 * WY_FETCH_AHEAD, end - placement));
         if (placement->end <= window->from)
             continue;
-        size_t replay = wy_replay_of(fleet, placement), part = placement->tenant * fleet->pool_count + placement->pool;
+        size_t replay = wy_replay_of(fleet, placement), part = part_of(fleet, placement);
+        const wy_sums *sums = &minutes->sums[replay];
         if (G_UNLIKELY(!into.parts[part]))
             into.parts[part] = new_rows(2 * into.row_length);
+        double nodes = placement->weight;
+        if (plays_whole_loops(sums, placement, minutes->length))
+            while (placement + 1 < end && wy_are_in_step(placement, placement + 1))
+                nodes += (++placement)->weight;
         add_level(into.edges + placement->pool * into.row_length, window, placement,
-                  placement->weight * fleet->pools[placement->pool].hardware.gpus);
-        const wy_sums *sums = &minutes->sums[replay];
+                  nodes * fleet->pools[placement->pool].hardware.gpus);
         if (!plays_whole_trace(sums, placement) || placement->start < 0 || placement->end > minutes->length) {
-            unfetched = fetch_after(minutes, placement, unfetched, end);
-            add_any(minutes, window, sums, placement, into.parts[part], &into,
-                    &usage[wy_pool_trace_index(fleet, placement->trace, placement->pool)]);
+            if (!wy_placements_add(&minutes->others, *placement))
+                return false;
+            minutes->others.items[minutes->others.count - 1].weight = nodes;
             continue;
         }
         wy_whole_jobs *jobs = &minutes->whole_jobs[replay];
         if (!wy_reserve(&jobs->items, &jobs->capacity, jobs->count + 1))
             return false;
         __builtin_prefetch(jobs->items + MIN(jobs->count + WY_FETCH_AHEAD, jobs->capacity), 1);
-        jobs->items[jobs->count++] =
-            (wy_whole_job){placement->weight, (int32_t)(placement->start - window->from), (uint32_t)part};
+        jobs->items[jobs->count++] = (wy_whole_job){nodes, (int32_t)(placement->start - window->from), (uint32_t)part};
     }
     return true;
+}
+
+static void add_others(wy_minutes *minutes, const wy_window *window, gathering into, wy_usage *usage)
+{
+    const wy_fleet *fleet = minutes->fleet;
+    const wy_placement *end = minutes->others.items + minutes->others.count;
+    for (const wy_placement *placement = minutes->others.items; placement < end; placement++) {
+        const wy_placement *later = placement + MIN(WY_FETCH_AHEAD, end - placement - 1);
+        fetch(&minutes->sums[wy_replay_of(fleet, later)], later);
+        add_any(minutes, window, &minutes->sums[wy_replay_of(fleet, placement)], placement,
+                into.parts[part_of(fleet, placement)], &into,
+                &usage[wy_pool_trace_index(fleet, placement->trace, placement->pool)]);
+    }
+    minutes->others.count = 0;
 }
 
 static void add_whole_jobs(const wy_minutes *minutes, gathering into, size_t length, wy_usage *usage)
@@ -195,7 +219,7 @@ static void add_parts(const wy_minutes *minutes, const wy_window *window, gather
     }
 }
 
-bool wy_minutes_integrate(const wy_minutes *minutes, const wy_window *window, wy_usage *usage)
+bool wy_minutes_integrate(wy_minutes *minutes, const wy_window *window, wy_usage *usage)
 {
     wy_tick length = window->to - window->from;
     size_t count = (size_t)wy_steps(length, WY_MINUTE), row_length = (count / WY_ROW_GRAIN + 2) * WY_ROW_GRAIN;
@@ -204,12 +228,14 @@ bool wy_minutes_integrate(const wy_minutes *minutes, const wy_window *window, wy
     double *edges = rows;
     wy_recent_sums recent = {0};
     gathering gathered = {parts, edges, row_length, &recent};
-    bool has_added = add_placements(minutes, window, gathered, usage);
+    bool has_added = sort_out(minutes, window, gathered);
+    add_others(minutes, window, gathered, usage);
     add_whole_jobs(minutes, gathered, count, usage);
-    add_parts(minutes, window, gathered);
-
     double *it_kw = minutes->it_kw + window->from / WY_MINUTE,
            *busy_nodes = minutes->busy_nodes + window->from / WY_MINUTE;
+    memset(it_kw, 0, count * sizeof *it_kw); /* a fresh page that is read before it is written faults twice */
+    memset(busy_nodes, 0, count * sizeof *busy_nodes);
+    add_parts(minutes, window, gathered);
     add_stairs(it_kw, window, &minutes->fleet->other_milliwatts);
     add_stairs(it_kw, window, &window->overbooked_milliwatts);
     for (size_t p = 0; p < minutes->fleet->pool_count; p++, edges += row_length) {
@@ -236,4 +262,5 @@ void wy_minutes_clear(wy_minutes *minutes)
     for (size_t i = 0; i < minutes->replay_count; i++)
         g_free(minutes->whole_jobs[i].items);
     g_free(minutes->whole_jobs);
+    g_free(minutes->others.items);
 }

@@ -22,6 +22,7 @@ typedef struct {
     double *const *tenant_kw, *const *pool_kw; /* likewise for each tenant, and for each pool whose entry is not NULL */
     size_t replay_count;
     wy_whole_jobs *whole_jobs; /* zeroed, for each replay; it owns them, so each thread has a wy_minutes of its own */
+    wy_placements others;      /* likewise, for what is no whole job */
 } wy_minutes;
 
 void wy_minutes_clear(wy_minutes *minutes);
@@ -29,4 +30,4 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(wy_minutes, wy_minutes_clear)
 
 /* Fills in the window's minutes and no others, so windows may be integrated side by side. Adds to the `usage` of each
  * pool trace all that the period sees of the placements that first appear in this window. False if memory ran out. */
-bool wy_minutes_integrate(const wy_minutes *minutes, const wy_window *window, wy_usage *usage);
+bool wy_minutes_integrate(wy_minutes *minutes, const wy_window *window, wy_usage *usage);

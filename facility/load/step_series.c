@@ -35,14 +35,22 @@ wy_extent wy_step_series_take(const wy_step_series *series, wy_stretch stretch)
     wy_extent all = {*stretch.kw, *stretch.kw};
     for (size_t first = 0; first < count; first += each, index++) {
         size_t own = MIN(each, count - first);
-        wy_extent extent = wy_extent_of(stretch.kw + first, own);
-        double mean = wy_sum_of(stretch.kw + first, own) / (double)own;
-        series->mean[index] = CLAMP(mean, extent.least, extent.most);
-        series->least[index] = extent.least;
-        series->most[index] = extent.most;
-        all = (wy_extent){MIN(all.least, extent.least), MAX(all.most, extent.most)};
+        wy_summary step = wy_summary_of(stretch.kw + first, own);
+        series->mean[index] = CLAMP(step.sum / (double)own, step.extent.least, step.extent.most);
+        series->least[index] = step.extent.least;
+        series->most[index] = step.extent.most;
+        all = wy_extent_of_both(all, step.extent);
     }
     return all;
+}
+
+wy_extent wy_step_series_extent(const wy_step_series *series, wy_tick from, wy_tick to)
+{
+    size_t first = (size_t)(from / series->step), count = (size_t)wy_steps(to, series->step) - first;
+    if (!series->least)
+        return wy_extent_of(series->mean + first, count);
+    return (wy_extent){wy_extent_of(series->least + first, count).least,
+                       wy_extent_of(series->most + first, count).most};
 }
 
 void wy_step_series_hold(const wy_step_series *series, wy_stretch stretch, double value)

@@ -19,7 +19,10 @@ void wy_step_series_clear(wy_step_series *series);
 /* Fills in the steps of the stretch. Returns the extent of its samples. */
 wy_extent wy_step_series_take(const wy_step_series *series, wy_stretch stretch);
 
-/* The same for a stretch that is all at one `value`, and whose samples are not read. */
+/* The extent of the steps that the ticks [from, to) touch, which have been filled in. */
+wy_extent wy_step_series_extent(const wy_step_series *series, wy_tick from, wy_tick to);
+
+/* The same as wy_step_series_take() for a stretch that is all at one `value`. Its samples are not read. */
 void wy_step_series_hold(const wy_step_series *series, wy_stretch stretch, double value);
 
 /* Adds copies to the result, at the step of its axis: the mean as STEM_UNIT and, if that step has several samples,

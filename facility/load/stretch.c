@@ -2,80 +2,79 @@
 
 #include "core/simd.h"
 
-enum { LANES = 16, LONGEST_WINDOW = 600 };
+enum { LANES = 24, PART = 8, LONGEST_WINDOW = 600 };
 
-/* Of 4 x LANES values or more, in four parts side by side that may overlap. Each is whole vectors. */
-WY_VECTORIZED static wy_extent extent_of_many(const double *values, size_t count)
+/* Lanes let the compiler use vectors while the order of the additions stays fixed. Their number divides a minute. */
+WY_VECTORIZED static wy_summary summary_of_rows(const double *values, size_t rows)
 {
-    size_t part = (count + 4 * LANES - 1) / (4 * LANES) * LANES;
-    const double *a = values, *b = a + part, *d = values + count - part, *c = d - part;
-    double least = values[0], most = values[0];
-#pragma omp simd reduction(min : least) reduction(max : most)
-    for (size_t i = 0; i < part; i++) {
-        double low = MIN(a[i], b[i]), other_low = MIN(c[i], d[i]), high = MAX(a[i], b[i]), other_high = MAX(c[i], d[i]);
-        low = MIN(low, other_low);
-        high = MAX(high, other_high);
-        least = MIN(least, low);
-        most = MAX(most, high);
-    }
-    return (wy_extent){least, most};
-}
-
-wy_extent wy_extent_of(const double *values, size_t count)
-{
-    if (count >= 4 * LANES)
-        return extent_of_many(values, count);
-    wy_extent extent = {*values, *values};
-    for (size_t i = 1; i < count; i++)
-        extent = (wy_extent){MIN(extent.least, values[i]), MAX(extent.most, values[i])};
-    return extent;
-}
-
-WY_VECTORIZED static double sum_of_rows(const double *values, size_t rows)
-{
-    double lanes[LANES] = {0}, sum = 0;
-    for (size_t row = 0; row < rows; row++)
+    double least[LANES], most[LANES], sums[LANES];
 #pragma omp simd
-        for (size_t i = 0; i < LANES; i++)
-            lanes[i] += values[row * LANES + i];
     for (size_t i = 0; i < LANES; i++)
-        sum += lanes[i];
-    return sum;
+        least[i] = most[i] = sums[i] = values[i];
+    for (size_t row = 1; row < rows; row++)
+#pragma omp simd
+        for (size_t i = 0; i < LANES; i++) {
+            double value = values[row * LANES + i];
+            least[i] = MIN(least[i], value);
+            most[i] = MAX(most[i], value);
+            sums[i] += value;
+        }
+#pragma omp simd
+    for (size_t i = 0; i < PART; i++) {
+        double low = MIN(least[i], least[PART + i]), high = MAX(most[i], most[PART + i]);
+        least[i] = MIN(low, least[2 * PART + i]);
+        most[i] = MAX(high, most[2 * PART + i]);
+        sums[i] += sums[PART + i] + sums[2 * PART + i];
+    }
+    wy_summary all = {{least[0], most[0]}, sums[0]};
+    for (size_t i = 1; i < PART; i++)
+        all = (wy_summary){wy_extent_of_both(all.extent, (wy_extent){least[i], most[i]}), all.sum + sums[i]};
+    return all;
 }
 
-double wy_sum_of(const double *values, size_t count)
+wy_summary wy_summary_of(const double *values, size_t count)
 {
-    double sum = count < LANES ? 0 : sum_of_rows(values, count / LANES);
+    wy_summary all = count < LANES ? (wy_summary){{*values, *values}} : summary_of_rows(values, count / LANES);
     for (size_t i = count - count % LANES; i < count; i++)
-        sum += values[i];
-    return sum;
+        all = (wy_summary){wy_extent_of_both(all.extent, (wy_extent){values[i], values[i]}), all.sum + values[i]};
+    return all;
 }
 
-/* The extremes of each run of values come from those of two runs half as long, in loops that vectorize. */
+/* The extremes of the four runs that start `apart` from one another, of which the last starts at `last`. */
+WY_INLINED wy_extent of_four(const double *least, const double *most, size_t apart, size_t last)
+{
+    size_t second = MIN(apart, last), third = MIN(2 * apart, last);
+    double low = MIN(least[0], least[second]), other_low = MIN(least[third], least[last]);
+    double high = MAX(most[0], most[second]), other_high = MAX(most[third], most[last]);
+    return (wy_extent){MIN(low, other_low), MAX(high, other_high)};
+}
+
+/* The extremes of each run of values come from those of four runs a quarter as long, in place, in loops that
+ * vectorize. */
 WY_VECTORIZED static const double *sliding_swings(const double *values, size_t count, size_t window, double *scratch)
 {
+    scratch = wy_on_cache_line(scratch);
+    double *next_least = scratch, *next_most = wy_on_cache_line(scratch + count);
     const double *least = values, *most = values;
-    size_t run = 1, side = 0;
-    for (; 2 * run < window; run *= 2, side = !side) {
-        double *next_least = scratch + 2 * side * count, *next_most = next_least + count;
-        size_t runs = count - 2 * run + 1;
+    size_t run = 1;
+    for (; 4 * run < window; run *= 4) {
+        size_t runs = count - 4 * run + 1;
 #pragma omp simd
         for (size_t i = 0; i < runs; i++) {
-            double low = MIN(least[i], least[i + run]), high = MAX(most[i], most[i + run]);
-            next_least[i] = low;
-            next_most[i] = high;
+            wy_extent extent = of_four(least + i, most + i, run, 3 * run);
+            next_least[i] = extent.least;
+            next_most[i] = extent.most;
         }
         least = next_least;
         most = next_most;
     }
-    double *swings = scratch + 2 * side * count;
-    size_t rest = window - run, windows = count - window + 1;
+    size_t windows = count - window + 1;
 #pragma omp simd
     for (size_t i = 0; i < windows; i++) {
-        double low = MIN(least[i], least[i + rest]), high = MAX(most[i], most[i + rest]);
-        swings[i] = high - low;
+        wy_extent extent = of_four(least + i, most + i, run, window - run);
+        scratch[i] = extent.most - extent.least;
     }
-    return swings;
+    return scratch;
 }
 
 const double *wy_sliding_swings(const double *values, size_t count, size_t window, double *scratch)
@@ -85,7 +84,7 @@ const double *wy_sliding_swings(const double *values, size_t count, size_t windo
 
 double wy_largest_swing(const double *values, size_t count, size_t window, double so_far)
 {
-    double scratch[4 * 2 * LONGEST_WINDOW];
+    double scratch[WY_SWING_SCRATCH(2 * LONGEST_WINDOW)];
     window = MIN(window, count);
     for (size_t first = 0; first + window <= count; first += LONGEST_WINDOW) {
         size_t length = MIN(LONGEST_WINDOW + window - 1, count - first);

@@ -19,14 +19,33 @@ typedef struct {
     double least, most;
 } wy_extent;
 
-/* The least and the greatest of `count` (> 0) values. */
-wy_extent wy_extent_of(const double *values, size_t count);
+static inline wy_extent wy_extent_of_both(wy_extent one, wy_extent other)
+{
+    return (wy_extent){MIN(one.least, other.least), MAX(one.most, other.most)};
+}
 
-/* Their sum, with the same bits on every processor. */
-double wy_sum_of(const double *values, size_t count);
+typedef struct {
+    wy_extent extent;
+    double sum; /* with the same bits on every processor */
+} wy_summary;
+
+/* Of `count` (> 0) values, in one pass. */
+wy_summary wy_summary_of(const double *values, size_t count);
+
+static inline wy_extent wy_extent_of(const double *values, size_t count)
+{
+    return wy_summary_of(values, count).extent;
+}
+
+static inline double wy_sum_of(const double *values, size_t count)
+{
+    return wy_summary_of(values, count).sum;
+}
+
+#define WY_SWING_SCRATCH(count) (2 * (size_t)(count) + 16)
 
 /* Returns the maximum less the minimum of each `window` consecutive values, of which there are `count` - `window` + 1
- * (> 0). They lie in `scratch`, which has room for 4 x `count`. */
+ * (> 0). They lie in `scratch`, which has room for WY_SWING_SCRATCH(count). */
 const double *wy_sliding_swings(const double *values, size_t count, size_t window, double *scratch);
 
 /* The largest of those swings, or `so_far` if that is larger. A `window` is at most 600 values, and fewer values than

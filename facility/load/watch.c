@@ -7,9 +7,9 @@ static double highest_mean(const double *values, size_t count, size_t each, doub
 {
     for (size_t first = 0; first < count; first += each) {
         size_t own = MIN(each, count - first);
-        double sum = wy_sum_of(values + first, own);
-        if (sum > so_far * (double)own) /* no mean is above the highest value, however it is rounded */
-            so_far = fmax(so_far, fmin(sum / (double)own, wy_extent_of(values + first, own).most));
+        wy_summary window = wy_summary_of(values + first, own);
+        if (window.sum > so_far * (double)own) /* no mean is above the highest value, however it is rounded */
+            so_far = fmax(so_far, fmin(window.sum / (double)own, window.extent.most));
     }
     return so_far;
 }

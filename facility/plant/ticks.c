@@ -70,7 +70,7 @@ static double pass_stage(const wy_power_stage *stage, minute *ticks, double stea
         scale(ticks, 1 + rate, fixed_kw);
         return 0;
     }
-    double losses[WY_MINUTE] = {0};
+    _Alignas(WY_CACHE_LINE) double losses[WY_MINUTE] = {0};
     for (size_t i = first; i < last; i++)
         add_bend(ticks, stage->pieces[i].until * installed_kw, stage->pieces[i + 1].rate - stage->pieces[i].rate,
                  losses);

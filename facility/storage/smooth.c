@@ -3,7 +3,6 @@
 #include "facility/storage/smooth.h"
 
 #include "core/simd.h"
-#include "facility/load/stretch.h"
 
 /* Steering would close the gap in the charge within so many windows. A slower one needs a larger store. */
 enum { STEERING_WINDOWS = 6 };
@@ -21,7 +20,7 @@ struct wy_smoother {
     size_t window, at;
     double steering_hours, steering_kw;
     double last_kwh, recent_flow_kw, nudge_kw; /* as this round began */
-    double least_kw, most_kw;                  /* after the store, in this round */
+    double least_kw, most_kw, sum_kw;          /* after the store, in this round */
     double lowest_kw, highest_mean_kw;         /* before the store, ever */
     double means_kw[MEAN_WINDOWS];             /* of the last rounds before the store, with its losses, as a ring */
     size_t rounds;
@@ -54,8 +53,10 @@ void wy_smoother_free(wy_smoother *smoother)
 static void take_mean(wy_smoother *smoother, double kw)
 {
     smoother->means_kw[smoother->rounds++ % MEAN_WINDOWS] = kw;
-    smoother->highest_mean_kw =
-        MAX(smoother->highest_mean_kw, wy_sum_of(smoother->means_kw, MEAN_WINDOWS) / MEAN_WINDOWS);
+    double sum_kw = 0;
+    for (const double *each = smoother->means_kw; each < smoother->means_kw + MEAN_WINDOWS; each += 4)
+        sum_kw += (each[0] + each[1]) + (each[2] + each[3]);
+    smoother->highest_mean_kw = MAX(smoother->highest_mean_kw, sum_kw / MEAN_WINDOWS);
 }
 
 static void open_round(wy_smoother *smoother, double kwh)
@@ -72,7 +73,8 @@ static void open_round(wy_smoother *smoother, double kwh)
     smoother->steering_kw = (smoother->storage->start_kwh - kwh) / smoother->steering_hours;
     double flow_kw = (kwh - smoother->last_kwh) * STEERING_WINDOWS / smoother->steering_hours;
     smoother->last_kwh = kwh;
-    take_mean(smoother, wy_sum_of(smoother->round_kw, smoother->window) / (double)smoother->window - flow_kw);
+    take_mean(smoother, smoother->sum_kw / (double)smoother->window - flow_kw);
+    smoother->sum_kw = 0;
     smoother->recent_flow_kw += (flow_kw - smoother->recent_flow_kw) / 2;
     if (fabs(smoother->recent_flow_kw) < 1e-30) /* denormal numbers are slow */
         smoother->recent_flow_kw = 0;
@@ -81,44 +83,60 @@ static void open_round(wy_smoother *smoother, double kwh)
     smoother->nudge_kw = CLAMP(nudge_kw, -overshoot_kw, overshoot_kw);
 }
 
-/* Runs the samples [from, to), which lie in one round. Copies keep the state in registers. */
+/* Runs the samples [from, to), which lie in one round. What does not depend on the sample before comes first, in
+ * vectors. Copies keep the state in registers. */
 WY_VECTORIZED static void run_samples(wy_smoother *smoother, wy_battery *shared, wy_battery_minute minute, size_t from,
                                       size_t to)
 {
-    wy_smoother own = *smoother;
-    wy_battery battery = *shared;
     /* A hair below the limit, so that rounding cannot pass it. */
-    double limit_kw = own.storage->swing_kw * (1 - 1e-9), overshoot_kw = OVERSHOOT * limit_kw;
-    double fall_kw = limit_kw - MAX(own.nudge_kw, 0), rise_kw = limit_kw + MIN(own.nudge_kw, 0);
-    for (size_t i = from; i < to; i++, own.at++) {
-        double load_kw = minute.kw[i];
-        own.lowest_kw = MIN(own.lowest_kw, load_kw);
-        double aim_kw = MIN(load_kw + own.steering_kw, MAX(load_kw, own.highest_mean_kw + overshoot_kw));
-        aim_kw = MAX(aim_kw, MAX(own.lowest_kw, overshoot_kw) - overshoot_kw);
+    double limit_kw = smoother->storage->swing_kw * (1 - 1e-9), overshoot_kw = OVERSHOOT * limit_kw;
+    double fall_kw = limit_kw - MAX(smoother->nudge_kw, 0), rise_kw = limit_kw + MIN(smoother->nudge_kw, 0);
+    double steering_kw = smoother->steering_kw, top_kw = smoother->highest_mean_kw + overshoot_kw;
+    const double *rest_least_kw = smoother->rest_least_kw + smoother->at, *rest_most_kw = smoother->rest_most_kw + smoother->at;
+    double aims_kw[WY_MINUTE], highs_kw[WY_MINUTE], *round_kw = smoother->round_kw + smoother->at;
+    minute = (wy_battery_minute){to - from, minute.kw + from, minute.flow_kw + from, minute.kwh + from};
+#pragma omp simd
+    for (size_t i = 0; i < minute.count; i++) {
+        double load_kw = minute.kw[i], steered_kw = load_kw + steering_kw, low_kw = rest_most_kw[i] - fall_kw;
+        double aim_kw = MAX(load_kw, top_kw);
+        aim_kw = MIN(steered_kw, aim_kw);
+        aims_kw[i] = MAX(aim_kw, low_kw);
+        highs_kw[i] = rest_least_kw[i] + rise_kw;
+    }
 
-        double rest_low_kw = own.rest_most_kw[own.at] - fall_kw, rest_high_kw = own.rest_least_kw[own.at] + rise_kw;
-        double low_kw = own.most_kw - fall_kw, high_kw = own.least_kw + rise_kw;
-        aim_kw = MAX(aim_kw, rest_low_kw);
+    wy_battery battery = *shared;
+    double least_kw = smoother->least_kw, most_kw = smoother->most_kw, lowest_kw = smoother->lowest_kw;
+    double bottom_kw = MAX(lowest_kw, overshoot_kw) - overshoot_kw, sum_kw = smoother->sum_kw;
+    for (size_t i = 0; i < minute.count; i++) {
+        if (G_UNLIKELY(minute.kw[i] < lowest_kw)) {
+            smoother->lowest_kw = lowest_kw = minute.kw[i];
+            bottom_kw = MAX(lowest_kw, overshoot_kw) - overshoot_kw;
+        }
+        double low_kw = most_kw - fall_kw, high_kw = least_kw + rise_kw, aim_kw = MAX(aims_kw[i], bottom_kw);
         aim_kw = MAX(aim_kw, low_kw);
-        high_kw = MIN(high_kw, rest_high_kw);
+        high_kw = MIN(high_kw, highs_kw[i]);
         double kw = MIN(aim_kw, high_kw);
         if (G_UNLIKELY(!wy_battery_move(&battery, &minute, i, kw))) {
             kw = minute.kw[i];
-            if (MAX(kw - high_kw + rise_kw, MAX(low_kw, rest_low_kw) + fall_kw - kw) > (1 + 1e-6) * limit_kw)
+            if (MAX(kw - MIN(least_kw, rest_least_kw[i]), MAX(most_kw, rest_most_kw[i]) - kw) > (1 + 1e-6) * limit_kw)
                 shared->shortfalls[battery.bound]++;
         }
-        own.round_kw[own.at] = kw;
-        own.least_kw = MIN(own.least_kw, kw);
-        own.most_kw = MAX(own.most_kw, kw);
+        round_kw[i] = kw;
+        sum_kw += kw;
+        least_kw = MIN(least_kw, kw);
+        most_kw = MAX(most_kw, kw);
     }
-    *smoother = own;
+    smoother->at += minute.count;
+    smoother->least_kw = least_kw;
+    smoother->most_kw = most_kw;
+    smoother->sum_kw = sum_kw;
     shared->kwh = battery.kwh;
 }
 
 void wy_smoother_run(wy_smoother *smoother, wy_battery *battery, const wy_battery_minute *minute)
 {
     for (size_t i = 0; !smoother->rounds && i < smoother->window; i++)
-        smoother->round_kw[i] = smoother->lowest_kw = minute->kw[0];
+        smoother->sum_kw += smoother->round_kw[i] = smoother->lowest_kw = minute->kw[0];
     for (size_t from = 0, to; from < minute->count; from = to) {
         if (smoother->at == smoother->window)
             open_round(smoother, battery->kwh);

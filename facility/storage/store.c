@@ -33,10 +33,13 @@ void wy_store_free(wy_store *store)
 static bool follow(double flow_kw, double cap_kw, double mean_kw, wy_battery *shared, wy_battery_minute minute)
 {
     bool is_still = flow_kw == 0 || (flow_kw > 0 && shared->kwh == shared->energy_kwh);
-    if (is_still && mean_kw <= cap_kw && (isinf(cap_kw) || wy_extent_of(minute.kw, minute.count).most <= cap_kw))
+    if (is_still && isinf(cap_kw))
+        return false;
+    wy_summary load = wy_summary_of(minute.kw, minute.count);
+    if (is_still && mean_kw <= cap_kw && load.extent.most <= cap_kw)
         return false;
     /* Ticks are rounded and the minute's mean is not. The cap holds for both, and neither goes below zero. */
-    double rounding_kw = mean_kw - wy_sum_of(minute.kw, minute.count) / (double)minute.count;
+    double rounding_kw = mean_kw - load.sum / (double)minute.count;
     double floor_kw = MAX(-rounding_kw, 0);
     cap_kw -= MAX(rounding_kw, 0);
     wy_battery battery = *shared;
@@ -59,10 +62,10 @@ WY_VECTORIZED static void keep_charging(double *flow_kw, size_t count)
 /* Returns the minute's mean flow. */
 static double count_flows(wy_store *store, const wy_battery_minute *minute, double sample_hours)
 {
-    wy_extent flow = wy_extent_of(minute->flow_kw, minute->count);
-    store->most_charge_kw = MAX(store->most_charge_kw, flow.most);
-    store->most_discharge_kw = MAX(store->most_discharge_kw, -flow.least);
-    double net_kw = wy_sum_of(minute->flow_kw, minute->count);
+    wy_summary flow = wy_summary_of(minute->flow_kw, minute->count);
+    store->most_charge_kw = MAX(store->most_charge_kw, flow.extent.most);
+    store->most_discharge_kw = MAX(store->most_discharge_kw, -flow.extent.least);
+    double net_kw = flow.sum;
     keep_charging(minute->flow_kw, minute->count);
     double in_kw = wy_sum_of(minute->flow_kw, minute->count);
     store->charged_kwh += in_kw * sample_hours;
@@ -86,7 +89,8 @@ static void take_minute(wy_store *store, wy_stretch own)
     const wy_storage *storage = store->storage;
     size_t index = (size_t)(own.from / WY_MINUTE);
     wy_tick sample = MIN(own.step, own.to - own.from);
-    double flow_kw[WY_MINUTE], kwh[WY_MINUTE], hours = wy_hours(sample), mean_kw = store->before_kw[index];
+    _Alignas(WY_CACHE_LINE) double flow_kw[WY_MINUTE], kwh[WY_MINUTE];
+    double hours = wy_hours(sample), mean_kw = store->before_kw[index];
     wy_battery_minute minute = {wy_stretch_count(own), own.kw, flow_kw, kwh};
     wy_battery battery = {storage->power_kw, storage->energy_kwh, hours * storage->efficiency,
                           hours / storage->efficiency, store->kwh};

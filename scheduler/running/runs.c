@@ -213,8 +213,7 @@ static void give_back(wy_runs *runs, uint32_t number, wy_cause cause)
 /* A run has left the nearest cache by the time that it is due, so it is asked for one event ahead. */
 WY_INLINED void fetch(const wy_run *run)
 {
-    enum { CACHE_LINE = 64 };
-    for (size_t at = 0; at < sizeof *run + CACHE_LINE - 1; at += CACHE_LINE)
+    for (size_t at = 0; at < sizeof *run + WY_CACHE_LINE - 1; at += WY_CACHE_LINE)
         __builtin_prefetch((const char *)run + MIN(at, sizeof *run - 1));
 }
 

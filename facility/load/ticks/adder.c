@@ -44,8 +44,8 @@ struct wy_adder {
 
 wy_adder *wy_adder_new(const wy_fleet *fleet, const wy_replays *replays, wy_kernel *kernel)
 {
-    char *memory = g_malloc0(sizeof(wy_adder) + _Alignof(wy_adder));
-    wy_adder *adder = (wy_adder *)(memory + -(uintptr_t)memory % _Alignof(wy_adder));
+    char *memory = g_malloc0(sizeof(wy_adder) + WY_CACHE_LINE);
+    wy_adder *adder = wy_on_cache_line(memory);
     adder->memory = memory;
     adder->fleet = fleet;
     adder->replays = replays;
@@ -80,10 +80,16 @@ bool wy_adder_open(wy_adder *adder, const wy_window *window)
     return true;
 }
 
-WY_VECTORIZED static void spill(wy_adder *adder)
+static void open_spill(wy_adder *adder)
 {
     if (!adder->has_spilled)
-        memset(adder->spilled, 0, sizeof adder->spilled);
+        memset(adder->spilled, 0, adder->tile_count * WY_TILE * sizeof *adder->spilled);
+    adder->has_spilled = true;
+}
+
+WY_VECTORIZED static void spill(wy_adder *adder)
+{
+    open_spill(adder);
     for (size_t t = 0; t < adder->tile_count; t++)
         for (size_t i = 0; i < WY_TILE / 2; i++) {
             adder->spilled[t * WY_TILE + 2 * i] += adder->tiles[t].even[i];
@@ -91,7 +97,6 @@ WY_VECTORIZED static void spill(wy_adder *adder)
         }
     memset(adder->tiles, 0, adder->tile_count * sizeof *adder->tiles);
     adder->additions = 0;
-    adder->has_spilled = true;
 }
 
 /* The jobs that run in a tile, in any order, as their sum is exact. */
@@ -130,7 +135,7 @@ static void add_gathered(wy_adder *adder)
         for (uint64_t due = adder->due[t]; due; due &= due - 1)
             update_lane(adder, &lanes, __builtin_ctzll(due), t);
         if (lanes.count)
-            adder->kernel(&adder->tiles[t], lanes.items, (size_t)lanes.count, (float)adder->kw_per_unit);
+            adder->kernel(&adder->tiles[t], WY_TILE, lanes.items, (size_t)lanes.count, (float)adder->kw_per_unit);
         for (int i = 0; i < lanes.count; i++)
             lanes.items[i].samples += WY_TILE;
     }
@@ -148,8 +153,7 @@ static void gather(wy_adder *adder, const wy_samples *samples, const wy_placemen
 
 WY_VECTORIZED static void add_flat(wy_adder *adder, const wy_placement *placement)
 {
-    if (!adder->has_spilled)
-        spill(adder);
+    open_spill(adder);
     double kw = placement->weight * placement->flat_w / 1000;
     wy_tick end = MIN(placement->end - adder->from, (wy_tick)adder->tile_count * WY_TILE);
     for (wy_tick i = MAX(placement->start - adder->from, 0); i < end; i++)
@@ -163,38 +167,38 @@ static int32_t lane_weight(const wy_placement *placement, int node_gpus)
     return gpus >= 0 && gpus <= WY_MOST_WEIGHT && gpus == (int32_t)gpus ? (int32_t)gpus : -1;
 }
 
-/* How many placements from `first` on suit add_in_step(), if they are enough; otherwise 0. */
-static size_t count_in_step(const wy_placement *first, const wy_placement *end, int node_gpus)
-{
-    enum { LEAST = 8, MOST = WY_MOST_LANES * MOST_ADDITIONS };
-    const wy_placement *last = first;
-    while (last < end && last - first < MOST && last->start == first->start && last->end == first->end &&
-           last->flat_w == 0 && lane_weight(last, node_gpus) >= 0)
-        last++;
-    return last - first >= LEAST ? (size_t)(last - first) : 0;
-}
-
 /* Placements of one span that loop over one minute, as the instances of a stream do, are summed over one minute that
- * begins with them. So none has to be cut to a tile. */
-static void add_in_step(wy_adder *adder, const wy_samples *samples, const wy_placement *placements, size_t count,
-                        int node_gpus)
+ * begins with them. So none has to be cut to a tile. Returns how many it added, from `first` on; 0 if they are few. */
+WY_VECTORIZED static size_t add_in_step(wy_adder *adder, const wy_samples *samples, const wy_placement *first,
+                                        const wy_placement *end, int node_gpus)
 {
-    wy_tile minute = {0};
-    wy_lane lanes[WY_MOST_LANES];
-    for (size_t done = 0; done < count; done += WY_MOST_LANES) {
-        size_t some = MIN(count - done, WY_MOST_LANES);
-        for (size_t i = 0; i < some; i++)
-            lanes[i] = (wy_lane){samples->played + placements[done + i].offset % WY_MINUTE,
-                                 lane_weight(&placements[done + i], node_gpus)};
-        adder->kernel(&minute, lanes, some, (float)(samples->unit_w / 1000 / node_gpus));
+    enum { LEAST = 8, MOST = WY_MOST_LANES * 16 };
+    wy_lane lanes[MOST];
+    size_t count = 0;
+    for (int32_t weight; first + count < end && count < MOST && first[count].start == first->start &&
+                         first[count].end == first->end && first[count].flat_w == 0 &&
+                         (weight = lane_weight(&first[count], node_gpus)) >= 0;
+         count++)
+        lanes[count] = (wy_lane){samples->played + (uint32_t)first[count].offset % WY_MINUTE, weight};
+    if (count < LEAST)
+        return 0;
+    wy_tile tile = {0};
+    for (size_t done = 0; done < count; done += WY_MOST_LANES)
+        adder->kernel(&tile, WY_MINUTE, lanes + done, MIN(count - done, WY_MOST_LANES),
+                      (float)(samples->unit_w / 1000 / node_gpus));
+    double minute[WY_MINUTE];
+    for (size_t i = 0; i < WY_MINUTE / 2; i++) {
+        minute[2 * i] = tile.even[i];
+        minute[2 * i + 1] = tile.odd[i];
     }
-    if (!adder->has_spilled)
-        spill(adder);
-    wy_tick start = placements->start - adder->from;
-    wy_tick end = MIN(placements->end - adder->from, (wy_tick)adder->tile_count * WY_TILE);
-    for (wy_tick from = start < 0 ? start % WY_MINUTE : start; from < end; from += WY_MINUTE)
-        for (wy_tick i = MAX(-from, 0); i < MIN(WY_MINUTE, end - from); i++)
-            adder->spilled[from + i] += (i % 2 ? minute.odd : minute.even)[i / 2];
+    open_spill(adder);
+    wy_tick start = first->start - adder->from, to = MIN(first->end - adder->from, (wy_tick)adder->tile_count * WY_TILE);
+    for (wy_tick from = start < 0 ? start % WY_MINUTE : start; from < to; from += WY_MINUTE) {
+        wy_tick ticks = MIN(WY_MINUTE, to - from);
+        for (wy_tick i = MAX(-from, 0); i < ticks; i++)
+            adder->spilled[from + i] += minute[i];
+    }
+    return count;
 }
 
 static void add_replay(wy_adder *adder, size_t replay)
@@ -208,10 +212,9 @@ static void add_replay(wy_adder *adder, size_t replay)
         if (placement->start >= to || placement->end <= adder->from)
             continue;
         size_t in_step = wy_repeats_each_minute(samples->trace)
-                             ? count_in_step(placement, adder->sorted + adder->ends[replay], node_gpus)
+                             ? add_in_step(adder, samples, placement, adder->sorted + adder->ends[replay], node_gpus)
                              : 0;
         if (in_step) {
-            add_in_step(adder, samples, placement, in_step, node_gpus);
             i += in_step - 1;
             continue;
         }
@@ -232,17 +235,17 @@ static void add_replay(wy_adder *adder, size_t replay)
 WY_VECTORIZED static void write_out(wy_adder *adder, float *restrict kw)
 {
     wy_tick count = (wy_tick)adder->tile_count * WY_TILE;
-    if (adder->has_spilled) {
-        spill(adder);
-        for (wy_tick i = 0; i < count; i++)
-            kw[i] = (float)adder->spilled[i];
-    } else {
-        for (size_t t = 0; t < adder->tile_count; t++)
-            for (size_t i = 0; i < WY_TILE / 2; i++) {
-                kw[t * WY_TILE + 2 * i] = adder->tiles[t].even[i];
-                kw[t * WY_TILE + 2 * i + 1] = adder->tiles[t].odd[i];
-                adder->tiles[t].even[i] = adder->tiles[t].odd[i] = 0; /* as spill() leaves them, for the next block */
-            }
+    for (size_t t = 0; t < adder->tile_count; t++) {
+        wy_tile *tile = &adder->tiles[t];
+        const double *spilled = adder->spilled + t * WY_TILE;
+        float *out = kw + t * WY_TILE;
+        for (size_t i = 0; i < WY_TILE / 2; i++) {
+            out[2 * i] = tile->even[i];
+            out[2 * i + 1] = tile->odd[i];
+        }
+        for (size_t i = 0; adder->has_spilled && i < WY_TILE; i++)
+            out[i] = (float)(spilled[i] + out[i]);
+        *tile = (wy_tile){0}; /* for the next block */
     }
     for (wy_tick from = 0, until; from < count; from = until) {
         double idle_kw = wy_fleet_kw_at(adder->fleet, WY_IDLE_POWER, adder->from + from, &until);

@@ -1,14 +1,14 @@
 #include "facility/load/ticks/kernel.h"
 
-static void add_portable(wy_tile *tile, const wy_lane *lanes, size_t count, float scale)
+static void add_portable(wy_tile *tile, size_t ticks, const wy_lane *lanes, size_t count, float scale)
 {
     int32_t sums[WY_TILE] = {0};
     for (const wy_lane *lane = lanes; lane < lanes + count; lane++) {
         int16_t weight = (int16_t)lane->weight;
-        for (size_t i = 0; i < WY_TILE; i++)
+        for (size_t i = 0; i < ticks; i++)
             sums[i] += weight * lane->samples[i];
     }
-    for (size_t i = 0; i < WY_TILE / 2; i++) {
+    for (size_t i = 0; i < ticks / 2; i++) {
         tile->even[i] += scale * (float)sums[2 * i];
         tile->odd[i] += scale * (float)sums[2 * i + 1];
     }
@@ -28,7 +28,7 @@ typedef int32_t sums_512 __attribute__((vector_size(64)));
 
 /* Interleaving two lanes lets one multiply-add serve both, as some processors can start only half of one in a cycle.
  * `low` then has ticks 0 to 3 and 8 to 11 of a vector, and `high` the others. */
-__attribute__((target("avx2"))) static void add_avx2(wy_tile *tile, const wy_lane *lanes, size_t count, float scale)
+__attribute__((target("avx2"))) static void add_avx2(wy_tile *tile, size_t ticks, const wy_lane *lanes, size_t count, float scale)
 {
     enum { VECTORS = 4 };
     const size_t width = 16, strip = width * VECTORS;
@@ -42,7 +42,7 @@ __attribute__((target("avx2"))) static void add_avx2(wy_tile *tile, const wy_lan
         end->second = second.samples;
         end->weights = lanes[i].weight | second.weight << 16;
     }
-    for (size_t tick = 0; tick < WY_TILE; tick += strip) {
+    for (size_t tick = 0; tick < ticks; tick += strip) {
         sums_256 low[VECTORS] = {0}, high[VECTORS] = {0};
         for (__typeof__(end) pair = pairs; pair < end; pair++) {
             __m256i weights = _mm256_set1_epi32(pair->weights);
@@ -73,12 +73,12 @@ __attribute__((target("avx2"))) static void add_avx2(wy_tile *tile, const wy_lan
 }
 
 /* Multiplying two samples by (weight, 0) widens the even one, and by (0, weight) the odd one. */
-__attribute__((target("avx512f,avx512vnni"))) static void add_avx512(wy_tile *tile, const wy_lane *lanes, size_t count,
+__attribute__((target("avx512f,avx512vnni"))) static void add_avx512(wy_tile *tile, size_t ticks, const wy_lane *lanes, size_t count,
                                                                      float scale)
 {
     enum { VECTORS = 8 };
     const size_t width = SAMPLES_IN_A_LINE, strip = width * VECTORS;
-    for (size_t tick = 0; tick < WY_TILE; tick += strip) {
+    for (size_t tick = 0; tick < ticks; tick += strip) {
         sums_512 even[VECTORS] = {0}, odd[VECTORS] = {0};
         for (const wy_lane *lane = lanes; lane < lanes + count; lane++) {
             __m512i low = _mm512_set1_epi32(lane->weight), high = _mm512_slli_epi32(low, 16);

@@ -20,8 +20,9 @@ typedef struct {
     float odd[WY_TILE / 2];
 } wy_tile;
 
-/* Adds `scale` x the exact integer sum of the lanes to each tick. Every path gives the same bits. */
-typedef void wy_kernel(wy_tile *tile, const wy_lane *lanes, size_t count, float scale);
+/* Adds `scale` x the exact integer sum of the lanes to each of the first `ticks`, an even number, and maybe to some
+ * after them. Every path gives the same bits. */
+typedef void wy_kernel(wy_tile *tile, size_t ticks, const wy_lane *lanes, size_t count, float scale);
 
 typedef enum { WY_BEST_PATH, WY_PORTABLE, WY_AVX2, WY_AVX512 } wy_vector_path;
 

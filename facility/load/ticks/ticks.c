@@ -55,14 +55,13 @@ static bool count_busy_nodes(const wy_ticks *ticks, const wy_window *window)
     return true;
 }
 
-bool wy_ticks_pass(const wy_ticks *ticks, wy_adder *adder, const wy_window *window, wy_tick_stats *stats, float *all_kw)
+bool wy_ticks_pass(const wy_ticks *ticks, wy_adder *adder, const wy_window *window, wy_tick_stats *stats, float *kw,
+                   bool keeps_all)
 {
-    g_autofree float *history = g_try_new(float, WY_HISTORY + WY_BLOCK);
-    if (!history || !wy_adder_open(adder, window) || (ticks->busy_nodes && !count_busy_nodes(ticks, window)))
+    if (!wy_adder_open(adder, window) || (ticks->busy_nodes && !count_busy_nodes(ticks, window)))
         return false;
-    float *kw = history + WY_HISTORY;
     if (window->from > 0)
-        wy_adder_sum(adder, window->from - WY_HISTORY, WY_HISTORY / WY_TILE, history);
+        wy_adder_sum(adder, window->from - WY_HISTORY, WY_HISTORY / WY_TILE, kw - WY_HISTORY);
 
     for (wy_tick from = window->from; from < window->to; from += WY_BLOCK) {
         wy_block block = {kw, from, MIN(from + WY_BLOCK, window->to), ticks->length};
@@ -70,9 +69,10 @@ bool wy_ticks_pass(const wy_ticks *ticks, wy_adder *adder, const wy_window *wind
         wy_tick_stats_take(stats, &block);
         wy_block_steps(&block, ticks->step, ticks->least_kw, ticks->most_kw, ticks->it_kw);
         wy_spectrum_take(&ticks->spectrum, kw, from, block.to);
-        if (all_kw)
-            memcpy(all_kw + (from - window->from), kw, (size_t)(block.to - from) * sizeof *kw);
-        memcpy(history, history + WY_BLOCK, WY_HISTORY * sizeof *history);
+        if (keeps_all)
+            kw += WY_BLOCK;
+        else
+            memcpy(kw - WY_HISTORY, kw + WY_BLOCK - WY_HISTORY, WY_HISTORY * sizeof *kw);
     }
     return true;
 }

@@ -19,6 +19,7 @@ void wy_ticks_free(wy_ticks *ticks);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(wy_ticks, wy_ticks_free)
 
 /* Fills in the window's steps and segments and no others, so windows may be passed side by side, and adds its
- * ticks to `stats`. `all_kw`, unless NULL, receives its ticks. False if memory ran out. */
-bool wy_ticks_pass(const wy_ticks *ticks, wy_adder *adder, const wy_window *window, wy_tick_stats *stats,
-                   float *all_kw);
+ * ticks to `stats`. `kw` has WY_HISTORY floats in front of it, and room for a block. If it `keeps_all` it has room for
+ * all the window's blocks, and receives its ticks. False if memory ran out. */
+bool wy_ticks_pass(const wy_ticks *ticks, wy_adder *adder, const wy_window *window, wy_tick_stats *stats, float *kw,
+                   bool keeps_all);

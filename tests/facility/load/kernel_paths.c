@@ -35,7 +35,7 @@ static bool equals_plain_sum(wy_kernel *kernel, size_t count, bool is_extreme)
         (tick % 2 ? tile.odd : tile.even)[tick / 2] = before;
         (tick % 2 ? expected.odd : expected.even)[tick / 2] = before + scale * (float)sum;
     }
-    kernel(&tile, lanes, count, scale);
+    kernel(&tile, WY_TILE, lanes, count, scale);
     for (size_t i = 0; i < WY_TILE / 2; i++)
         if (tile.even[i] != expected.even[i] || tile.odd[i] != expected.odd[i])
             return false;

@@ -25,9 +25,18 @@ static GTimeZone *load_rules(const char *name)
     return g_time_zone_new_identifier(is_irish ? "Europe/London" : name);
 }
 
-/* GLib numbers a zone's intervals in order but does not tell where they end. */
-static int64_t interval_end_s(GTimeZone *rules, int interval, int64_t inside_s, int64_t outside_s)
+/* GLib numbers a zone's intervals in order but does not tell where they end, and its look-ups are slow. Most end 52 or
+ * 53 weeks after the like change of the `year_before`, so those seconds are tried first. */
+static int64_t interval_end_s(GTimeZone *rules, int interval, int64_t inside_s, int64_t outside_s,
+                              int64_t year_before_s)
 {
+    for (int64_t weeks = 52; weeks <= 53; weeks++) {
+        int64_t guess_s = year_before_s + weeks * (WY_WEEK / WY_SECOND);
+        if (guess_s > inside_s && guess_s < outside_s &&
+            g_time_zone_find_interval(rules, G_TIME_TYPE_UNIVERSAL, guess_s) != interval &&
+            g_time_zone_find_interval(rules, G_TIME_TYPE_UNIVERSAL, guess_s - 1) == interval)
+            return guess_s;
+    }
     while (outside_s - inside_s > 1) {
         int64_t middle_s = inside_s + (outside_s - inside_s) / 2;
         if (g_time_zone_find_interval(rules, G_TIME_TYPE_UNIVERSAL, middle_s) == interval)
@@ -53,7 +62,8 @@ wy_zone *wy_zone_new(const char *name, GError **error)
         int interval = g_time_zone_find_interval(rules, G_TIME_TYPE_UNIVERSAL, at_s);
         wy_stair span = {at_s * WY_SECOND, g_time_zone_get_offset(rules, interval) * WY_SECOND};
         g_array_append_val(spans, span);
-        at_s = interval_end_s(rules, interval, at_s, last_s);
+        wy_tick year_before = spans->len > 1 ? g_array_index(spans, wy_stair, spans->len - 2).from : 0;
+        at_s = interval_end_s(rules, interval, at_s, last_s, year_before / WY_SECOND);
     }
     size_t span_bytes = spans->len * sizeof(wy_stair), name_bytes = strlen(identifier) + 1;
     wy_zone *zone = g_malloc(sizeof *zone + span_bytes + name_bytes);

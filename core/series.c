@@ -25,8 +25,13 @@ double wy_series_integral(const double *values, wy_tick step, wy_tick from, wy_t
     wy_tick first = from / step, last = (to - 1) / step;
     if (first == last)
         return values[first] * (double)(to - from);
-    double inner = 0;
-    for (wy_tick i = first + 1; i < last; i++)
+    double lanes[4] = {0}; /* so that the additions need not wait for one another */
+    wy_tick i = first + 1;
+    for (; i + 4 <= last; i += 4)
+        for (wy_tick lane = 0; lane < 4; lane++)
+            lanes[lane] += values[i + lane];
+    double inner = (lanes[0] + lanes[1]) + (lanes[2] + lanes[3]);
+    for (; i < last; i++)
         inner += values[i];
     return values[first] * (double)((first + 1) * step - from) + inner * (double)step +
            values[last] * (double)(to - last * step);

@@ -41,3 +41,11 @@ double wy_stairs_at(const wy_stairs *stairs, wy_tick tick, wy_tick *until);
 /* The mean and the maximum over [from, to), which must not be empty. */
 double wy_stairs_mean(const wy_stairs *stairs, wy_tick from, wy_tick to);
 int64_t wy_stairs_most(const wy_stairs *stairs, wy_tick from, wy_tick to);
+
+/* wy_stairs_mean() for spans that come in order, without a search. `*stair` starts at the first, and is moved on. */
+static inline double wy_stairs_next_mean(const wy_stairs *stairs, const wy_stair **stair, wy_tick from, wy_tick to)
+{
+    while ((*stair)[1].from <= from)
+        ++*stair;
+    return (*stair)[1].from >= to ? (double)(*stair)->amount : wy_stairs_mean(stairs, from, to);
+}

@@ -65,8 +65,8 @@ static void add_form_with_saves(wy_derived_traces *traces, size_t index, const w
         return;
     traces->saving_ticks += length;
     wy_derived *made = g_new(wy_derived, 1);
-    *made = (wy_derived){*plain, checkpoint, interval,
-                         {.boundary = WY_GPU_CPU, .length = length, .loop_to = length, .hold = 1}};
+    *made = (wy_derived){
+        *plain, checkpoint, interval, {.boundary = WY_GPU_CPU, .length = length, .loop_to = length, .hold = 1}};
     made->played.trace = &made->with_saves;
     g_atomic_pointer_set(&traces->items[index], made);
 }
@@ -124,8 +124,8 @@ wy_pool_trace wy_derived_write(const wy_derived_traces *traces, size_t index, fl
     /* The GPUs keep the share of the node's power that they have in the trace. */
     double gpus_w = played.mean_w > 0 ? node_w * played.gpu_mean_w * hardware->gpus / played.mean_w : 0;
     if (wy_trace_gpu_w(plain))
-        item->with_saves.gpu_w = write_saves(item, plain, wy_trace_gpu_w(plain), gpus_w / played.gpu_gain,
-                                             memory + item->with_saves.length);
+        item->with_saves.gpu_w =
+            write_saves(item, plain, wy_trace_gpu_w(plain), gpus_w / played.gpu_gain, memory + item->with_saves.length);
     wy_pool_trace_measure(&played, hardware);
     return played;
 }

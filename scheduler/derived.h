@@ -37,5 +37,5 @@ uint16_t wy_form_with_saves(wy_derived_traces *traces, size_t pool_trace, int te
 const wy_trace *wy_derived_trace(const wy_derived_traces *traces, size_t index);
 /* How many floats its samples take. */
 size_t wy_derived_size(const wy_derived_traces *traces, size_t index);
-/* Writes them into zeroed `memory`, once, and returns the pool trace, which borrows that and `traces`. */
+/* Writes them into `memory`, once, and returns the pool trace, which borrows that and `traces`. */
 wy_pool_trace wy_derived_write(const wy_derived_traces *traces, size_t index, float *memory);

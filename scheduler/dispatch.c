@@ -7,32 +7,35 @@ static inline bool pauses_for_starts(const wy_dispatch *dispatch, int tenant)
     return dispatch->rules.pauses_for_starts >> tenant & 1;
 }
 
-static inline wy_allocation need_in(const wy_dispatch *dispatch, const wy_job *job, int pool)
+/* All of it but `until`, which most tries to start a job do not get to. */
+static inline wy_allocation amounts_in(const wy_dispatch *dispatch, const wy_job *job, int pool)
 {
     const wy_rules *rules = &dispatch->rules;
-    wy_allocation need = {wy_job_gpus_on(job, &rules->fleet->pools[pool].hardware), 0, dispatch->now + job->limit, pool,
-                          job->tenant};
-    if (!rules->is_plain && job->limit)
-        need.until = dispatch->now + wy_job_span(rules, job, pool, need.gpus,
-                                                 job->run ? wy_runs_at(&dispatch->runs, job->run)->saved_work : 0);
-    if (wy_resources_has_power(&dispatch->resources, &need)) {
-        int64_t milliwatts;
-        wy_job_milliwatts(rules, job, pool, need.gpus, rules->start_level, 1, &milliwatts);
-        need.milliwatts = milliwatts;
-    }
+    wy_allocation need = {wy_job_gpus_on(job, &rules->fleet->pools[pool].hardware), .pool = pool,
+                          .tenant = job->tenant};
+    if (wy_resources_has_power(&dispatch->resources, &need))
+        need.milliwatts = wy_job_milliwatts(rules, job, pool, need.gpus)[rules->start_level];
+    return need;
+}
+
+static inline wy_tick span_of(const wy_dispatch *dispatch, const wy_job *job, const wy_allocation *need)
+{
+    if (dispatch->rules.is_plain || !job->limit)
+        return job->limit;
+    return wy_job_span(&dispatch->rules, job, need->pool, need->gpus,
+                       job->run ? wy_runs_at(&dispatch->runs, job->run)->saved_work : 0);
+}
+
+static inline wy_allocation need_in(const wy_dispatch *dispatch, const wy_job *job, int pool)
+{
+    wy_allocation need = amounts_in(dispatch, job, pool);
+    need.until = dispatch->now + span_of(dispatch, job, &need);
     return need;
 }
 
 wy_allocation wy_dispatch_need(const wy_dispatch *dispatch, const wy_job *job, int pool)
 {
     return need_in(dispatch, job, pool);
-}
-
-int64_t wy_dispatch_unpaused_need(const wy_dispatch *dispatch, const wy_job *job, const wy_allocation *need)
-{
-    int64_t milliwatts;
-    wy_job_milliwatts(&dispatch->rules, job, need->pool, need->gpus, dispatch->rules.pause_level, 1, &milliwatts);
-    return milliwatts;
 }
 
 static inline bool would_be_paused(const wy_dispatch *dispatch, const wy_job *job, const wy_allocation *need)
@@ -76,6 +79,7 @@ wy_tick wy_dispatch_first_fit(const wy_dispatch *dispatch, const wy_allocation *
                      false);
 }
 
+/* It reads only the amounts of `need`. */
 static inline bool can_ever_fit(const wy_dispatch *dispatch, const wy_job *job, const wy_allocation *need)
 {
     const wy_resources *resources = &dispatch->resources;
@@ -88,8 +92,8 @@ static inline bool can_ever_fit(const wy_dispatch *dispatch, const wy_job *job, 
         return true;
     /* Nodes that arrive after the period are no reason to hold up the queue for all of it. */
     const wy_pool *pool = &dispatch->rules.fleet->pools[need->pool];
-    wy_tick power_length = !resources->has_budget ? -1 : is_shed ? 1 : need->until - dispatch->now;
-    wy_allocation unpaused = {need->gpus, milliwatts, need->until, need->pool, need->tenant};
+    wy_tick span = span_of(dispatch, job, need), power_length = !resources->has_budget ? -1 : is_shed ? 1 : span;
+    wy_allocation unpaused = {need->gpus, milliwatts, dispatch->now + span, need->pool, need->tenant};
     return need->gpus <=
                wy_stairs_most(&pool->nodes, MIN(dispatch->now, 0), dispatch->period_length) * pool->hardware.gpus &&
            first_fit(dispatch, &unpaused, power_length, dispatch->now, true) <=
@@ -110,7 +114,7 @@ void wy_dispatch_leave_waiting(wy_dispatch *dispatch, const wy_job *job)
 bool wy_dispatch_admit(wy_dispatch *dispatch, const wy_job *job)
 {
     for (uint64_t pools = wy_dispatch_pools(dispatch, job); pools;) {
-        wy_allocation need = need_in(dispatch, job, wy_take_first(&pools));
+        wy_allocation need = amounts_in(dispatch, job, wy_take_first(&pools));
         if (can_ever_fit(dispatch, job, &need))
             return true;
     }
@@ -135,9 +139,13 @@ bool wy_dispatch_start(wy_dispatch *dispatch, const wy_job *job, uint64_t pools,
     bool may_fit_later = false, lacks_only_power = false;
     *waits_for = 0;
     for (uint64_t own = wy_dispatch_pools(dispatch, job); own;) {
-        wy_allocation need = need_in(dispatch, job, wy_take_first(&own));
+        wy_allocation need = amounts_in(dispatch, job, wy_take_first(&own));
         bool may_take = pools >> need.pool & 1 && wy_quota_fits(&dispatch->resources, &need);
-        bool has_gpus = may_take && wy_gpus_fit(&dispatch->resources, &need);
+        bool has_gpus = may_take && need.gpus <= dispatch->resources.gpus[need.pool].free;
+        if (has_gpus) {
+            need.until = dispatch->now + span_of(dispatch, job, &need);
+            has_gpus = wy_gpus_fit(&dispatch->resources, &need);
+        }
         if (has_gpus && power_fits(dispatch, job, &need)) {
             wy_start_job(&dispatch->runs, job, &need, dispatch->now);
             return true;

@@ -30,7 +30,11 @@ static inline uint64_t wy_dispatch_pools(const wy_dispatch *dispatch, const wy_j
 wy_allocation wy_dispatch_need(const wy_dispatch *dispatch, const wy_job *job, int pool);
 
 /* What a job of a tenant among the rules' `pauses_for_starts` must also find in wy_steps_room(). */
-int64_t wy_dispatch_unpaused_need(const wy_dispatch *dispatch, const wy_job *job, const wy_allocation *need);
+static inline int64_t wy_dispatch_unpaused_need(const wy_dispatch *dispatch, const wy_job *job,
+                                                const wy_allocation *need)
+{
+    return wy_job_milliwatts(&dispatch->rules, job, need->pool, need->gpus)[dispatch->rules.pause_level];
+}
 
 /* Whether the job can start now on `need`, and keep it until its limit. */
 bool wy_dispatch_fits(const wy_dispatch *dispatch, const wy_job *job, const wy_allocation *need);

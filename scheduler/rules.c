@@ -31,7 +31,8 @@ wy_rules wy_rules_of(const wy_fleet *fleet, wy_tenants tenants, const wy_cap_lev
                       power_rule,
                       .start_level = cap < hold ? levels->count - 1 : 0,
                       .pause_level = cap < pause ? levels->count - 1 : 0,
-                      .is_plain = levels->count == 1 && !slows_or_speeds(fleet)};
+                      .is_plain = levels->count == 1 && !slows_or_speeds(fleet),
+                      .counted = g_new0(wy_counted_job *, wy_pool_trace_count(fleet))};
     for (size_t i = 0; i < tenants.count; i++) {
         const wy_tenant *tenant = &tenants.items[i];
         rules.pausable |= (uint64_t)(tenant->is_preemptible && pause < steps->count) << i;
@@ -39,10 +40,17 @@ wy_rules wy_rules_of(const wy_fleet *fleet, wy_tenants tenants, const wy_cap_lev
         for (size_t other = 0; other < tenants.count; other++)
             if (tenants.items[other].is_preemptible && tenants.items[other].priority < tenant->priority)
                 rules.victims[i] |= UINT64_C(1) << other;
-        rules.stoppable |= rules.victims[i] | rules.pausable;
+        rules.preempted |= rules.victims[i];
     }
     rules.pauses_for_starts = pause < hold ? rules.pausable : 0;
     return rules;
+}
+
+void wy_rules_clear(wy_rules *rules)
+{
+    for (size_t i = 0; i < wy_pool_trace_count(rules->fleet); i++)
+        g_free(rules->counted[i]);
+    g_free(rules->counted);
 }
 
 wy_tick wy_save_interval(const wy_checkpoint *checkpoint, const wy_pool *pool, double nodes)
@@ -73,22 +81,27 @@ wy_tick wy_job_span(const wy_rules *rules, const wy_job *job, int pool, int64_t 
     return wy_whole_ticks((double)running + (double)saves * (double)checkpoint->takes) + restart;
 }
 
-void wy_job_milliwatts(const wy_rules *rules, const wy_job *job, int pool, int64_t gpus, size_t level, size_t count,
-                       int64_t *milliwatts)
+const int64_t *wy_count_job(const wy_rules *rules, const wy_job *job, int pool, int64_t gpus, float scale)
 {
     const wy_hardware *hardware = &rules->fleet->pools[pool].hardware;
     const wy_checkpoint *checkpoint = &rules->tenants.items[job->tenant].checkpoint;
     size_t index = wy_job_pool_trace(rules, job, pool);
-    const wy_limited_levels *power = wy_cap_level_power(rules->levels, index, level);
+    const wy_limited_levels *power = wy_cap_level_power(rules->levels, index, 0);
+    wy_counted_job **last = &rules->counted[index];
+    if (!*last)
+        *last = g_malloc(sizeof **last + rules->levels->count * sizeof(int64_t));
+    **last = (wy_counted_job){gpus, scale, job->tenant};
+    int64_t *milliwatts = (*last)->milliwatts;
     bool by_peak = rules->power_rule == WY_BY_PEAK;
-    double scale = (float)wy_job_scale(rules->fleet, job, pool), least_w = 0;
+    double least_w = 0;
     if (by_peak && (checkpoint->takes || checkpoint->restart))
         least_w = MAX(wy_checkpoint_node_w(checkpoint, hardware) - hardware->idle_w, 0);
     double nodes = (double)gpus / hardware->gpus;
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < rules->levels->count; i++) {
         double peak_w = scale < 0 ? MIN(rules->fleet->pool_traces[index].least_w, power[i].peak_w) : power[i].peak_w;
         double node_w = scale * ((by_peak ? peak_w : power[i].mean_w) - hardware->idle_w);
         double exact = 1000 * MAX(node_w, least_w) * nodes;
         milliwatts[i] = (int64_t)(MIN(exact, WY_MOST_MILLIWATTS) * (1 - 1e-14) + (1 - 1e-6)); /* up, but for rounding */
     }
+    return milliwatts;
 }

@@ -26,6 +26,14 @@ typedef struct {
 /* Where the step stands among them, or their count. */
 size_t wy_power_steps_find(const wy_power_steps *steps, wy_power_step step);
 
+/* What the last job of one pool trace counted against the budget. */
+typedef struct {
+    int64_t gpus;
+    float scale;
+    int tenant;
+    int64_t milliwatts[];
+} wy_counted_job;
+
 typedef struct {
     const wy_fleet *fleet;
     wy_tenants tenants;
@@ -38,13 +46,16 @@ typedef struct {
     uint64_t pausable;                 /* its jobs are paused to keep the budget */
     uint64_t pauses_for_starts;        /* and a start may count on that */
     uint64_t victims[WY_MOST_TENANTS]; /* whose jobs this one's pre-empt */
-    uint64_t stoppable;                /* it is pausable, or some tenant's victim */
+    uint64_t preempted;                /* it is some tenant's victim */
     bool is_plain;                     /* a job takes its run time everywhere: there is no speed, cap or checkpoint */
+
+    wy_counted_job **counted; /* private */
 } wy_rules;
 
 /* It borrows all but `steps`. */
 wy_rules wy_rules_of(const wy_fleet *fleet, wy_tenants tenants, const wy_cap_levels *levels, wy_power_rule power_rule,
                      const wy_power_steps *steps);
+void wy_rules_clear(wy_rules *rules);
 
 /* The index of the job's pool trace. */
 static inline size_t wy_job_pool_trace(const wy_rules *rules, const wy_job *job, int pool)
@@ -80,6 +91,16 @@ double wy_checkpoint_node_w(const wy_checkpoint *checkpoint, const wy_hardware *
  * cap that its start counts on. `saved_work` is what it has behind it. */
 wy_tick wy_job_span(const wy_rules *rules, const wy_job *job, int pool, int64_t gpus, double saved_work);
 
-/* Sets what the job counts against the budget, above idle, at each of `count` levels of the cap from `level` on. */
-void wy_job_milliwatts(const wy_rules *rules, const wy_job *job, int pool, int64_t gpus, size_t level, size_t count,
-                       int64_t *milliwatts);
+/* The slow path of wy_job_milliwatts(). */
+const int64_t *wy_count_job(const wy_rules *rules, const wy_job *job, int pool, int64_t gpus, float scale);
+
+/* What the job counts against the budget, above idle, at each level of the cap. It is valid until the next call. The
+ * jobs of one trace are mostly alike, so the last one's amounts are kept. */
+static inline const int64_t *wy_job_milliwatts(const wy_rules *rules, const wy_job *job, int pool, int64_t gpus)
+{
+    const wy_counted_job *last = rules->counted[wy_job_pool_trace(rules, job, pool)];
+    float scale = (float)wy_job_scale(rules->fleet, job, pool);
+    return last && last->gpus == gpus && last->scale == scale && last->tenant == job->tenant
+               ? last->milliwatts
+               : wy_count_job(rules, job, pool, gpus, scale);
+}

@@ -76,6 +76,9 @@ static void change_capacity(wy_scheduler *self)
     wy_dispatch *dispatch = &self->dispatch;
     dispatch->is_disturbed |= wy_resources_advance(&dispatch->resources, dispatch->now);
     dispatch->has_freed = true;
+    bool is_unbounded = self->has_steps && !self->spec.policy->reads_power && dispatch->resources.has_budget &&
+                        wy_timeline_capacity(&dispatch->resources.power) > WY_UNBOUNDED_MILLIWATTS / 2;
+    dispatch->runs.uncounted_until = is_unbounded ? dispatch->resources.next_change : -WY_NEVER;
     double before_w = self->idle_w;
     self->idle_w = idle_w_at(self->spec.fleet, dispatch->now);
     wy_causes_add(dispatch->runs.causes, WY_FLEET_CHANGES, self->idle_w - before_w);
@@ -225,6 +228,7 @@ void wy_scheduler_free(wy_scheduler *scheduler)
     wy_resources_clear(&scheduler->dispatch.resources);
     wy_failures_clear(&scheduler->failures);
     wy_derived_traces_clear(&scheduler->derived);
+    wy_rules_clear(&scheduler->dispatch.rules);
     if (scheduler->policy_state)
         scheduler->spec.policy->free_state(scheduler->policy_state);
     g_free(scheduler);

@@ -17,40 +17,42 @@ typedef struct {
 struct wy_limited {
     wy_pool_trace plain;
     sample_limits limits;
-    wy_trace trace; /* the derived one, which borrows all that it points to */
+    wy_trace trace;                  /* the derived one, which borrows all that it points to */
     double *marks;                   /* the ticks played before every few plain ones */
     double total, before_loop, loop; /* played ticks */
 };
 
-/* Plain ticks in a row that are all alike, under the limits. Traces are mostly such runs, so the law is seldom
- * evaluated. */
+/* Plain ticks in a row that are all alike, under the limits. */
 typedef struct {
     wy_tick end;
     double stretch;
     float node, gpus, raised; /* `raised` is what the floor adds */
 } limited_run;
 
-/* A trace comes back to the same powers with each of its steps, so a pass over it keeps the last stretches. */
-enum { KEPT_BITS = 10 };
+/* The law needs a power of a share for most ticks, and pow() would be most of its time. So that is taken of the share's
+ * first bits, which a pass over a trace keeps, and a series does the rest, to 1e-9 or better. */
+enum { ROUNDED_BITS = 44, KEPT_POWERS = 2048 };
 typedef struct {
-    double wanted, stretch; /* zeroed, it has none */
-} kept_stretch;
+    double share, power; /* zeroed, it is that of zero */
+} kept_power;
 
-/* Of a tick that the cap slows. `kept` is NULL, or has 1 << KEPT_BITS entries. */
-static inline double stretch_of(const sample_limits *limits, double wanted, kept_stretch *kept)
+/* Of a tick that the cap slows. `kept` is NULL, or has KEPT_POWERS entries. */
+static inline double stretch_of(const sample_limits *limits, double wanted, kept_power *kept)
 {
+    double share = (wanted - limits->cap) / (wanted - limits->idle), rounded, e = limits->exponent;
     uint64_t bits;
-    memcpy(&bits, &wanted, sizeof bits);
-    kept_stretch *own = kept ? &kept[bits * UINT64_C(0x9e3779b97f4a7c15) >> (64 - KEPT_BITS)] : &(kept_stretch){0};
-    if (own->wanted != wanted || own->stretch == 0) {
-        double lost = pow(1 - (limits->cap - limits->idle) / (wanted - limits->idle), limits->exponent);
-        *own = (kept_stretch){wanted, 1 / (1 - lost)};
-    }
-    return own->stretch;
+    memcpy(&bits, &share, sizeof bits);
+    bits = bits >> ROUNDED_BITS << ROUNDED_BITS;
+    memcpy(&rounded, &bits, sizeof bits);
+    kept_power *own = kept ? &kept[(bits >> ROUNDED_BITS) % KEPT_POWERS] : &(kept_power){0};
+    if (own->share != rounded)
+        *own = (kept_power){rounded, pow(rounded, e)};
+    double x = (share - rounded) / rounded;
+    return 1 / (1 - own->power * (1 + e * x * (1 + (e - 1) / 2 * x * (1 + (e - 2) / 3 * x * (1 + (e - 3) / 4 * x)))));
 }
 
 /* The run that starts at `tick`, up to `end` at most. */
-static inline limited_run run_at(const sample_limits *limits, wy_tick tick, wy_tick end, kept_stretch *kept)
+static inline limited_run run_at(const sample_limits *limits, wy_tick tick, wy_tick end, kept_power *kept)
 {
     wy_tick hold = limits->trace->hold, first = wy_trace_sample_at(limits->trace, tick), last = first + 1;
     while (last * hold < end && limits->gpus[last] == limits->gpus[first] && limits->node[last] == limits->node[first])

@@ -1,5 +1,6 @@
 #include "workloads/limits.h"
 
+#include "core/simd.h"
 #include "workloads/limited_runs.h"
 
 enum { MARK_EVERY = 16 };
@@ -55,7 +56,7 @@ static wy_limited_levels levels_of(const wy_pool_trace *plain, const sample_limi
     const wy_trace *trace = plain->trace;
     const wy_tick ends[] = {trace->loop_from, trace->loop_to, trace->length};
     double played[3] = {0}, so_far = 0, energy = 0, most = -INFINITY, most_stretch = 1;
-    kept_stretch kept[1 << KEPT_BITS] = {0};
+    kept_power kept[KEPT_POWERS] = {0};
     wy_tick tick = 0;
     for (size_t part = 0; part < G_N_ELEMENTS(ends); part++)
         for (limited_run run; tick < ends[part]; tick = run.end) {
@@ -79,6 +80,29 @@ wy_limited_levels wy_limited_levels_of(const wy_pool_trace *pool_trace, const wy
     sample_limits limits;
     return find_limits(plain, hardware, cap_w, &limits) ? levels_of(plain, &limits, NULL)
                                                         : (wy_limited_levels){plain->mean_w, plain->peak_w, 1, 1};
+}
+
+WY_VECTORIZED static wy_limited_levels peaks_of(const wy_pool_trace *plain, const sample_limits *limits)
+{
+    size_t count = (size_t)(plain->trace->length / plain->trace->hold);
+    double most = -INFINITY, most_wanted = -INFINITY;
+#pragma omp simd reduction(max : most, most_wanted)
+    for (size_t i = 0; i < count; i++) {
+        double wanted = limits->gpus[i] - limits->rest, drawn = MAX(wanted, limits->floor);
+        double node = limits->node[i] - wanted + MIN(drawn, limits->cap);
+        most = MAX(most, node);
+        most_wanted = MAX(most_wanted, wanted);
+    }
+    return (wy_limited_levels){NAN, plain->gain * (float)most + plain->base_w, NAN,
+                               limits->slows ? stretch_of(limits, most_wanted, NULL) : 1};
+}
+
+wy_limited_levels wy_limited_peaks_of(const wy_pool_trace *pool_trace, const wy_hardware *hardware, double cap_w)
+{
+    const wy_pool_trace *plain = plain_of(pool_trace);
+    sample_limits limits;
+    return find_limits(plain, hardware, cap_w, &limits) ? peaks_of(plain, &limits)
+                                                        : (wy_limited_levels){NAN, plain->peak_w, NAN, 1};
 }
 
 /* The ticks played before a point within the plain trace. */

@@ -28,6 +28,8 @@ typedef struct {
 
 /* The levels of what wy_pool_trace_limit() would give, without its memory. */
 wy_limited_levels wy_limited_levels_of(const wy_pool_trace *pool_trace, const wy_hardware *hardware, double cap_w);
+/* The same, much sooner, with NAN for `mean_w` and `stretch`. */
+wy_limited_levels wy_limited_peaks_of(const wy_pool_trace *pool_trace, const wy_hardware *hardware, double cap_w);
 
 /* Sets `*limited` to the pool trace under the hardware's limits and a further `cap_w`, which is INFINITY for none. It
  * starts from the plain trace, also if `pool_trace` is limited already, and borrows that. If no limit binds, it is the

@@ -84,7 +84,7 @@ WY_VECTORIZED static const double *falls_of(const double *kw, size_t count, size
 static const double *measure(const wy_gauge *gauge, const double *kw, size_t first, size_t count)
 {
     wy_extent extent = wy_step_series_extent(gauge->series, (wy_tick)(first - gauge->reach) * gauge->step,
- (wy_tick)(first + count) * gauge->step);
+                                             (wy_tick)(first + count) * gauge->step);
     bool is_ramp = gauge->part->measure == WY_RAMP;
     double bound = (extent.most - extent.least) * (is_ramp ? (double)WY_MINUTE / (double)gauge->part->span : 1);
     if (bound <= gauge->worst && bound <= gauge->part->limit)

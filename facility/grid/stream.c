@@ -88,7 +88,8 @@ static bool take(wy_tick_sink *sink, const float *it_kw, const double *minutes, 
 {
     wy_tick_stream *self = (wy_tick_stream *)sink;
     wy_grid_load *load = self->load;
-    size_t each = load->history + WY_DOUBLES_IN_A_LINE + (size_t)(to - from), arrays = load->spec.grid->store_count ? 2 : 1;
+    size_t each = load->history + WY_DOUBLES_IN_A_LINE + (size_t)(to - from),
+           arrays = load->spec.grid->store_count ? 2 : 1;
     buffer own = it_kw ? borrow(self, arrays * each) : (buffer){0};
     if (!own.kw) {
         pass_turn(self, 0, to, true);

@@ -22,9 +22,11 @@ const wy_term wy_excess_terms[] = {
 wy_excess wy_excess_of_minutes(const double *kw, wy_tick length, const wy_stairs *budget_milliwatts)
 {
     wy_excess found = {0};
+    const wy_stair *stair = budget_milliwatts->stairs;
     for (size_t i = 0; i < (size_t)wy_steps(length, WY_MINUTE); i++) {
         wy_tick from = (wy_tick)i * WY_MINUTE, ticks = wy_step_ticks(i, WY_MINUTE, length);
-        double budget_kw = wy_stairs_mean(budget_milliwatts, from, from + ticks) / 1e6, excess_kw = kw[i] - budget_kw;
+        double budget_kw = wy_stairs_next_mean(budget_milliwatts, &stair, from, from + ticks) / 1e6,
+               excess_kw = kw[i] - budget_kw;
         if (excess_kw > MINUTE_ROUNDING * budget_kw)
             found = (wy_excess){found.ticks + ticks, MAX(found.peak_kw, excess_kw),
                                 found.kw_ticks + excess_kw * (double)ticks};

@@ -102,10 +102,10 @@ static bool pass_ticks(const pipeline *work, wy_adder *adder, const piece *own, 
     wy_tick_sink *sink = work->spec->sink;
     size_t blocks = sink ? (size_t)wy_steps(window->to - window->from, WY_BLOCK) : 1;
     float *kw = wy_reserve(&room->items, &room->capacity, WY_HISTORY + blocks * WY_BLOCK + WY_CACHE_LINE)
-                    ? (float *)wy_on_cache_line(room->items) + WY_HISTORY : NULL;
+                    ? (float *)wy_on_cache_line(room->items) + WY_HISTORY
+                    : NULL;
     bool has_passed = kw && wy_ticks_pass(work->load->ticks, adder, window, own->stats, kw, sink);
-    return sink ? sink->take(sink, has_passed ? kw : NULL, work->load->it_kw, window->from, window->to)
-                : has_passed;
+    return sink ? sink->take(sink, has_passed ? kw : NULL, work->load->it_kw, window->from, window->to) : has_passed;
 }
 
 static void work_through_windows(pipeline *work)

@@ -21,8 +21,8 @@ typedef struct {
     wy_vector_path vector_path;
     int threads;
     wy_progress progress;
-    wy_tick_sink *sink;             /* receives the ticks of the 0.1 s pass, unless NULL */
-    size_t tenant_count;            /* that placements may name */
+    wy_tick_sink *sink;               /* receives the ticks of the 0.1 s pass, unless NULL */
+    size_t tenant_count;              /* that placements may name */
     const wy_derived_traces *derived; /* the forms that they name; NULL if all are of form 0 */
 } wy_load_spec;
 

@@ -242,9 +242,10 @@ bool wy_minutes_integrate(wy_minutes *minutes, const wy_window *window, wy_usage
         const wy_pool *pool = &minutes->fleet->pools[p];
         int counted_gpus = wy_fleet_units(minutes->fleet, p);
         wy_edges_integrate(edges, WY_MINUTE, length);
+        const wy_stair *stair = pool->nodes.stairs + wy_stairs_find(&pool->nodes, window->from);
         for (size_t i = 0; i < count; i++) {
             wy_tick from = window->from + (wy_tick)i * WY_MINUTE;
-            double in_service = wy_stairs_mean(&pool->nodes, from, MIN(from + WY_MINUTE, window->to));
+            double in_service = wy_stairs_next_mean(&pool->nodes, &stair, from, MIN(from + WY_MINUTE, window->to));
             double busy = MAX(edges[i], 0) / pool->hardware.gpus;
             busy_nodes[i] += busy;
             if (minutes->busy_gpus)

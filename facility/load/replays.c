@@ -8,9 +8,8 @@ typedef struct wy_replay_state {
 void wy_replays_init(wy_replays *replays, const wy_fleet *fleet, const wy_derived_traces *derived, bool by_tick)
 {
     size_t count = derived ? derived->count : wy_pool_trace_count(fleet);
-    *replays = (wy_replays){
-        count, g_new0(wy_sums, count), by_tick ? g_new0(wy_samples, count + 1) : NULL, fleet,
-        derived, g_new0(state, count)};
+    *replays = (wy_replays){count,   g_new0(wy_sums, count), by_tick ? g_new0(wy_samples, count + 1) : NULL, fleet,
+                            derived, g_new0(state, count)};
     for (size_t i = 0; i < count; i++)
         g_mutex_init(&replays->states[i].preparing);
     wy_arena_init(&replays->tables);
@@ -35,7 +34,8 @@ static bool is_derived(const wy_replays *replays, size_t index)
 
 static bool prepare(wy_replays *replays, size_t index, const wy_trace *trace)
 {
-    size_t sums = wy_sums_size(trace), derived = is_derived(replays, index) ? wy_derived_size(replays->derived, index) : 0;
+    size_t sums = wy_sums_size(trace),
+           derived = is_derived(replays, index) ? wy_derived_size(replays->derived, index) : 0;
     size_t samples = replays->samples ? wy_samples_size(trace) : 0;
     float *minutes = wy_arena_take(&replays->tables, (sums + derived) * sizeof(float) + samples * sizeof(int16_t));
     if (!minutes)

@@ -181,9 +181,10 @@ static bool report_utilization(const wy_load *load, wy_result *result, GError **
     wy_result_set(result, busy_ticks / (wy_stairs_mean(&size, 0, length) * (double)length), "utilization.mean");
 
     const double *busy = load->busy_gpus ? load->busy_gpus : load->busy_nodes;
+    const wy_stair *stair = size.stairs;
     for (size_t i = 0; i < minutes; i++) {
         wy_tick from = (wy_tick)i * WY_MINUTE, ticks = wy_step_ticks(i, WY_MINUTE, length);
-        double in_service = wy_stairs_mean(&size, from, from + ticks);
+        double in_service = wy_stairs_next_mean(&size, &stair, from, from + ticks);
         if (in_service > 0) {
             shares[count++] = busy[i] / in_service;
             counted += ticks;

@@ -92,7 +92,8 @@ WY_VECTORIZED static void run_samples(wy_smoother *smoother, wy_battery *shared,
     double limit_kw = smoother->storage->swing_kw * (1 - 1e-9), overshoot_kw = OVERSHOOT * limit_kw;
     double fall_kw = limit_kw - MAX(smoother->nudge_kw, 0), rise_kw = limit_kw + MIN(smoother->nudge_kw, 0);
     double steering_kw = smoother->steering_kw, top_kw = smoother->highest_mean_kw + overshoot_kw;
-    const double *rest_least_kw = smoother->rest_least_kw + smoother->at, *rest_most_kw = smoother->rest_most_kw + smoother->at;
+    const double *rest_least_kw = smoother->rest_least_kw + smoother->at,
+                 *rest_most_kw = smoother->rest_most_kw + smoother->at;
     double aims_kw[WY_MINUTE], highs_kw[WY_MINUTE], *round_kw = smoother->round_kw + smoother->at;
     minute = (wy_battery_minute){to - from, minute.kw + from, minute.flow_kw + from, minute.kwh + from};
 #pragma omp simd

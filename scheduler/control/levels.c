@@ -22,7 +22,8 @@ static bool list_caps(wy_cap_levels *levels, const wy_fleet *fleet, double lowes
     return true;
 }
 
-bool wy_cap_levels_init(wy_cap_levels *levels, const wy_fleet *fleet, double lowest_cap_w, int threads, GError **error)
+bool wy_cap_levels_init(wy_cap_levels *levels, const wy_fleet *fleet, double lowest_cap_w, bool has_means, int threads,
+                        GError **error)
 {
     *levels = (wy_cap_levels){.count = 1};
     if (!isnan(lowest_cap_w) && !list_caps(levels, fleet, lowest_cap_w, error))
@@ -35,10 +36,11 @@ bool wy_cap_levels_init(wy_cap_levels *levels, const wy_fleet *fleet, double low
         size_t index = i / levels->count, level = i % levels->count;
         const wy_pool_trace *own = &fleet->pool_traces[index];
         const wy_pool *pool = &fleet->pools[index % fleet->pool_count];
-        levels->powers[i] = level && own->trace && !pool->is_closed
-                                ? wy_limited_levels_of(own, &pool->hardware, levels->cap_w[level])
-                                : (wy_limited_levels){own->mean_w, own->peak_w, own->limited ? own->stretch : 1,
-                                                      own->limited ? own->most_stretch : 1};
+        levels->powers[i] =
+            level && own->trace && !pool->is_closed
+                ? (has_means ? wy_limited_levels_of : wy_limited_peaks_of)(own, &pool->hardware, levels->cap_w[level])
+                : (wy_limited_levels){own->mean_w, own->peak_w, own->limited ? own->stretch : 1,
+                                      own->limited ? own->most_stretch : 1};
     }
     return true;
 }

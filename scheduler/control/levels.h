@@ -13,8 +13,10 @@ typedef struct {
 } wy_cap_levels;
 
 /* From the highest TDP of the pools that take jobs down to `lowest_cap_w`, in steps of 5 % of the lowest TDP. If that
- * is NAN there is only level 0. Fails, naming no place, if there would be too many. Clear it in either case. */
-bool wy_cap_levels_init(wy_cap_levels *levels, const wy_fleet *fleet, double lowest_cap_w, int threads, GError **error);
+ * is NAN there is only level 0. Fails, naming no place, if there would be too many. Clear it in either case.
+ * Unless it `has_means`, the powers above level 0 are those of wy_limited_peaks_of(). */
+bool wy_cap_levels_init(wy_cap_levels *levels, const wy_fleet *fleet, double lowest_cap_w, bool has_means, int threads,
+                        GError **error);
 void wy_cap_levels_clear(wy_cap_levels *levels);
 
 /* What a node draws at a level, playing the pool trace at that index. */

@@ -59,8 +59,7 @@ bool wy_steps_resume(wy_steps_state *steps, wy_tick now)
     bool has_resumed = false;
     for (uint32_t number; runs->paused_jobs && (number = wy_next_to_resume(runs)); has_resumed = true) {
         const wy_run *run = wy_runs_at(runs, number);
-        int64_t milliwatts;
-        wy_job_milliwatts(rules, &run->job, run->held.pool, run->held.gpus, rules->pause_level, 1, &milliwatts);
+        int64_t milliwatts = wy_job_milliwatts(rules, &run->job, run->held.pool, run->held.gpus)[rules->pause_level];
         if (milliwatts > room_at(runs, rules->pause_level))
             break;
         wy_runs_pause(runs, number, false, now);
@@ -85,8 +84,10 @@ void wy_steps_keep_budget(wy_steps_state *steps, wy_tick now)
     }
     steps->budget = budget;
     steps->next_check = level < runs->level ? steps->raise_from : WY_NEVER;
-    count(steps, now,
-          (double[]){(double)runs->capped_gpus, (double)runs->paused_gpus, rules->levels->cap_w[runs->level]});
+    double amounts[] = {(double)runs->capped_gpus, (double)runs->paused_gpus, rules->levels->cap_w[runs->level]};
+    if (runs->level || steps->counted_level || amounts[WY_PAUSED_GPUS] != steps->amounts[WY_PAUSED_GPUS] ||
+        amounts[WY_CAP_W] != steps->amounts[WY_CAP_W])
+        count(steps, now, amounts);
 }
 
 int64_t wy_steps_room(const wy_runs *runs, int tenant)

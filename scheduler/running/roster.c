@@ -74,9 +74,8 @@ bool wy_roster_add(wy_roster *roster, uint32_t run, int64_t gpus, uint32_t *indi
     return true;
 }
 
-void wy_roster_remove(wy_roster *roster, uint32_t index)
+void wy_roster_remove(wy_roster *roster, uint32_t index, int64_t gpus)
 {
-    int64_t gpus = roster->entries[index].gpus;
     roster->entries[index].gpus = 0;
     roster->gpus -= gpus;
     add_to_groups(roster, index, -gpus);

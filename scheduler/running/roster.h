@@ -29,8 +29,8 @@ void wy_roster_clear(wy_roster *roster);
  * memory ran out. */
 bool wy_roster_add(wy_roster *roster, uint32_t run, int64_t gpus, uint32_t *indices);
 
-/* Removes the job at an index. */
-void wy_roster_remove(wy_roster *roster, uint32_t index);
+/* Removes the job at an index, which has so many GPUs. */
+void wy_roster_remove(wy_roster *roster, uint32_t index, int64_t gpus);
 
 /* The job that holds the GPU at `position`, which is from 0 and below `gpus`. */
 uint32_t wy_roster_at(const wy_roster *roster, int64_t position);

@@ -121,7 +121,8 @@ void wy_run_begin_piece(wy_run *run, wy_chain *chain, wy_tick now)
         return;
     }
     size_t index = wy_job_pool_trace(chain->rules, &run->job, run->held.pool);
-    run->played = run->level && !chain->error ? wy_capped_trace(chain->derived, index, run->level, &chain->error) : NULL;
+    run->played =
+        run->level && !chain->error ? wy_capped_trace(chain->derived, index, run->level, &chain->error) : NULL;
     if (!run->played) {
         run->played = &chain->rules->fleet->pool_traces[index];
         run->level = 0;

@@ -38,7 +38,7 @@ typedef struct {
     float scale;
     uint8_t level; /* 0 unless the cap changes its trace */
     bool is_paused, ends_when_due;
-    bool is_quiet; /* too small to be a cause, so its saves need no events, and are caught up on later */
+    bool is_quiet;     /* too small to be a cause, so its saves need no events, and are caught up on later */
     bool is_untouched; /* then it is due at its end, and of its piece only `watts` is set */
     uint16_t form;     /* that it then plays */
 } wy_run;
@@ -96,7 +96,8 @@ void wy_run_end_piece(wy_run *run, wy_chain *chain, wy_tick now);
 /* After a piece has ended when due: moves on to the next phase, which is WY_OFF if the job has finished. */
 void wy_run_next_phase(wy_run *run, const wy_chain *chain);
 
-/* Goes through the saves and the restart that are due by `now`, short of the job's end. An untouched job gets its pieces. */
+/* Goes through the saves and the restart that are due by `now`, short of the job's end. An untouched job gets its
+ * pieces. */
 void wy_run_catch_up(wy_run *run, wy_chain *chain, wy_tick now);
 
 /* When the job ends if it is left alone. Its trace is not slowed by a cap. */

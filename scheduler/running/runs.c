@@ -6,13 +6,6 @@
 /* A job is doomed if it needs so many mean times to failure at a stretch, which it gets once in 20 attempts. */
 #define DOOMED_FAILURES 3
 
-struct wy_counted_job {
-    int64_t gpus;
-    float scale;
-    int tenant;
-    int64_t milliwatts[];
-};
-
 static size_t roster_count(const wy_runs *runs)
 {
     return runs->chain.rules->tenants.count * runs->chain.rules->fleet->pool_count;
@@ -24,7 +17,6 @@ void wy_runs_init(wy_runs *runs)
     runs->chain.work = g_new0(wy_work, roster_count(runs));
     runs->rosters = g_new0(wy_roster, roster_count(runs));
     runs->stopped = g_array_new(FALSE, FALSE, sizeof(uint32_t));
-    runs->counted = g_new0(struct wy_counted_job *, wy_pool_trace_count(fleet));
     runs->count = 1;
     for (size_t i = 0; i < fleet->pool_count; i++)
         runs->failing_pools |= (uint64_t)(fleet->pools[i].failures != NULL) << i;
@@ -34,9 +26,6 @@ void wy_runs_clear(wy_runs *runs)
 {
     for (size_t i = 0; i < roster_count(runs); i++)
         wy_roster_clear(&runs->rosters[i]);
-    for (size_t i = 0; i < wy_pool_trace_count(runs->chain.rules->fleet); i++)
-        g_free(runs->counted[i]);
-    g_free(runs->counted);
     g_free(runs->rosters);
     g_free(runs->chain.work);
     g_clear_error(&runs->chain.error);
@@ -76,22 +65,7 @@ static void retire(wy_runs *runs, uint32_t number, wy_job_state state, wy_tick e
     runs->spare[runs->spare_count++] = number;
 }
 
-/* At each level. The jobs of one trace are mostly alike, so the last one's amounts are kept. */
-static const int64_t *milliwatts_of(wy_runs *runs, const wy_run *run)
-{
-    const wy_rules *rules = runs->chain.rules;
-    struct wy_counted_job **last = &runs->counted[wy_job_pool_trace(rules, &run->job, run->held.pool)];
-    if (!*last)
-        *last = g_malloc0(sizeof **last + rules->levels->count * sizeof(int64_t));
-    if ((*last)->gpus != run->held.gpus || (*last)->scale != run->scale || (*last)->tenant != run->held.tenant) {
-        **last = (struct wy_counted_job){run->held.gpus, run->scale, run->held.tenant};
-        wy_job_milliwatts(rules, &run->job, run->held.pool, run->held.gpus, 0, rules->levels->count,
-                          (*last)->milliwatts);
-    }
-    return (*last)->milliwatts;
-}
-
-static void count_power(wy_runs *runs, const wy_run *run, int sign)
+WY_INLINED void count_power(wy_runs *runs, const wy_run *run, int sign)
 {
     const wy_rules *rules = runs->chain.rules;
     if (!runs->counts_power)
@@ -104,9 +78,11 @@ static void count_power(wy_runs *runs, const wy_run *run, int sign)
         wy_runs_roster(runs, run->held.tenant, run->held.pool)->paused_gpus += sign * run->held.gpus;
         return;
     }
-    const int64_t *milliwatts = milliwatts_of(runs, run);
-    for (size_t i = 0; i < rules->levels->count; i++)
-        runs->milliwatts[i] += sign > 0 ? milliwatts[i] : -milliwatts[i];
+    const int64_t *milliwatts = wy_job_milliwatts(rules, &run->job, run->held.pool, run->held.gpus);
+    size_t levels = rules->levels->count;
+#pragma omp simd
+    for (size_t i = 0; i < levels; i++)
+        runs->milliwatts[i] += sign * milliwatts[i];
     runs->tenant_milliwatts[run->held.tenant] += sign * milliwatts[rules->pause_level];
     runs->capped_gpus += run->level ? gpus : 0;
 }
@@ -206,7 +182,8 @@ static void give_back(wy_runs *runs, uint32_t number, wy_cause cause)
     wy_resources_hold(runs->resources, &run->held, -1);
     count_power(runs, run, -1);
     if (wy_runs_can_stop(runs, &run->held))
-        wy_roster_remove(wy_runs_roster(runs, run->held.tenant, run->held.pool), runs->roster_indices[number]);
+        wy_roster_remove(wy_runs_roster(runs, run->held.tenant, run->held.pool), runs->roster_indices[number],
+                         run->held.gpus);
     wy_causes_add(runs->causes, cause, -run->watts);
 }
 

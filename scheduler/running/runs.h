@@ -16,7 +16,8 @@ typedef struct {
     wy_events *events;
     wy_job_stats *stats;
     wy_causes *causes;
-    bool counts_power; /* every job is a wy_run, and the amounts below are kept */
+    bool counts_power;       /* the amounts below are kept, so every job is a wy_run, */
+    wy_tick uncounted_until; /* but for those that end by this tick, before which there is no budget to keep */
 
     size_t level;                               /* of the cap */
     int64_t milliwatts[WY_MOST_CAP_LEVELS];     /* what the jobs that are not paused would count at each level */
@@ -30,12 +31,11 @@ typedef struct {
     uint64_t failing_pools;
 
     wy_run *items; /* the rest is private */
-    struct wy_counted_job **counted;
     uint32_t *roster_indices, *spare;
     size_t count, spare_count, capacity, index_capacity, spare_capacity;
 } wy_runs;
 
-/* Completes `runs`, of which all up to `counts_power` is set, but for the chain's `work`. */
+/* Completes `runs`, of which all up to `uncounted_until` is set, but for the chain's `work`. */
 void wy_runs_init(wy_runs *runs);
 void wy_runs_clear(wy_runs *runs);
 
@@ -53,7 +53,8 @@ static inline wy_roster *wy_runs_roster(const wy_runs *runs, int tenant, int poo
 /* Whether a job that holds this may be stopped. */
 static inline bool wy_runs_can_stop(const wy_runs *runs, const wy_allocation *held)
 {
-    return (runs->chain.rules->stoppable >> held->tenant | runs->failing_pools >> held->pool) & 1;
+    const wy_rules *rules = runs->chain.rules;
+    return ((rules->preempted | rules->pausable) >> held->tenant | runs->failing_pools >> held->pool) & 1;
 }
 
 /* For wy_start_job(): begins an attempt of a run, new or stopped, whose `need` is held. */

@@ -40,11 +40,22 @@ void wy_count_whole_jobs(wy_runs *runs, const wy_job *jobs, size_t count)
     wy_job_stats_record_whole(runs->stats, jobs, placements, count);
 }
 
+static bool escapes_the_budget(const wy_runs *runs, const wy_job *job, int pool, wy_tick now)
+{
+    if (!runs->counts_power)
+        return true;
+    if (runs->level || runs->uncounted_until <= now)
+        return false;
+    const wy_rules *rules = runs->chain.rules;
+    double stretch = wy_cap_level_power(rules->levels, wy_job_pool_trace(rules, job, pool), 0)->most_stretch;
+    return (double)job->runtime * stretch < (double)(runs->uncounted_until - now - 1) * wy_job_speed(rules, job, pool);
+}
+
 void wy_start_job(wy_runs *runs, const wy_job *job, const wy_allocation *need, wy_tick now)
 {
     wy_resources_hold(runs->resources, need, 1);
     runs->starts++;
-    if (job->run || !wy_jobs_are_whole(runs, need))
+    if (job->run || !wy_jobs_are_whole(runs, need) || !escapes_the_budget(runs, job, need->pool, now))
         wy_runs_start(runs, job, need, now);
     else if (wy_place_whole_job(runs, job, need, now))
         wy_count_whole_jobs(runs, job, 1);

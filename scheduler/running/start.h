@@ -6,11 +6,12 @@
 /* Starts a job, or a stopped one again, on what it needs. */
 void wy_start_job(wy_runs *runs, const wy_job *job, const wy_allocation *need, wy_tick now);
 
-/* Whether the jobs of that tenant in that pool are whole. */
+/* Whether the jobs of that tenant in that pool are whole, if no budget caps or pauses them. */
 static inline bool wy_jobs_are_whole(const wy_runs *runs, const wy_allocation *need)
 {
-    return !runs->counts_power && !wy_runs_can_stop(runs, need) &&
-           !runs->chain.rules->tenants.items[need->tenant].checkpoint.every;
+    const wy_rules *rules = runs->chain.rules;
+    return !((rules->preempted >> need->tenant | runs->failing_pools >> need->pool) & 1) &&
+           !rules->tenants.items[need->tenant].checkpoint.every;
 }
 
 /* Appends the placement of a whole job whose `need` is held, and queues its end. False if memory ran out. */
@@ -21,7 +22,7 @@ static inline bool wy_place_whole_job(wy_runs *runs, const wy_job *job, const wy
     const wy_hardware *node = &rules->fleet->pools[pool].hardware;
     const wy_pool_trace *played = &rules->fleet->pool_traces[wy_job_pool_trace(rules, job, pool)];
     wy_tick offset = wy_first_position(job, played), end = now + job->runtime;
-    if (!rules->is_plain) {
+    if (!rules->is_plain && (played->limited || node->speed != 1)) {
         double begins = offset ? wy_played_ticks(played, (double)offset) : 0;
         double ends = wy_played_ticks(played, (double)offset + (double)job->runtime / wy_job_speed(rules, job, pool));
         offset = (wy_tick)(begins + 0.5);

@@ -92,8 +92,9 @@ static bool add_series(const wy_stairs *budget, double unbounded_kw, wy_result *
     double *kw = wy_series_new(wy_result_steps(result), error);
     if (!kw)
         return false;
-    for (wy_tick from = 0; from < axis->length; from += axis->step)
-        kw[from / axis->step] = wy_stairs_mean(&shown, from, MIN(from + axis->step, axis->length)) / 1e6;
+    const wy_stair *stair = shown.stairs;
+    for (wy_tick from = 0, i = 0; from < axis->length; from += axis->step)
+        kw[i++] = wy_stairs_next_mean(&shown, &stair, from, MIN(from + axis->step, axis->length)) / 1e6;
     wy_result_add_series(result, "budget_kw", kw);
     return true;
 }

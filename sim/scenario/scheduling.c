@@ -161,6 +161,7 @@ bool wy_site_read_power_steps(wy_site *site, GError **error)
         wy_fleet_allow_overbooking(&site->fleet, false); /* a cap or a pause can take a job past its limit */
     wy_cap_levels *levels = wy_site_keep(site, g_new0(wy_cap_levels, 1), g_free);
     site->scheduler.cap_levels = wy_site_keep(site, levels, (GDestroyNotify)wy_cap_levels_clear);
-    return wy_cap_levels_init(levels, &site->fleet, lowest_cap_w, site->threads, error) ||
+    return wy_cap_levels_init(levels, &site->fleet, lowest_cap_w, site->scheduler.power_rule == WY_BY_MEAN,
+                              site->threads, error) ||
            wy_fail_under(error, wy_keys_place(stated->node, "lowest_cap_w"));
 }

@@ -28,7 +28,7 @@ TEST(the_job_at_a_gpu_equals_an_arrays_while_jobs_come_and_go)
         assert_true(wy_roster_add(&roster, run, gpus[run], indices));
         size_t leaves = gsl_rng_uniform_int(stream, run + 1);
         if (gpus[leaves])
-            wy_roster_remove(&roster, indices[leaves]);
+            wy_roster_remove(&roster, indices[leaves], gpus[leaves]);
         gpus[leaves] = 0;
         if (run < 100 || run % 40000 == 39999)
             compare_with_an_array(&roster, gpus, run + 1);

@@ -175,9 +175,9 @@ WY_VECTORIZED static size_t add_in_step(wy_adder *adder, const wy_samples *sampl
     enum { LEAST = 8, MOST = WY_MOST_LANES * 16 };
     wy_lane lanes[MOST];
     size_t count = 0;
-    for (int32_t weight; first + count < end && count < MOST && first[count].start == first->start &&
-                         first[count].end == first->end && first[count].flat_w == 0 &&
-                         (weight = lane_weight(&first[count], node_gpus)) >= 0;
+    for (int32_t weight;
+         first + count < end && count < MOST && first[count].start == first->start && first[count].end == first->end &&
+         first[count].flat_w == 0 && (weight = lane_weight(&first[count], node_gpus)) >= 0;
          count++)
         lanes[count] = (wy_lane){samples->played + (uint32_t)first[count].offset % WY_MINUTE, weight};
     if (count < LEAST)
@@ -192,7 +192,8 @@ WY_VECTORIZED static size_t add_in_step(wy_adder *adder, const wy_samples *sampl
         minute[2 * i + 1] = tile.odd[i];
     }
     open_spill(adder);
-    wy_tick start = first->start - adder->from, to = MIN(first->end - adder->from, (wy_tick)adder->tile_count * WY_TILE);
+    wy_tick start = first->start - adder->from,
+            to = MIN(first->end - adder->from, (wy_tick)adder->tile_count * WY_TILE);
     for (wy_tick from = start < 0 ? start % WY_MINUTE : start; from < to; from += WY_MINUTE) {
         wy_tick ticks = MIN(WY_MINUTE, to - from);
         for (wy_tick i = MAX(-from, 0); i < ticks; i++)

@@ -28,7 +28,8 @@ typedef int32_t sums_512 __attribute__((vector_size(64)));
 
 /* Interleaving two lanes lets one multiply-add serve both, as some processors can start only half of one in a cycle.
  * `low` then has ticks 0 to 3 and 8 to 11 of a vector, and `high` the others. */
-__attribute__((target("avx2"))) static void add_avx2(wy_tile *tile, size_t ticks, const wy_lane *lanes, size_t count, float scale)
+__attribute__((target("avx2"))) static void add_avx2(wy_tile *tile, size_t ticks, const wy_lane *lanes, size_t count,
+                                                     float scale)
 {
     enum { VECTORS = 4 };
     const size_t width = 16, strip = width * VECTORS;
@@ -73,8 +74,8 @@ __attribute__((target("avx2"))) static void add_avx2(wy_tile *tile, size_t ticks
 }
 
 /* Multiplying two samples by (weight, 0) widens the even one, and by (0, weight) the odd one. */
-__attribute__((target("avx512f,avx512vnni"))) static void add_avx512(wy_tile *tile, size_t ticks, const wy_lane *lanes, size_t count,
-                                                                     float scale)
+__attribute__((target("avx512f,avx512vnni"))) static void add_avx512(wy_tile *tile, size_t ticks, const wy_lane *lanes,
+                                                                     size_t count, float scale)
 {
     enum { VECTORS = 8 };
     const size_t width = SAMPLES_IN_A_LINE, strip = width * VECTORS;

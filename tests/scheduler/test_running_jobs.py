@@ -255,3 +255,33 @@ def test_a_stop_on_the_edge_of_a_window_gives_the_same_bits_on_any_threads(tmp_p
     )
     assert np.array_equal(one.series("it_kw"), three.series("it_kw"))
     assert all(one[name] == three[name] for name in ("it", "work", "busy", "swings_kw"))
+
+
+def whole_trace_case(policy, node_w):
+    """Small jobs that play their trace once and save twice within it. Some are pre-empted, and some hit by failures."""
+    rng = random.Random(policy)
+    spot, lab = Tenant("spot", 0, None, True, 60, 7, 11, node_w), Tenant("lab", 5, None, False, 75, 0, 20)
+    pool = Pool("first", 8, rated_w=4_000_000, failure_rate=40_000, repair=(GRID, GRID))
+    jobs = [
+        Job(rng.randrange(HOUR), len(SAW.watts), rng.choice([0.5, 1, 2, 3]), SAW, tenant=rng.choice([spot, spot, lab]))
+        for _ in range(700)
+    ]
+    return Case(HOUR, [pool], jobs, 0, {"policy": policy, "queues": "one", "backfill_depth": 8})
+
+
+@pytest.mark.parametrize(("policy", "node_w", "step"), [("fifo", None, 1), ("easy", 3900, 1), ("sjf", 200, MINUTE)])
+def test_undisturbed_jobs_with_their_saves_in_one_placement_equal_the_plain_scheduler(tmp_path, policy, node_w, step):
+    run, _ = check(tmp_path, whole_trace_case(policy, node_w), step)
+    assert min(run["jobs.preemptions"], run["jobs.interruptions"]) > 0
+    # The trace's GPUs have three quarters of its power, and keep that share in a save.
+    assert 4 * run["busy.gpu_w"] == pytest.approx(0.75 * run["busy.node_w"])
+
+
+@pytest.mark.parametrize("policy", POLICIES)
+def test_jobs_that_end_before_a_window_and_those_that_meet_it_equal_the_plain_scheduler(tmp_path, policy):
+    case = random_case(policy, "pools speeds windows notice cap pause", seed=5, count=90)
+    alone = Tenant("spot", preemptible=True)
+    for job in case.jobs:
+        job.tenant = alone
+    run, _ = check(tmp_path, case)
+    assert min(run["power_budget.capped_gpu_hours"], run["power_budget.paused_gpu_hours"]) > 0

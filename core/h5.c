@@ -194,7 +194,9 @@ static size_t put_array(wy_h5 *file, const char *name, const char *dimension, hi
 {
     g_auto(handle) scale = H5Dopen2(root(file), dimension, H5P_DEFAULT), space = H5Dget_space(scale);
     g_auto(handle) array = create_dataset(file, name, type, space);
-    if (check(file, H5Dwrite(array, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, values)))
+    g_auto(handle) transfer = H5Pcreate(H5P_DATASET_XFER);
+    H5Pset_buffer(transfer, 1 << 15, NULL, NULL); /* or it clears a megabyte for each column of texts */
+    if (check(file, H5Dwrite(array, type, H5S_ALL, H5S_ALL, transfer, values)))
         check(file, H5DSattach_scale(array, scale, 0));
     return file->failed ? 0 : (size_t)H5Sget_simple_extent_npoints(space);
 }

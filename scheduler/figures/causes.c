@@ -51,17 +51,26 @@ static void keep(wy_causes *causes, wy_cause cause, wy_tick at, double watts)
         *kept = (kept_step){(float)(watts / 1000), (uint16_t)(at % WY_MINUTE), (uint8_t)cause};
 }
 
-bool wy_causes_keep_ramp(wy_causes *causes, wy_cause cause, double watts, const wy_pool_trace *played, wy_tick now,
-                         wy_tick offset)
+/* Until it is half way from its least to its mean. */
+static wy_start_up start_up_of(const wy_pool_trace *played, wy_tick offset)
 {
     double half = ((played->least_w + played->mean_w) / 2 - played->base_w) / played->gain;
     wy_tick tick = offset;
     while (tick < MIN(played->trace->length, WY_HOUR) &&
            played->samples[wy_trace_sample_at(played->trace, tick)] < half)
         tick++;
-    if (tick > offset)
-        keep(causes, cause, now + tick - offset, watts);
-    return tick > offset;
+    return (wy_start_up){played, offset, tick - offset};
+}
+
+bool wy_causes_keep_ramp(wy_causes *causes, wy_cause cause, double watts, const wy_pool_trace *played, wy_tick now,
+                         wy_tick offset)
+{
+    wy_start_up *kept = &causes->start_ups[((uintptr_t)played / sizeof *played + (size_t)offset) % WY_KEPT_START_UPS];
+    if (kept->played != played || kept->offset != offset)
+        *kept = start_up_of(played, offset);
+    if (kept->ticks)
+        keep(causes, cause, now + kept->ticks, watts);
+    return kept->ticks;
 }
 
 void wy_causes_keep_tick(wy_causes *causes, wy_tick now)

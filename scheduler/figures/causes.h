@@ -31,12 +31,21 @@ typedef struct {
     double kw; /* by the jobs' mean power; below zero for a fall */
 } wy_load_step;
 
-/* It borrows nothing, so it may outlive a run. */
+/* How long a pool trace takes to start up from an offset. */
+typedef struct {
+    const wy_pool_trace *played;
+    wy_tick offset, ticks;
+} wy_start_up;
+
+enum { WY_KEPT_START_UPS = 256 };
+
+/* It may outlive a run. */
 typedef struct {
     double least_w;              /* a step that is smaller is not kept: 1 % of the nameplate */
     double net_w, by[WY_CAUSES]; /* at the present tick */
     wy_tick length;
     struct wy_minute_steps *minutes;
+    wy_start_up start_ups[WY_KEPT_START_UPS]; /* on a small site every job is large, and each would search its trace */
 } wy_causes;
 
 wy_causes *wy_causes_new(const wy_fleet *fleet, wy_tick length, GError **error);

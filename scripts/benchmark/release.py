@@ -48,6 +48,7 @@ def release_minutes(bench: Bench) -> list[Target]:
     serial = bench.add(Case("the year's serial stage", alone.command, preload, lambda text: float(text.split()[-1])))
     released(bench, alone)
     released(bench, serial)
+    released(bench, bench.run("the year of 200 nodes", "fleet.h100.nodes=200"))
     return [
         speedup(bench, "the year", bench.year, 1.6),
         speedup(bench, "the year under easy", bench.run("the year under easy", "scheduler.policy=easy"), 1.6),

@@ -244,8 +244,9 @@ WY_VECTORIZED static void write_out(wy_adder *adder, float *restrict kw)
             out[2 * i] = tile->even[i];
             out[2 * i + 1] = tile->odd[i];
         }
-        for (size_t i = 0; adder->has_spilled && i < WY_TILE; i++)
-            out[i] = (float)(spilled[i] + out[i]);
+        if (adder->has_spilled)
+            for (size_t i = 0; i < WY_TILE; i++)
+                out[i] = (float)(spilled[i] + out[i]);
         *tile = (wy_tile){0}; /* for the next block */
     }
     for (wy_tick from = 0, until; from < count; from = until) {

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "scheduler/figures/job_group.h"
+#include "scheduler/figures/ledger.h"
 #include "scheduler/fleet.h"
-#include "scheduler/placement.h"
 #include "scheduler/tenant.h"
 #include "workloads/jobs/job.h"
 
@@ -14,7 +14,9 @@ typedef struct {
     wy_tick start, end; /* its first and its last; WY_NEVER if it has none */
     int64_t attempts;
     int pool;     /* where it last ran, or else the first that could have taken it */
-    int64_t gpus; /* 0 in a pool that counts cores */
+    int64_t held; /* the GPUs, or cores, that it needs there */
+
+    int64_t gpus; /* these two are set for a listener; 0 in a pool that counts cores */
     double nodes;
 } wy_outcome;
 
@@ -24,7 +26,13 @@ typedef struct {
     void *data;
 } wy_outcome_listener;
 
-typedef struct wy_job_stats wy_job_stats;
+/* All of it is private. */
+typedef struct {
+    wy_ledger ledger;
+    wy_tick length;
+    wy_outcome_listener listener;
+    struct wy_job_counts *counts; /* which other threads write */
+} wy_job_stats;
 
 extern const wy_term wy_job_stats_terms[];
 
@@ -35,11 +43,25 @@ wy_job_stats *wy_job_stats_new(const wy_fleet *fleet, wy_tenants tenants, wy_tic
 void wy_job_stats_free(wy_job_stats *stats);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(wy_job_stats, wy_job_stats_free)
 
-/* Counts one job, once. A job of the warm-up counts towards the queue's length only. */
-void wy_job_stats_record(wy_job_stats *stats, const wy_outcome *outcome);
+/* The slow path of wy_job_stats_record(). */
+void wy_job_stats_tell(const wy_job_stats *stats, wy_outcome outcome);
 
-/* The same for jobs of one pool, each of which is the whole of its placement. */
-void wy_job_stats_record_whole(wy_job_stats *stats, const wy_job *jobs, const wy_placement *placements, size_t count);
+/* Counts one job, once. A job of the warm-up counts towards the queue's length only. */
+static inline void wy_job_stats_record(wy_job_stats *stats, const wy_outcome *outcome)
+{
+    const wy_job *job = outcome->job;
+    wy_ledger_entry *entry = wy_ledger_add(&stats->ledger);
+    *entry = (wy_ledger_entry){job->submit,
+                               MIN(outcome->start, stats->length),
+                               job->runtime,
+                               job->recorded_start,
+                               outcome->held,
+                               (uint8_t)outcome->state,
+                               (uint8_t)outcome->pool,
+                               job->tenant};
+    if (G_UNLIKELY(stats->listener.hear) && job->submit >= 0)
+        wy_job_stats_tell(stats, *outcome);
+}
 
 /* Counts a stopped job in the queue over [from, to). */
 void wy_job_stats_note_queueing(wy_job_stats *stats, wy_tick from, wy_tick to);

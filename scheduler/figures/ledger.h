@@ -6,8 +6,7 @@
 
 typedef struct {
     wy_tick submit, left_queue, runtime, recorded_start;
-    double nodes;
-    int64_t gpus;
+    int64_t held; /* GPUs, or cores */
     uint8_t state, pool, tenant;
     bool only_waited; /* it is a stopped job's time in the queue, and nothing else is set */
 } wy_ledger_entry;

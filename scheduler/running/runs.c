@@ -49,18 +49,11 @@ static uint32_t new_run(wy_runs *runs)
     return (uint32_t)runs->count++;
 }
 
-static inline void record(wy_runs *runs, wy_outcome *outcome, int64_t gpus)
-{
-    const wy_hardware *hardware = &runs->chain.rules->fleet->pools[outcome->pool].hardware;
-    outcome->gpus = hardware->counts_cores ? 0 : gpus;
-    outcome->nodes = (double)gpus / hardware->gpus;
-    wy_job_stats_record(runs->stats, outcome);
-}
-
 static void retire(wy_runs *runs, uint32_t number, wy_job_state state, wy_tick end)
 {
     wy_run *run = wy_runs_at(runs, number);
-    record(runs, &(wy_outcome){&run->job, state, run->first_start, end, run->attempts, run->held.pool}, run->held.gpus);
+    wy_job_stats_record(runs->stats, &(wy_outcome){&run->job, state, run->first_start, end, run->attempts,
+                                                   run->held.pool, run->held.gpus});
     run->phase = WY_OFF;
     runs->spare[runs->spare_count++] = number;
 }
@@ -291,8 +284,8 @@ void wy_runs_place(wy_runs *runs, wy_tick now)
 void wy_runs_record_unfinished(wy_runs *runs, const wy_job *job, wy_job_state state, int pool, wy_tick now)
 {
     if (!job->run) {
-        record(runs, &(wy_outcome){job, state, WY_NEVER, WY_NEVER, 0, pool},
-               wy_job_gpus_on(job, &runs->chain.rules->fleet->pools[pool].hardware));
+        int64_t gpus = wy_job_gpus_on(job, &runs->chain.rules->fleet->pools[pool].hardware);
+        wy_job_stats_record(runs->stats, &(wy_outcome){job, state, WY_NEVER, WY_NEVER, 0, pool, gpus});
         return;
     }
     if (state == WY_WAITING)

@@ -1,6 +1,7 @@
 /* Starting jobs. A job is whole if nothing can happen to it: it is then one placement and one event. */
 #pragma once
 
+#include "core/simd.h"
 #include "scheduler/running/runs.h"
 
 /* Starts a job, or a stopped one again, on what it needs. */
@@ -14,8 +15,12 @@ static inline bool wy_jobs_are_whole(const wy_runs *runs, const wy_allocation *n
            !rules->tenants.items[need->tenant].checkpoint.every;
 }
 
-/* Appends the placement of a whole job whose `need` is held, and queues its end. False if memory ran out. */
-static inline bool wy_place_whole_job(wy_runs *runs, const wy_job *job, const wy_allocation *need, wy_tick now)
+/* The slow path of wy_place_whole_job(): the part of its run time that lies within the period. */
+double wy_work_within_period(const wy_chain *chain, const wy_job *job, const wy_placement *placement);
+
+/* Appends the placement of a whole job whose `need` is held, queues its end, counts its work and records its outcome.
+ * False if memory ran out. */
+WY_INLINED bool wy_place_whole_job(wy_runs *runs, const wy_job *job, const wy_allocation *need, wy_tick now)
 {
     const wy_rules *rules = runs->chain.rules;
     int pool = need->pool;
@@ -49,9 +54,15 @@ static inline bool wy_place_whole_job(wy_runs *runs, const wy_job *job, const wy
                                 .tenant = wy_tenant_mark(&runs->chain, job)};
     wy_causes_add_start(runs->causes, WY_JOB_STARTS, watts, played, now,
                         job->starts_steady ? played->trace->loop_from : 0);
+
+    wy_tick length = runs->chain.period_length, held = MIN(end, length) - MAX(now, 0);
+    if (held > 0) {
+        double work = held == end - now ? (double)job->runtime : wy_work_within_period(&runs->chain, job, placement);
+        wy_work *tally = wy_chain_work(&runs->chain, need);
+        tally->useful += (double)need->gpus * (double)held;
+        tally->done += (double)need->gpus * work * wy_job_work_factor(rules, job, pool);
+    }
+    wy_job_stats_record(runs->stats, &(wy_outcome){job, end <= length ? WY_FINISHED : WY_RUNNING, now,
+                                                   end <= length ? end : WY_NEVER, 1, pool, need->gpus});
     return true;
 }
-
-/* Counts the work and records the outcomes of the last `count` whole jobs that were placed. They are of one tenant and
- * pool, and theirs are the last placements. */
-void wy_count_whole_jobs(wy_runs *runs, const wy_job *jobs, size_t count);

@@ -7,16 +7,7 @@ typedef struct {
     wy_lane_view *view;
     wy_timeline *pool;
     const wy_hardware *node;
-    size_t started_count;
-    wy_job started[WY_ARRIVAL_BATCH]; /* and not yet counted */
 } easy;
-
-static void count_started(easy *self)
-{
-    if (!self->dispatch->runs.chain.error)
-        wy_count_whole_jobs(&self->dispatch->runs, self->started, self->started_count);
-    self->started_count = 0;
-}
 
 /* How long the job may hold its GPUs. */
 static inline wy_tick span_of(const easy *self, const wy_job *job, int64_t gpus)
@@ -30,9 +21,6 @@ static void start(easy *self, const wy_job *job, int64_t gpus, wy_tick until)
     self->pool->free -= gpus;
     wy_releases_put_off(self->pool->releases, until, gpus);
     wy_place_whole_job(&self->dispatch->runs, job, &(wy_allocation){gpus, .until = until}, self->dispatch->now);
-    self->started[self->started_count++] = *job;
-    if (self->started_count == G_N_ELEMENTS(self->started))
-        count_started(self);
 }
 
 static inline void fill_view(easy *self, wy_tick now)
@@ -40,12 +28,10 @@ static inline void fill_view(easy *self, wy_tick now)
     for (const wy_job *job; self->view->count < self->view->most && (job = wy_arrivals_due(self->arrivals, now));
          wy_arrivals_next(self->arrivals)) {
         int64_t gpus = wy_job_gpus_on(job, self->node);
-        if (gpus <= self->pool->least_ahead) {
+        if (gpus <= self->pool->least_ahead)
             wy_view_append(self->view, job, gpus, span_of(self, job, gpus));
-        } else {
-            count_started(self);
+        else
             wy_runs_record_unfinished(&self->dispatch->runs, job, WY_REJECTED, 0, now);
-        }
     }
 }
 
@@ -124,5 +110,4 @@ void wy_run_easy(wy_queue *queue, wy_dispatch *dispatch, wy_tick until)
         wy_tick joins = wy_job_joins(self.arrivals->head);
         now = dispatch->now = wy_events_advance(runs->events, joins > now ? MIN(joins, until) : until);
     }
-    count_started(&self);
 }

@@ -50,7 +50,6 @@ void wy_run_fifo(wy_queue *queue, wy_dispatch *dispatch, wy_tick until)
         const wy_job *left = start_jobs(arrivals, dispatch, until);
         if (runs->chain.error)
             return;
-        wy_count_whole_jobs(runs, arrivals->head, (size_t)(left - arrivals->head));
         if (dispatch->now < until && left < arrivals->end)
             wy_runs_record_unfinished(runs, left++, WY_REJECTED, 0, dispatch->now);
         if (left > arrivals->head) {

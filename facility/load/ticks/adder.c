@@ -204,11 +204,14 @@ WY_VECTORIZED static size_t add_in_step(wy_adder *adder, const wy_samples *sampl
 
 static void add_replay(wy_adder *adder, size_t replay)
 {
+    size_t first = replay ? adder->ends[replay - 1] : 0;
+    if (first == adder->ends[replay]) /* another thread may still be preparing what this window does not play */
+        return;
     const wy_samples *samples = &adder->replays->samples[replay];
     int node_gpus = adder->fleet->pools[replay % adder->fleet->pool_count].hardware.gpus;
     double gpu_kw_per_unit = samples->unit_w / 1000 / node_gpus;
     wy_tick to = adder->from + (wy_tick)adder->tile_count * WY_TILE;
-    for (size_t i = replay ? adder->ends[replay - 1] : 0; i < adder->ends[replay]; i++) {
+    for (size_t i = first; i < adder->ends[replay]; i++) {
         const wy_placement *placement = &adder->sorted[i];
         if (placement->start >= to || placement->end <= adder->from)
             continue;

@@ -20,6 +20,7 @@ struct wy_limited {
     wy_trace trace;                  /* the derived one, which borrows all that it points to */
     double *marks;                   /* the ticks played before every few plain ones */
     double total, before_loop, loop; /* played ticks */
+    double least;                    /* of the node, in the unit of the samples */
 };
 
 /* Plain ticks in a row that are all alike, under the limits. */

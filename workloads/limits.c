@@ -50,12 +50,13 @@ static bool find_limits(const wy_pool_trace *plain, const wy_hardware *hardware,
     return is_capped || range.least - limits->rest < limits->floor * (1 - ROUNDING);
 }
 
-/* The same pass sets the `marks`, unless that is NULL. */
-static wy_limited_levels levels_of(const wy_pool_trace *plain, const sample_limits *limits, double *marks)
+/* The same pass sets the `marks` and the `least` of `self`, unless that is NULL. */
+static wy_limited_levels levels_of(const wy_pool_trace *plain, const sample_limits *limits, wy_limited *self)
 {
     const wy_trace *trace = plain->trace;
     const wy_tick ends[] = {trace->loop_from, trace->loop_to, trace->length};
-    double played[3] = {0}, so_far = 0, energy = 0, most = -INFINITY, most_stretch = 1;
+    double played[3] = {0}, so_far = 0, energy = 0, least = INFINITY, most = -INFINITY, most_stretch = 1;
+    double *marks = self ? self->marks : NULL;
     kept_power kept[KEPT_POWERS] = {0};
     wy_tick tick = 0;
     for (size_t part = 0; part < G_N_ELEMENTS(ends); part++)
@@ -66,9 +67,12 @@ static wy_limited_levels levels_of(const wy_pool_trace *plain, const sample_limi
             so_far += run.stretch * (double)(run.end - tick);
             played[part] += run.stretch * (double)(run.end - tick);
             energy += run.stretch * (double)(run.end - tick) * run.node;
+            least = MIN(least, run.node);
             most = MAX(most, run.node);
             most_stretch = MAX(most_stretch, run.stretch);
         }
+    if (self)
+        self->least = least;
     return (wy_limited_levels){plain->gain * energy / (played[0] + played[1] + played[2]) + plain->base_w,
                                plain->gain * most + plain->base_w,
                                played[1] / (double)(trace->loop_to - trace->loop_from), most_stretch};
@@ -155,7 +159,7 @@ static wy_limited_levels measure(wy_limited *self)
 {
     const wy_trace *trace = self->plain.trace;
     self->marks = g_new0(double, trace->length / MARK_EVERY + 1);
-    wy_limited_levels levels = levels_of(&self->plain, &self->limits, self->marks);
+    wy_limited_levels levels = levels_of(&self->plain, &self->limits, self);
     self->total = played_before(self, (double)trace->length);
     self->before_loop = played_before(self, (double)trace->loop_from);
     self->loop = played_before(self, (double)trace->loop_to) - self->before_loop;
@@ -182,6 +186,7 @@ bool wy_pool_trace_limit(const wy_pool_trace *pool_trace, const wy_hardware *har
     limited->limited = self;
     limited->trace = trace;
     limited->samples = NULL;
+    limited->least_w = limited->gain * self->least + limited->base_w;
     limited->mean_w = levels.mean_w;
     limited->peak_w = levels.peak_w;
     limited->stretch = levels.stretch;
@@ -233,6 +238,22 @@ int32_t wy_played_offset(const wy_pool_trace *pool_trace, double plain)
     if (beyond > 0)
         plain = (double)trace->length + fmod(beyond, (double)(trace->loop_to - trace->loop_from));
     return (int32_t)llround(wy_played_ticks(pool_trace, plain));
+}
+
+wy_tick wy_limited_first_reach(const wy_pool_trace *limited, double node_w, wy_tick from, wy_tick to)
+{
+    if (from >= to)
+        return from;
+    const wy_limited *self = limited->limited;
+    double sample = (node_w - limited->base_w) / limited->gain;
+    wy_tick first = (wy_tick)wy_plain_ticks(limited, (double)from + 0.5), tick = first;
+    for (wy_tick end = MIN(self->plain.trace->length, to); tick < end;) {
+        limited_run run = run_at(&self->limits, tick, MIN(tick + WY_MINUTE, end), NULL);
+        if (run.node >= sample)
+            break;
+        tick = run.end;
+    }
+    return tick == first ? from : CLAMP(llround(wy_played_ticks(limited, (double)tick)), from, to);
 }
 
 double wy_floored_node_w(const wy_hardware *hardware, double node_w)

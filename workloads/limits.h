@@ -33,7 +33,7 @@ wy_limited_levels wy_limited_peaks_of(const wy_pool_trace *pool_trace, const wy_
 
 /* Sets `*limited` to the pool trace under the hardware's limits and a further `cap_w`, which is INFINITY for none. It
  * starts from the plain trace, also if `pool_trace` is limited already, and borrows that. If no limit binds, it is the
- * plain pool trace, bit for bit, as it is without a GPU part. Otherwise it has its times, mean and peak, and
+ * plain pool trace, bit for bit, as it is without a GPU part. Otherwise it has its times, least, mean and peak, and
  * limited_samples.h adds the rest. Release it with wy_pool_trace_clear(). */
 bool wy_pool_trace_limit(const wy_pool_trace *pool_trace, const wy_hardware *hardware, double cap_w,
                          wy_pool_trace *limited, GError **error);
@@ -47,6 +47,10 @@ double wy_plain_ticks(const wy_pool_trace *pool_trace, double played);
 
 /* The offset of a placement that goes on after so many plain ticks. */
 int32_t wy_played_offset(const wy_pool_trace *pool_trace, double plain);
+
+/* Returns the first played tick in [from, to) at which a limited pool trace draws `node_w` or more, or else the later
+ * of those two. It needs no samples. `to` is at most the trace's length. */
+wy_tick wy_limited_first_reach(const wy_pool_trace *limited, double node_w, wy_tick from, wy_tick to);
 
 /* What a node that would draw a steady `node_w` draws on the hardware's floor, if all above idle is its GPUs'. */
 double wy_floored_node_w(const wy_hardware *hardware, double node_w);

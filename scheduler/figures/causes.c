@@ -1,5 +1,7 @@
 #include "scheduler/figures/causes.h"
 
+#include "workloads/limits.h"
+
 const char *const wy_cause_names[] = {
     [WY_NO_CAUSE] = "the jobs' own steps",
     [WY_JOB_STARTS] = "a job's start",
@@ -54,10 +56,11 @@ static void keep(wy_causes *causes, wy_cause cause, wy_tick at, double watts)
 /* Until it is half way from its least to its mean. */
 static wy_start_up start_up_of(const wy_pool_trace *played, wy_tick offset)
 {
-    double half = ((played->least_w + played->mean_w) / 2 - played->base_w) / played->gain;
-    wy_tick tick = offset;
-    while (tick < MIN(played->trace->length, WY_HOUR) &&
-           played->samples[wy_trace_sample_at(played->trace, tick)] < half)
+    double half_w = (played->least_w + played->mean_w) / 2, half = (half_w - played->base_w) / played->gain;
+    wy_tick tick = offset, end = MIN(played->trace->length, WY_HOUR);
+    if (!played->samples) /* as under the budget's cap */
+        return (wy_start_up){played, offset, wy_limited_first_reach(played, half_w, offset, end) - offset};
+    while (tick < end && played->samples[wy_trace_sample_at(played->trace, tick)] < half)
         tick++;
     return (wy_start_up){played, offset, tick - offset};
 }

@@ -100,14 +100,10 @@ static void begin_piece(wy_runs *runs, uint32_t number, wy_cause cause, wy_tick 
     wy_run *run = wy_runs_at(runs, number);
     double before_w = run->watts;
     wy_run_begin_piece(run, &runs->chain, now);
-    if (run->phase == WY_WORKING && !run->is_paused && run->watts - before_w >= runs->causes->least_w) {
-        const wy_rules *rules = runs->chain.rules; /* a trace under the budget's cap has no samples yet */
-        const wy_pool_trace *own = &rules->fleet->pool_traces[wy_job_pool_trace(rules, &run->job, run->held.pool)];
-        wy_causes_add_start(runs->causes, cause, run->watts - before_w, own, now,
-                            (wy_tick)wy_played_ticks(own, run->position));
-    } else {
+    if (run->phase == WY_WORKING && !run->is_paused)
+        wy_causes_add_start(runs->causes, cause, run->watts - before_w, run->played, now, (wy_tick)run->played_since);
+    else
         wy_causes_add(runs->causes, cause, run->watts - before_w);
-    }
     /* Jobs that begin together also save together, so it is their sum that must be small. */
     run->is_quiet = run->phase == WY_WORKING && !run->is_paused && !run->played->limited &&
                     run->watts + fabs(runs->causes->by[cause]) < runs->causes->least_w;

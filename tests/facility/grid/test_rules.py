@@ -174,3 +174,24 @@ def test_the_worst_case_names_its_cause(tmp_path, simulate, changes, cause, time
     )
     found = simulate(scenario, "--set", "fleet.a.idle_w=1000")["grid.rules.own"]
     assert (found["cause"], found["worst_time"]) == (cause, f"2027-01-01T{time}Z")
+
+
+def test_a_job_under_the_budgets_cap_starts_up_as_its_capped_trace_does(tmp_path, simulate):
+    """A GPU idles for 30 s at 70 W, loads for 5 min at 350 W, and then works at 700 W. Half way to its mean lies above
+    350 W without a cap, and below under one of 385 W. There the rise to 350 W is the job's start. A first job, which
+    ends while it still idles, sets the cap."""
+    watts = [70] * 3 + [350] * 30 + [700] * 300
+    (tmp_path / "gpu.csv").write_text("time_s,power_w\n" + "".join(f"{10 * i},{w}\n" for i, w in enumerate(watts)))
+    (tmp_path / "capped.yaml").write_text("""
+period: {start: 2027-01-01, end: 2027-01-01T00:30}
+resolution: 0.1s
+fleet: {a: {nodes: 1000, gpus: 1, gpu_tdp_w: 700, rated_w: 700, idle_w: 70, boundary: gpu}}
+traces: {own: {file: gpu.csv, nodes: 1, boundary: gpu}}
+jobs: {list: [{trace: own, nodes: 1000, submit: 580s, runtime: 20s}, {trace: own, nodes: 1000, submit: 10min}]}
+scheduler: {power_budget_kw: 390, power_steps: [cap]}
+grid: {rules: {own: {swing_kw: 100, within: 5s}}}
+""")
+    run = simulate(tmp_path / "capped.yaml")
+    assert run["power_budget.lowest_cap_w"] == 385
+    found = run["grid.rules.own"]
+    assert (found["cause"], found["worst_time"]) == ("a job's start", "2027-01-01T00:10:30Z")

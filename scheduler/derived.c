@@ -2,8 +2,8 @@
 
 #include "workloads/limited_samples.h"
 
-/* A form with saves costs about as much for every TICKS_FOR_A_JOB as it spares one job. All of them together get at
- * most 200 MB or so. */
+/* Writing TICKS_FOR_A_JOB ticks of a form with saves takes about as long as one job gains by playing it, so the form is
+ * made once enough jobs have asked for it. All such forms together take at most about 200 MB. */
 enum { TICKS_FOR_A_JOB = 64, MOST_SAVING_TICKS = 1 << 24 };
 
 typedef struct wy_derived {

@@ -30,7 +30,7 @@ static inline size_t wy_derived_index(const wy_fleet *fleet, size_t pool_trace, 
 const wy_pool_trace *wy_capped_trace(wy_derived_traces *traces, size_t pool_trace, size_t level, GError **error);
 
 /* The form for a job of the tenant that saves after each `interval` of a pool trace without limits. It is 0 until so
- * many jobs have asked that the form pays for its memory. */
+ * many jobs have asked that the form is worth making, and always 0 for another interval than it was made with. */
 uint16_t wy_form_with_saves(wy_derived_traces *traces, size_t pool_trace, int tenant, wy_tick interval);
 
 /* Any thread may call the rest. The trace at an index, of which only the times are set; NULL until it is asked for. */

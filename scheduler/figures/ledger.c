@@ -19,7 +19,7 @@ void wy_ledger_clear(wy_ledger *ledger)
     g_mutex_clear(&ledger->counting);
 }
 
-/* The caller holds `counting`, which this gives back. Pages that fill meanwhile are left to their writer. */
+/* The caller holds `counting`, which this gives back. Pages that fill meanwhile wait for the next call. */
 static void count_full_pages(wy_ledger *ledger)
 {
     for (int left = g_async_queue_length(ledger->full); left > 0; left--) {

@@ -16,8 +16,8 @@ typedef struct {
     wy_events *events;
     wy_job_stats *stats;
     wy_causes *causes;
-    bool counts_power;       /* the amounts below are kept, so every job is a wy_run, */
-    wy_tick uncounted_until; /* but for those that end by this tick, before which there is no budget to keep */
+    bool counts_power;       /* the amounts below are kept, for which a job must be a wy_run */
+    wy_tick uncounted_until; /* no budget binds before this tick, so a job that ends sooner need not be counted */
 
     size_t level;                               /* of the cap */
     int64_t milliwatts[WY_MOST_CAP_LEVELS];     /* what the jobs that are not paused would count at each level */

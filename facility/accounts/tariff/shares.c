@@ -16,21 +16,29 @@ const wy_term wy_share_terms[] = {
     {0},
 };
 
-/* The energy and demand charges of a part alone. `draw_kw` is room for its minutes. */
-static double bill_alone(const wy_bill *bill, const double *it_kw, const double *part_kw, double *draw_kw)
+/* The energy and demand charges of a part alone. `room` holds two numbers for each minute. */
+static double bill_alone(const wy_bill *bill, const double *it_kw, const double *part_kw, double *room)
 {
     const wy_billed_load *site = bill->draw;
-    double drawn = 0;
-    for (wy_tick minute = 0; minute * WY_MINUTE < site->period.length; minute++) {
-        draw_kw[minute] = part_kw[minute] > 1e-9 * it_kw[minute] && it_kw[minute] > 0
-                              ? site->kw[minute] * part_kw[minute] / it_kw[minute]
-                              : 0;
-        drawn += draw_kw[minute];
+    wy_tick length = site->period.length;
+    double overhead_kw = fmax(site->overhead_kw, 0), drawn = 0;
+    /* Under a stated PUE with an overhead or a store, a minute's energy is no fixed multiple of its demand. */
+    double *demand_kw = room, *excess_kw = site->it_kw || overhead_kw > 0 ? room + wy_steps(length, WY_MINUTE) : NULL;
+    for (wy_tick minute = 0, from = 0; from < length; minute++, from += WY_MINUTE) {
+        bool draws = part_kw[minute] > 1e-9 * it_kw[minute] && it_kw[minute] > 0;
+        demand_kw[minute] = draws ? (site->kw[minute] + overhead_kw) * part_kw[minute] / it_kw[minute] : 0;
+        drawn += demand_kw[minute];
+        if (excess_kw) {
+            wy_tick to = MIN(from + WY_MINUTE, length);
+            double energy_kw = wy_billed_load_kwh(site, from, to) / wy_hours(to - from);
+            excess_kw[minute] = draws ? energy_kw * part_kw[minute] / it_kw[minute] - demand_kw[minute] : 0;
+        }
     }
     if (drawn == 0)
         return 0;
-    wy_billed_load own = {site->period, WY_MINUTE, draw_kw, site->it_kw ? 1 : site->energy_gain,
-                          .covers = site->covers};
+    /* A gain of 2 adds the excess once to the energy, and leaves the demand alone. */
+    wy_billed_load own = {site->period,           WY_MINUTE,         demand_kw, excess_kw ? 2 : site->energy_gain,
+                          .covers = site->covers, .it_kw = excess_kw};
     /* The floors on billed demand are the whole site's. Held against each part, they would make a small one dear. */
     wy_tariff without_floors = *bill->tariff;
     without_floors.contract.count = 0;
@@ -44,7 +52,7 @@ static double bill_alone(const wy_bill *bill, const double *it_kw, const double 
 static bool weigh(const wy_bill *bill, const double *it_kw, wy_load_parts parts, double *weights, GError **error)
 {
     size_t minutes = (size_t)wy_steps(bill->draw->period.length, WY_MINUTE);
-    g_autofree double *rest_kw = wy_series_new(2 * minutes, error);
+    g_autofree double *rest_kw = wy_series_new(3 * minutes, error);
     if (!rest_kw)
         return false;
     memcpy(rest_kw, it_kw, minutes * sizeof *rest_kw);

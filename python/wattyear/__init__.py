@@ -106,16 +106,18 @@ def sweep(
 ) -> pd.DataFrame:
     """Runs every combination of the values in `vary` on each seed, and returns runs.csv: a row for each run.
 
+    Its `attrs["units"]` has the unit of each column that is a figure.
     `out` keeps the runs in a folder, with their report, and the same call then carries on after an interruption.
     """
     files = Files()
     folder = _runs_folder(out, policy, files)
     options = {"vary": _varied(vary, files), "seeds": seeds, "out": folder, **flags}
-    study("sweep", scenario, keys, files, options, policy, threads, progress)
-    runs = read_table(Path(folder, "runs.csv"))
-    return runs.replace(
+    result = study("sweep", scenario, keys, files, options, policy, threads, progress)
+    runs = read_table(Path(folder, "runs.csv")).replace(
         {key: {f'"{path}"': files.shorten(path) for path in files.tables} for key in vary or {} if files.tables}
     )
+    runs.attrs["units"] = dict(result.tables["run_columns"].itertuples(index=False))
+    return runs
 
 
 def uncertainty(

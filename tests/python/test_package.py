@@ -148,6 +148,14 @@ def test_a_sweep_is_the_programs_table_of_runs(wattyear):
     assert sorted(os.listdir()) == ["cli"]
 
 
+def test_a_sweep_has_the_unit_of_each_figure():
+    site = SITE | {"jobs": {"log": log()}, "tariff": {"energy": 0.1, "currency": "EUR"}}
+    runs = wy.sweep(site, vary={"period.end": ["2018-01-02", "2018-01-03"]})
+    units = runs.attrs["units"]
+    assert ["period.end", "seed", *units] == list(runs)
+    assert (units["it.peak_kw"], units["cost.total"], units["result.period.end"]) == ("kW", "EUR", "")
+
+
 def test_a_sweep_over_dataframes_names_them_as_messages_do():
     runs = wy.sweep(SITE, vary={"jobs.log": [log(), log().head(1)]})
     assert list(runs["jobs.log"]) == ["<input-jobs.log.csv>", "<input-jobs.log-2.csv>"]

@@ -26,6 +26,9 @@ const wy_term wy_sweep_terms[] = {
      "95 % confidence interval. summary.csv has every figure."},
     {"against.*", "", "Against *",
      "The rows of `points` as lines along one key, with the other keys' values in `line`. It has at most 8 lines."},
+    {"run_columns", "", "Columns of runs.csv", "A row for each figure in runs.csv. It is kept in result.h5 alone."},
+    {"run_columns.heading", "", "Heading", "The figure's name, or result.NAME if a varied key has that name."},
+    {"run_columns.unit", "", "Unit", "The figure's unit, which is empty for text."},
     {0},
 };
 

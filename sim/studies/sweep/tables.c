@@ -60,6 +60,17 @@ static void put_headings(const tables *self)
     wy_csv_end_row(self->points);
 }
 
+static void report_run_columns(const tables *self, wy_result *result)
+{
+    wy_frame *columns = wy_result_add_frame(result, "run_columns", true);
+    for (guint i = 0; i < self->list->figures->len; i++) {
+        const wy_term *term = &figure_at(self, i)->term;
+        g_autofree char *heading = wy_sweep_grid_heading(self->plan->grid, term->name);
+        wy_frame_put_text(columns, "heading", heading);
+        wy_frame_put_text(columns, "unit", term->unit);
+    }
+}
+
 static void put_run(const tables *self, size_t run, const wy_figure *figures, const char *failure)
 {
     put_keys(self, self->runs, &(size_t){run / self->plan->seeds});
@@ -143,6 +154,7 @@ static bool write_tables(const tables *self, char *const *shown, wy_result *resu
     wy_work_range_warn(&work, result);
     wy_points_choose_lead(grid, table, shown);
     wy_add_sweep_curves(grid, table);
+    report_run_columns(self, result);
     return wy_csv_close(self->runs, error) && wy_csv_close(self->points, error);
 }
 

@@ -4,8 +4,10 @@
 #include <stdint.h> /* for __GLIBC__ */
 
 /* Compiles a function for each width of vector, and picks one when the program loads. Its results must not depend on
- * the width, so it may not sum floating-point values across lanes. */
-#if defined(__x86_64__) && defined(__GLIBC__) /* the choice needs ifunc, which musl lacks */
+ * the width, so it may not sum floating-point values across lanes.
+ * The choice needs ifunc, which musl lacks. Older versions of Clang export the chooser of a static function, so two
+ * such functions of one name do not link. */
+#if defined(__x86_64__) && defined(__GLIBC__) && (!defined(__clang__) || __clang_major__ >= 19)
 #define WY_VECTORIZED __attribute__((target_clones("avx512f", "avx2", "default")))
 #else
 #define WY_VECTORIZED

@@ -84,9 +84,10 @@ const char *wy_worst_cause(const wy_grid_load *load, const wy_gauge *gauge, cons
     double swing_kw = wy_gauge_worst_swing(gauge, gauge->after_kw);
     if (was_smoother(load, gauge, swing_kw))
         return "storage";
-    wy_load_step step = causes
-                            ? wy_causes_largest(causes, gauge->worst_at - reach, gauge->worst_at + gauge->step - 1, 0)
-                            : (wy_load_step){0};
+    int sign = gauge->part->measure == WY_FALL ? -1 : 0;
+    wy_load_step step =
+        causes ? wy_causes_largest(causes, gauge->worst_at - reach, gauge->worst_at + gauge->step - 1, sign)
+               : (wy_load_step){0};
     if (fabs(step.kw) > swing_kw / 4)
         return wy_cause_names[step.cause];
     if (wy_gauge_worst_swing(gauge, gauge->before_kw) < swing_kw / 2)

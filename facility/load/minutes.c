@@ -124,6 +124,8 @@ static inline bool plays_whole_loops(const wy_sums *sums, const wy_placement *pl
 static bool sort_out(wy_minutes *minutes, const wy_window *window, gathering into)
 {
     const wy_fleet *fleet = minutes->fleet;
+    if (!window->placements.count)
+        return true;
     const wy_placement *end = window->placements.items + window->placements.count;
     for (const wy_placement *placement = window->placements.items; placement < end; placement++) {
         __builtin_prefetch(placement + MIN((ptrdiff_t)4 * WY_FETCH_AHEAD, end - placement));
@@ -157,9 +159,10 @@ static bool sort_out(wy_minutes *minutes, const wy_window *window, gathering int
 static void add_others(wy_minutes *minutes, const wy_window *window, gathering into, wy_usage *usage)
 {
     const wy_fleet *fleet = minutes->fleet;
-    const wy_placement *end = minutes->others.items + minutes->others.count;
-    for (const wy_placement *placement = minutes->others.items; placement < end; placement++) {
-        const wy_placement *later = placement + MIN(WY_FETCH_AHEAD, end - placement - 1);
+    const wy_placements *others = &minutes->others;
+    for (size_t i = 0; i < others->count; i++) {
+        const wy_placement *placement = &others->items[i],
+                           *later = placement + MIN(WY_FETCH_AHEAD, others->count - 1 - i);
         fetch(&minutes->sums[wy_replay_of(fleet, later)], later);
         add_any(minutes, window, &minutes->sums[wy_replay_of(fleet, placement)], placement,
                 into.parts[part_of(fleet, placement)], &into,

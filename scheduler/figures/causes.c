@@ -43,13 +43,19 @@ void wy_causes_free(wy_causes *causes)
     g_free(causes);
 }
 
+/* The first of equal steps stays, however they were rounded. */
+static bool is_larger(double kw, double earlier_kw)
+{
+    return fabs(kw) > fabs(earlier_kw) * (1 + 1e-6);
+}
+
 static void keep(wy_causes *causes, wy_cause cause, wy_tick at, double watts)
 {
     if (at < 0 || at >= causes->length)
         return;
     minute_steps *minute = &causes->minutes[at / WY_MINUTE];
     kept_step *kept = watts < 0 ? &minute->fall : &minute->rise;
-    if (fabs(watts / 1000) > fabsf(kept->kw))
+    if (is_larger(watts / 1000, kept->kw))
         *kept = (kept_step){(float)(watts / 1000), (uint16_t)(at % WY_MINUTE), (uint8_t)cause};
 }
 
@@ -92,7 +98,7 @@ wy_load_step wy_causes_largest(const wy_causes *causes, wy_tick from, wy_tick to
         for (int rises = sign > 0; rises <= (sign >= 0); rises++) {
             kept_step kept = rises ? causes->minutes[minute].rise : causes->minutes[minute].fall;
             wy_tick at = minute * WY_MINUTE + kept.tick;
-            if (at >= from && at <= to && fabsf(kept.kw) > fabs(largest.kw))
+            if (at >= from && at <= to && is_larger(kept.kw, largest.kw))
                 largest = (wy_load_step){kept.cause, at, kept.kw};
         }
     return largest;

@@ -195,3 +195,19 @@ grid: {rules: {own: {swing_kw: 100, within: 5s}}}
     assert run["power_budget.lowest_cap_w"] == 385
     found = run["grid.rules.own"]
     assert (found["cause"], found["worst_time"]) == ("a job's start", "2027-01-01T00:10:30Z")
+
+
+def test_a_loss_of_load_is_not_laid_to_a_larger_start_just_before_it(tmp_path, simulate):
+    """700 GPUs start at 595 s, and 300 end at 600 s. Each draws 630 W above idle."""
+    (tmp_path / "gpu.csv").write_text("time_s,power_w\n0,700\n1,700\n2,700\n")
+    (tmp_path / "site.yaml").write_text("""
+period: {start: 2027-01-01, end: 2027-01-01T00:20}
+resolution: 0.1s
+fleet: {a: {nodes: 1000, gpus: 1, gpu_tdp_w: 700, rated_w: 700, idle_w: 70, boundary: gpu}}
+traces: {own: {file: gpu.csv, nodes: 1, boundary: gpu}}
+jobs:
+  list: [{trace: own, nodes: 300, submit: 0s, runtime: 10min}, {trace: own, nodes: 700, submit: 595s, runtime: 1h}]
+grid: {rules: {own: {swing_kw: 100, within: 5s}}}
+""")
+    drop = simulate(tmp_path / "site.yaml")["grid.drop"]
+    assert drop == {"kw": pytest.approx(300 * 0.63), "time": "2027-01-01T00:10:00Z", "cause": "a job's end"}

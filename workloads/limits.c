@@ -44,6 +44,7 @@ static bool find_limits(const wy_pool_trace *plain, const wy_hardware *hardware,
                               .floor = before_scale(trace, hardware, floor_w) * unit,
                               .idle = hardware->gpu_idle_w * unit,
                               .exponent = hardware->limits.exponent};
+    g_assert(limits->gpus);
     wy_sample_range range = wy_trace_range(trace, limits->gpus, 0, trace->length);
     bool is_capped = range.most - limits->rest > limits->cap * (1 + ROUNDING);
     limits->slows = is_capped && !trace->keeps_pace;

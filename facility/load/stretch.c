@@ -11,7 +11,7 @@ WY_VECTORIZED static wy_summary summary_of_rows(const double *values, size_t row
 #pragma omp simd
     for (size_t i = 0; i < LANES; i++)
         least[i] = most[i] = sums[i] = values[i];
-    for (size_t row = 1; row < rows; row++)
+    for (size_t row = 1; row < rows; row++) {
 #pragma omp simd
         for (size_t i = 0; i < LANES; i++) {
             double value = values[row * LANES + i];
@@ -19,12 +19,14 @@ WY_VECTORIZED static wy_summary summary_of_rows(const double *values, size_t row
             most[i] = MAX(most[i], value);
             sums[i] += value;
         }
+    }
 #pragma omp simd
     for (size_t i = 0; i < PART; i++) {
-        double low = MIN(least[i], least[PART + i]), high = MAX(most[i], most[PART + i]);
-        least[i] = MIN(low, least[2 * PART + i]);
-        most[i] = MAX(high, most[2 * PART + i]);
-        sums[i] += sums[PART + i] + sums[2 * PART + i];
+        size_t second = i + PART, third = second + PART;
+        double low = MIN(least[i], least[second]), high = MAX(most[i], most[second]);
+        least[i] = MIN(low, least[third]);
+        most[i] = MAX(high, most[third]);
+        sums[i] += sums[second] + sums[third];
     }
     wy_summary all = {{least[0], most[0]}, sums[0]};
     for (size_t i = 1; i < PART; i++)

@@ -149,13 +149,17 @@ static bool advance(wy_placement_source *source, wy_tick until, wy_placements *p
     return check(self, error);
 }
 
+/* The pages that fill meanwhile are left to the thread that fills them. With less to do, it would catch up with this one,
+ * and wait for the lock at every window. */
 static void work_ahead(wy_placement_source *source)
 {
     wy_scheduler *self = (wy_scheduler *)source;
+    wy_ledger *ledger = &self->dispatch.runs.stats->ledger;
+    int pages = wy_ledger_full_pages(ledger);
     for (wy_job_source *const *jobs = self->spec.jobs; jobs < self->spec.jobs + self->spec.tenants.count; jobs++)
         if ((*jobs)->draw_ahead)
             (*jobs)->draw_ahead(*jobs);
-    wy_job_stats_catch_up(self->dispatch.runs.stats);
+    wy_ledger_catch_up(ledger, pages);
 }
 
 static bool cut(wy_placement_source *source, wy_placements *placements, GError **error)

@@ -125,6 +125,8 @@ static void work_through_windows(pipeline *work)
                                   g_new0(wy_whole_jobs, work->replays->count)};
     g_autoptr(wy_adder) adder = NULL;
     tick_room room = {0};
+    if (omp_get_thread_num() > 0) /* while the first window is scheduled; a failure shows again below */
+        wy_replays_prepare(work->replays);
     for (piece *mine = NULL;;) {
         omp_set_lock(&work->lock);
         if (mine)

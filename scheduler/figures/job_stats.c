@@ -112,11 +112,6 @@ void wy_job_stats_free(wy_job_stats *stats)
     g_free(stats);
 }
 
-void wy_job_stats_catch_up(wy_job_stats *stats)
-{
-    wy_ledger_catch_up(&stats->ledger);
-}
-
 void wy_job_stats_note_queueing(wy_job_stats *stats, wy_tick from, wy_tick to)
 {
     *wy_ledger_add(&stats->ledger) = (wy_ledger_entry){from, to, .only_waited = true};

@@ -26,10 +26,10 @@ typedef struct {
     void *data;
 } wy_outcome_listener;
 
-/* All of it is private. */
 typedef struct {
-    wy_ledger ledger;
-    wy_tick length;
+    wy_ledger ledger; /* of the jobs that are recorded and not yet counted */
+
+    wy_tick length; /* the rest is private */
     wy_outcome_listener listener;
     struct wy_job_counts *counts; /* which other threads write */
 } wy_job_stats;
@@ -65,9 +65,6 @@ static inline void wy_job_stats_record(wy_job_stats *stats, const wy_outcome *ou
 
 /* Counts a stopped job in the queue over [from, to). */
 void wy_job_stats_note_queueing(wy_job_stats *stats, wy_tick from, wy_tick to);
-
-/* Does the counting that the calls above have put off. Any thread may call it at any time, or none. */
-void wy_job_stats_catch_up(wy_job_stats *stats);
 
 /* Sets `jobs.*`, the table `waits_by_size` and the series `waiting_jobs`. Call it once, after the last record. */
 bool wy_job_stats_report(wy_job_stats *stats, wy_result *result, GError **error);

@@ -19,10 +19,16 @@ void wy_ledger_clear(wy_ledger *ledger)
     g_mutex_clear(&ledger->counting);
 }
 
-/* The caller holds `counting`, which this gives back. Pages that fill meanwhile wait for the next call. */
-static void count_full_pages(wy_ledger *ledger)
+int wy_ledger_full_pages(wy_ledger *ledger)
 {
-    for (int left = g_async_queue_length(ledger->full); left > 0; left--) {
+    return g_async_queue_length(ledger->full);
+}
+
+/* The caller holds `counting`, which this gives back. */
+static void count_full_pages(wy_ledger *ledger, int most)
+{
+    int full = wy_ledger_full_pages(ledger);
+    for (int left = MIN(full, most); left > 0; left--) {
         wy_ledger_entry *page = g_async_queue_pop(ledger->full);
         ledger->count(ledger->data, page, WY_LEDGER_PAGE);
         g_async_queue_push_front(ledger->spare, page);
@@ -33,23 +39,23 @@ static void count_full_pages(wy_ledger *ledger)
 static void count_now(wy_ledger *ledger)
 {
     g_mutex_lock(&ledger->counting);
-    count_full_pages(ledger);
+    count_full_pages(ledger, INT_MAX);
 }
 
 void wy_ledger_turn_page(wy_ledger *ledger)
 {
     g_async_queue_push(ledger->full, ledger->page);
-    if (g_async_queue_length(ledger->full) >= MOST_FULL_PAGES)
+    if (wy_ledger_full_pages(ledger) >= MOST_FULL_PAGES)
         count_now(ledger);
     wy_ledger_entry *spare = g_async_queue_try_pop(ledger->spare);
     ledger->page = spare ? spare : g_new(wy_ledger_entry, WY_LEDGER_PAGE);
     ledger->used = 0;
 }
 
-void wy_ledger_catch_up(wy_ledger *ledger)
+void wy_ledger_catch_up(wy_ledger *ledger, int pages)
 {
     if (g_mutex_trylock(&ledger->counting))
-        count_full_pages(ledger);
+        count_full_pages(ledger, pages);
 }
 
 void wy_ledger_finish(wy_ledger *ledger)

@@ -40,7 +40,9 @@ static inline wy_ledger_entry *wy_ledger_add(wy_ledger *ledger)
     return &ledger->page[ledger->used++];
 }
 
-/* Counts the full pages, unless another thread is at that. Any thread may call it at any time. */
-void wy_ledger_catch_up(wy_ledger *ledger);
+/* Any thread may call these two at any time. The second counts so many full pages at most, unless another thread is at
+ * that. */
+int wy_ledger_full_pages(wy_ledger *ledger);
+void wy_ledger_catch_up(wy_ledger *ledger, int pages);
 /* Counts all that is left, once no other thread uses the ledger. */
 void wy_ledger_finish(wy_ledger *ledger);

@@ -149,8 +149,8 @@ static bool advance(wy_placement_source *source, wy_tick until, wy_placements *p
     return check(self, error);
 }
 
-/* The pages that fill meanwhile are left to the thread that fills them. With less to do, it would catch up with this one,
- * and wait for the lock at every window. */
+/* The pages that fill meanwhile are left to the thread that fills them. With less to do, it would catch up with this
+ * one, and wait for the lock at every window. */
 static void work_ahead(wy_placement_source *source)
 {
     wy_scheduler *self = (wy_scheduler *)source;

@@ -10,7 +10,6 @@
  * lets go and integrates that window. So the stages overlap, no thread waits for a partner that may not exist, and
  * only about one window a thread is in memory. What windows share is merged under the lock, in their order. */
 typedef struct {
-    wy_window window;
     wy_usage *usage;
     wy_tick_stats *stats;
     bool is_done;
@@ -30,8 +29,6 @@ typedef struct {
 static void free_piece(void *data)
 {
     piece *each = data;
-    g_free(each->window.placements.items);
-    wy_stairs_clear(&each->window.overbooked_milliwatts);
     g_free(each->usage);
     g_free(each->stats);
     g_free(each);
@@ -55,8 +52,8 @@ static void merge_done_pieces(pipeline *work)
     }
 }
 
-/* NULL at the end, or after a failure. */
-static piece *begin_piece(pipeline *work)
+/* Fills `window` for it. NULL at the end, or after a failure. */
+static piece *begin_piece(pipeline *work, wy_window *window)
 {
     if (work->error || work->cutter.at >= work->cutter.end)
         return NULL;
@@ -70,7 +67,7 @@ static piece *begin_piece(pipeline *work)
     if (next->stats)
         wy_tick_stats_begin(next->stats, &work->load->ticks->stats);
     g_queue_push_tail(&work->begun, next);
-    return wy_window_next(&work->cutter, &next->window, &work->error) ? next : NULL;
+    return wy_window_next(&work->cutter, window, &work->error) ? next : NULL;
 }
 
 static void stop(pipeline *work, wy_error_kind kind, const char *message)
@@ -96,9 +93,9 @@ typedef struct {
     size_t capacity;
 } tick_room;
 
-static bool pass_ticks(const pipeline *work, wy_adder *adder, const piece *own, tick_room *room)
+static bool pass_ticks(const pipeline *work, wy_adder *adder, const wy_window *window, const piece *own,
+                       tick_room *room)
 {
-    const wy_window *window = &own->window;
     wy_tick_sink *sink = work->spec->sink;
     size_t blocks = sink ? (size_t)wy_steps(window->to - window->from, WY_BLOCK) : 1;
     float *kw = wy_reserve(&room->items, &room->capacity, WY_HISTORY + blocks * WY_BLOCK + WY_CACHE_LINE)
@@ -125,6 +122,7 @@ static void work_through_windows(pipeline *work)
                                   g_new0(wy_whole_jobs, work->replays->count)};
     g_autoptr(wy_adder) adder = NULL;
     tick_room room = {0};
+    wy_window window = {0};
     if (omp_get_thread_num() > 0) /* while the first window is scheduled; a failure shows again below */
         wy_replays_prepare(work->replays);
     for (piece *mine = NULL;;) {
@@ -132,7 +130,7 @@ static void work_through_windows(pipeline *work)
         if (mine)
             mine->is_done = true;
         merge_done_pieces(work);
-        mine = begin_piece(work);
+        mine = begin_piece(work, &window);
         omp_unset_lock(&work->lock);
         if (!mine)
             break;
@@ -144,20 +142,22 @@ static void work_through_windows(pipeline *work)
         if (!wy_replays_prepare(work->replays)) {
             stop(work, WY_FAILED, "not enough memory for the traces");
             if (spec->sink)
-                spec->sink->take(spec->sink, NULL, load->it_kw, mine->window.from, mine->window.to);
+                spec->sink->take(spec->sink, NULL, load->it_kw, window.from, window.to);
             break;
         }
-        wy_window_find_overbooked(&mine->window, spec->fleet, mine->usage);
-        if (!wy_minutes_integrate(&minutes, &mine->window, mine->usage))
+        wy_window_find_overbooked(&window, spec->fleet, mine->usage);
+        if (!wy_minutes_integrate(&minutes, &window, mine->usage))
             stop(work, WY_FAILED, "not enough memory for the running jobs");
         if (load->ticks && !adder)
             adder = wy_adder_new(spec->fleet, work->replays, wy_kernel_for(spec->vector_path));
-        if (load->ticks && !pass_ticks(work, adder, mine, &room))
+        if (load->ticks && !pass_ticks(work, adder, &window, mine, &room))
             stop(work, WY_FAILED, "not enough memory for the 0.1 s pass");
         if (omp_get_thread_num() == 0)
-            report_progress(work, mine->window.to);
+            report_progress(work, window.to);
     }
     g_free(room.items);
+    g_free(window.placements.items);
+    wy_stairs_clear(&window.overbooked_milliwatts);
 }
 
 static wy_load *new_load(const wy_load_spec *spec, GError **error)

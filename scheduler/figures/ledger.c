@@ -7,7 +7,6 @@ void wy_ledger_init(wy_ledger *ledger)
 {
     ledger->page = g_new(wy_ledger_entry, WY_LEDGER_PAGE);
     ledger->full = g_async_queue_new_full(g_free);
-    ledger->spare = g_async_queue_new_full(g_free);
     g_mutex_init(&ledger->counting);
 }
 
@@ -15,7 +14,6 @@ void wy_ledger_clear(wy_ledger *ledger)
 {
     g_free(ledger->page);
     g_async_queue_unref(ledger->full);
-    g_async_queue_unref(ledger->spare);
     g_mutex_clear(&ledger->counting);
 }
 
@@ -31,7 +29,7 @@ static void count_full_pages(wy_ledger *ledger, int most)
     for (int left = MIN(full, most); left > 0; left--) {
         wy_ledger_entry *page = g_async_queue_pop(ledger->full);
         ledger->count(ledger->data, page, WY_LEDGER_PAGE);
-        g_async_queue_push_front(ledger->spare, page);
+        g_free(page);
     }
     g_mutex_unlock(&ledger->counting);
 }
@@ -47,8 +45,7 @@ void wy_ledger_turn_page(wy_ledger *ledger)
     g_async_queue_push(ledger->full, ledger->page);
     if (wy_ledger_full_pages(ledger) >= MOST_FULL_PAGES)
         count_now(ledger);
-    wy_ledger_entry *spare = g_async_queue_try_pop(ledger->spare);
-    ledger->page = spare ? spare : g_new(wy_ledger_entry, WY_LEDGER_PAGE);
+    ledger->page = g_new(wy_ledger_entry, WY_LEDGER_PAGE);
     ledger->used = 0;
 }
 

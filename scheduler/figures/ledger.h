@@ -19,7 +19,7 @@ typedef struct {
 
     wy_ledger_entry *page; /* the rest is private */
     size_t used;
-    GAsyncQueue *full, *spare; /* of pages */
+    GAsyncQueue *full; /* of pages */
     GMutex counting;
 } wy_ledger;
 

@@ -40,7 +40,7 @@ wy_allocation wy_dispatch_need(const wy_dispatch *dispatch, const wy_job *job, i
 
 static inline bool would_be_paused(const wy_dispatch *dispatch, const wy_job *job, const wy_allocation *need)
 {
-    return pauses_for_starts(dispatch, job->tenant) &&
+    return pauses_for_starts(dispatch, job->tenant) && dispatch->now >= dispatch->runs.uncounted_until &&
            wy_dispatch_unpaused_need(dispatch, job, need) > wy_steps_room(&dispatch->runs, job->tenant);
 }
 

@@ -49,7 +49,7 @@ static void init_power(wy_resources *resources, const wy_fleet *fleet, const wy_
     wy_changes_add_stairs(changes, &budget->planned, 1);
     wy_changes_add_stairs(changes, &resources->idle_milliwatts, -1);
     g_auto(wy_stairs) planned = wy_stairs_new(0, changes);
-    resources->ever_falls |= falls(&planned) || falls(&budget->held);
+    resources->budget_falls = falls(&planned) || falls(&budget->held);
     wy_timeline_init(&resources->power, with_notice_edges(&planned, budget->notices, &resources->idle_milliwatts),
                      foresight);
 }
@@ -62,7 +62,7 @@ void wy_resources_init(wy_resources *resources, const wy_fleet *fleet, wy_tenant
         g_autoptr(GArray) changes = wy_changes_new();
         wy_changes_add_stairs(changes, &fleet->pools[i].nodes, fleet->pools[i].hardware.gpus);
         wy_timeline_init(&resources->gpus[i], wy_stairs_new(0, changes), foresight);
-        resources->ever_falls |= falls(&fleet->pools[i].nodes);
+        resources->nodes_fall |= falls(&fleet->pools[i].nodes);
         resources->quota_pools |= (uint64_t)(wy_fleet_units(fleet, i) > 0) << i;
     }
     if (budget)

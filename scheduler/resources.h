@@ -25,7 +25,7 @@ typedef struct {
     bool has_budget;
     uint64_t shed_tenants;               /* a bit for each whose jobs need no power ahead, as they can be paused */
     uint64_t quota_tenants, quota_pools; /* a bit for each tenant that has a quota, and each pool that it counts */
-    bool ever_falls;                     /* some capacity does */
+    bool nodes_fall, budget_falls;       /* at some time */
     wy_tick next_change;                 /* of any capacity, or of what is known of it */
 
     wy_stairs idle_milliwatts; /* the rest is private */
@@ -45,6 +45,12 @@ bool wy_resources_advance(wy_resources *resources, wy_tick now);
 static inline bool wy_resources_has_power(const wy_resources *resources, const wy_allocation *need)
 {
     return resources->has_budget && !(resources->shed_tenants >> need->tenant & 1);
+}
+
+/* Whether a capacity that the tenant's jobs must keep to ever falls, so that a start depends on a job's limit. */
+static inline bool wy_resources_fall_for(const wy_resources *resources, int tenant)
+{
+    return resources->nodes_fall || (resources->budget_falls && !(resources->shed_tenants >> tenant & 1));
 }
 
 /* Whether the allocation counts against a quota. */

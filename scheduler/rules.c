@@ -53,10 +53,8 @@ void wy_rules_clear(wy_rules *rules)
     g_free(rules->counted);
 }
 
-wy_tick wy_save_interval(const wy_checkpoint *checkpoint, const wy_pool *pool, double nodes)
+wy_tick wy_optimal_interval(const wy_checkpoint *checkpoint, const wy_pool *pool, double nodes)
 {
-    if (checkpoint->every != WY_OPTIMAL_INTERVAL)
-        return checkpoint->every ? checkpoint->every : WY_NEVER;
     /* Young (1974), and the first order of Daly (2006): sqrt(2 x save x mean time to failure). */
     double rate = pool->failures ? pool->failures->rate * nodes : 0;
     return rate > 0 ? wy_whole_ticks(sqrt(2 * (double)checkpoint->takes / rate)) : WY_NEVER;

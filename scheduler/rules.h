@@ -70,9 +70,9 @@ static inline double wy_job_speed(const wy_rules *rules, const wy_job *job, int 
 }
 
 /* The work at speed 1 in a tick of its run time, which is more than a tick if that time is already the pool's. */
-static inline double wy_job_work_factor(const wy_rules *rules, const wy_job *job, int pool)
+static inline double wy_job_work_factor(const wy_job *job, const wy_hardware *hardware)
 {
-    return job->ignores_speed ? rules->fleet->pools[pool].hardware.speed : 1;
+    return job->ignores_speed ? hardware->speed : 1;
 }
 
 /* Rounds a duration to whole ticks: at least one, and few enough to add to any time. */
@@ -81,8 +81,16 @@ static inline wy_tick wy_whole_ticks(double ticks)
     return (wy_tick)(CLAMP(ticks, 1, 1000.0 * WY_LONGEST) + 0.5);
 }
 
+/* The slow path of wy_save_interval(). */
+wy_tick wy_optimal_interval(const wy_checkpoint *checkpoint, const wy_pool *pool, double nodes);
+
 /* How long a job of so many nodes runs between saves in the pool; WY_NEVER if it never saves. */
-wy_tick wy_save_interval(const wy_checkpoint *checkpoint, const wy_pool *pool, double nodes);
+static inline wy_tick wy_save_interval(const wy_checkpoint *checkpoint, const wy_pool *pool, double nodes)
+{
+    if (checkpoint->every == WY_OPTIMAL_INTERVAL)
+        return wy_optimal_interval(checkpoint, pool, nodes);
+    return checkpoint->every ? checkpoint->every : WY_NEVER;
+}
 
 /* What a node draws while a job of the tenant saves or restarts on it. */
 double wy_checkpoint_node_w(const wy_checkpoint *checkpoint, const wy_hardware *hardware);

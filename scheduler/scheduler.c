@@ -84,10 +84,15 @@ static void change_capacity(wy_scheduler *self)
     wy_causes_add(dispatch->runs.causes, WY_FLEET_CHANGES, self->idle_w - before_w);
 }
 
+static bool resume(wy_scheduler *self)
+{
+    return self->dispatch.runs.paused_jobs && wy_steps_resume(&self->steps, self->dispatch.now);
+}
+
 static void run_pass(wy_scheduler *self)
 {
     wy_dispatch *dispatch = &self->dispatch;
-    if (self->has_steps && (wy_steps_resume(&self->steps, dispatch->now) || self->has_resumed))
+    if (resume(self) || self->has_resumed)
         dispatch->has_freed = dispatch->is_disturbed = true;
     dispatch->is_power_bound = false;
     wy_queue_gather(&self->queue, dispatch);
@@ -95,7 +100,7 @@ static void run_pass(wy_scheduler *self)
     wy_tick arrival = wy_queue_next_arrival(&self->queue, dispatch->now);
     self->next_pass = MIN(asked, arrival);
     dispatch->has_freed = dispatch->is_disturbed = false;
-    self->has_resumed = self->has_steps && wy_steps_resume(&self->steps, dispatch->now);
+    self->has_resumed = resume(self);
 }
 
 static void run_tick(wy_scheduler *self, wy_tick now)
@@ -113,7 +118,7 @@ static void run_tick(wy_scheduler *self, wy_tick now)
         change_capacity(self);
     if (dispatch->has_freed || now >= self->next_pass)
         run_pass(self);
-    if (self->has_steps)
+    if (self->has_steps && !wy_steps_can_rest(&self->steps, now))
         wy_steps_keep_budget(&self->steps, now);
     wy_causes_end_tick(dispatch->runs.causes, now);
 }
@@ -199,7 +204,7 @@ wy_scheduler *wy_scheduler_new(const wy_scheduler_spec *spec, GError **error)
     wy_resources_init(&dispatch->resources, spec->fleet, spec->tenants, spec->budget, policy->foresight);
     dispatch->resources.shed_tenants = dispatch->rules.pauses_for_starts;
     self->has_steps = dispatch->rules.pausable || spec->cap_levels->count > 1;
-    self->is_constant = !dispatch->resources.ever_falls && !spec->budget && !policy->ignores_capacity;
+    self->is_constant = !dispatch->resources.nodes_fall && !spec->budget && !policy->ignores_capacity;
     dispatch->runs = (wy_runs){{&dispatch->rules, length, &self->derived},
                                &dispatch->resources,
                                .counts_power = self->has_steps || policy->reads_power};
@@ -207,8 +212,7 @@ wy_scheduler *wy_scheduler_new(const wy_scheduler_spec *spec, GError **error)
 
     self->queue = (wy_queue){policy->rank, policy->looks_behind ? spec->backfill_depth + 1 : 0, spec->queues_by_pool,
                              policy->ignores_capacity};
-    wy_queue_init(&self->queue, dispatch, spec->jobs,
-                  policy->reads_limits || (dispatch->resources.ever_falls && !policy->ignores_capacity));
+    wy_queue_init(&self->queue, dispatch, spec->jobs, policy->reads_limits);
     dispatch->runs.stats = wy_job_stats_new(spec->fleet, spec->tenants, length, spec->step, spec->listener, error);
     dispatch->runs.causes = dispatch->runs.stats ? wy_causes_new(spec->fleet, length, error) : NULL;
     if (!dispatch->runs.causes || !wy_steps_init(&self->steps, &dispatch->runs, length, spec->step, error))
@@ -266,15 +270,14 @@ bool wy_scheduler_count_waiting(wy_scheduler *scheduler, size_t most)
 
 double wy_scheduler_done_gpu_hours(const wy_scheduler *scheduler)
 {
-    return wy_work_total(scheduler->dispatch.runs.chain.work, scheduler->spec.fleet, scheduler->spec.tenants).done /
-           WY_HOUR;
+    return wy_work_total(scheduler->dispatch.runs.work, scheduler->spec.fleet, scheduler->spec.tenants).done / WY_HOUR;
 }
 
 double wy_scheduler_floor_w_ticks(const wy_scheduler *scheduler)
 {
     double w_ticks = 0;
     for (size_t i = 0; i < scheduler->spec.tenants.count * scheduler->spec.fleet->pool_count; i++)
-        w_ticks += scheduler->dispatch.runs.chain.work[i].floor_w_ticks;
+        w_ticks += scheduler->dispatch.runs.work[i].floor_w_ticks;
     return w_ticks;
 }
 
@@ -286,7 +289,7 @@ bool wy_scheduler_report(wy_scheduler *scheduler, wy_result *result, GError **er
     if (!wy_job_stats_report(runs->stats, result, error) ||
         (spec->budget && !wy_steps_report(&scheduler->steps, result, error)))
         return false;
-    wy_report_work(runs->chain.work, spec->fleet, spec->tenants, result);
+    wy_report_work(runs->work, spec->fleet, spec->tenants, result);
     wy_failures_report(&scheduler->failures, spec->fleet, spec->period, result);
     if (runs->doomed_jobs)
         wy_result_warn(result,

@@ -34,7 +34,7 @@ static void count(wy_steps_state *steps, wy_tick now, const double *amounts)
 
 bool wy_steps_init(wy_steps_state *steps, wy_runs *runs, wy_tick length, wy_tick step, GError **error)
 {
-    *steps = (wy_steps_state){WY_NEVER, runs, length, step, .raise_from = -WY_NEVER};
+    *steps = (wy_steps_state){WY_NEVER, runs, false, length, step, .raise_from = -WY_NEVER};
     for (size_t i = 0; i < WY_STEP_SERIES; i++)
         if (!(steps->edges[i] = wy_series_new((size_t)wy_steps(length, step) + 2, error)))
             return false;
@@ -84,6 +84,7 @@ void wy_steps_keep_budget(wy_steps_state *steps, wy_tick now)
     }
     steps->budget = budget;
     steps->next_check = level < runs->level ? steps->raise_from : WY_NEVER;
+    steps->is_at_rest = !runs->level && !runs->paused_jobs;
     double amounts[] = {(double)runs->capped_gpus, (double)runs->paused_gpus, rules->levels->cap_w[runs->level]};
     if (runs->level || steps->counted_level || amounts[WY_PAUSED_GPUS] != steps->amounts[WY_PAUSED_GPUS] ||
         amounts[WY_CAP_W] != steps->amounts[WY_CAP_W])

@@ -12,7 +12,8 @@ enum { WY_CAPPED_GPUS, WY_PAUSED_GPUS, WY_CAP_W, WY_STEP_SERIES };
 typedef struct {
     wy_tick next_check; /* when the cap is to be raised if nothing else happens, or WY_NEVER */
 
-    wy_runs *runs; /* the rest is private */
+    wy_runs *runs;   /* the rest is private */
+    bool is_at_rest; /* the last check found no job capped or paused */
     wy_tick length, step;
     wy_tick raise_from, counted;
     int64_t budget;
@@ -28,6 +29,12 @@ void wy_steps_clear(wy_steps_state *steps);
 
 /* Lets paused jobs go on as far as they fit. Returns whether any did. */
 bool wy_steps_resume(wy_steps_state *steps, wy_tick now);
+
+/* Whether wy_steps_keep_budget() would do nothing, as no step is at work and no budget binds yet. */
+static inline bool wy_steps_can_rest(const wy_steps_state *steps, wy_tick now)
+{
+    return steps->is_at_rest && now < steps->runs->uncounted_until;
+}
 
 /* Pauses as few jobs and sets the highest cap that fit the budget, or does all that it can. */
 void wy_steps_keep_budget(wy_steps_state *steps, wy_tick now);

@@ -3,11 +3,6 @@
 /* A tenant has a lane for each value of its jobs' `pool`, if the queue is by pool. */
 enum { TIES = WY_MOST_POOLS - WY_ANY_CORE_POOL };
 
-static bool sorts_arrivals(const wy_queue *queue)
-{
-    return queue->rank || queue->is_by_pool;
-}
-
 static wy_job_lane *lane_of(wy_queue *queue, const wy_dispatch *dispatch, size_t tenant, int pool)
 {
     wy_job_lane **lane =
@@ -19,11 +14,12 @@ static wy_job_lane *lane_of(wy_queue *queue, const wy_dispatch *dispatch, size_t
     **lane = (wy_job_lane){(int)tenant, dispatch->rules.tenants.items[tenant].priority,
                            queue->is_by_pool ? wy_fleet_pools_for(fleet, pool)
                                              : dispatch->open_pools | wy_fleet_pools_for(fleet, WY_ANY_CORE_POOL),
-                           sorts_arrivals(queue) ? NULL : &queue->streams[tenant], .view = {.most = queue->in_view}};
+                           wy_queue_sorts_arrivals(queue) ? NULL : &queue->streams[tenant],
+                           .view = {.most = queue->in_view}};
     return *lane;
 }
 
-void wy_queue_init(wy_queue *queue, const wy_dispatch *dispatch, wy_job_source *const *sources, bool needs_limits)
+void wy_queue_init(wy_queue *queue, const wy_dispatch *dispatch, wy_job_source *const *sources, bool reads_limits)
 {
     wy_tenants tenants = dispatch->rules.tenants;
     queue->is_by_pool &=
@@ -34,8 +30,9 @@ void wy_queue_init(wy_queue *queue, const wy_dispatch *dispatch, wy_job_source *
     queue->lanes_by_tie = g_new0(wy_job_lane *, tenants.count * TIES);
     queue->waiting = g_new(wy_waiting_head, tenants.count * TIES);
     for (size_t i = 0; i < tenants.count; i++) {
+        bool needs_limits = reads_limits || (!queue->admits_all && wy_resources_fall_for(&dispatch->resources, (int)i));
         wy_arrivals_init(&queue->streams[i], sources[i], &tenants.items[i], i, needs_limits);
-        if (!sorts_arrivals(queue))
+        if (!wy_queue_sorts_arrivals(queue))
             lane_of(queue, dispatch, i, WY_ANY_POOL);
     }
 }
@@ -61,7 +58,7 @@ static void push(wy_queue *queue, wy_dispatch *dispatch, const wy_job *job)
         wy_chain_lacks_memory(&dispatch->runs.chain);
 }
 
-void wy_queue_gather(wy_queue *queue, wy_dispatch *dispatch)
+void wy_queue_take_in(wy_queue *queue, wy_dispatch *dispatch)
 {
     GArray *stopped = dispatch->runs.stopped;
     for (guint i = 0; i < stopped->len; i++)
@@ -69,7 +66,7 @@ void wy_queue_gather(wy_queue *queue, wy_dispatch *dispatch)
     if (stopped->len)
         g_array_set_size(stopped, 0);
     for (wy_arrivals *stream = queue->streams;
-         stream && sorts_arrivals(queue) && stream < queue->streams + queue->stream_count; stream++)
+         stream && wy_queue_sorts_arrivals(queue) && stream < queue->streams + queue->stream_count; stream++)
         for (const wy_job *job; (job = wy_arrivals_due(stream, dispatch->now)); wy_arrivals_next(stream))
             if (queue->admits_all || wy_dispatch_admit(dispatch, job))
                 push(queue, dispatch, job);
@@ -149,7 +146,7 @@ void wy_queue_start_heads(wy_queue *queue, wy_dispatch *dispatch)
         }
         remove_head(queue, lane);
         if (dispatch->runs.stopped->len)
-            wy_queue_gather(queue, dispatch);
+            wy_queue_take_in(queue, dispatch);
     }
     for (size_t i = 0; i < queue->waiting_count; i++)
         queue->waiting[i].lane->has_waiter = false;

@@ -30,12 +30,26 @@ typedef struct {
     wy_job_lane **lanes_by_tie; /* private */
 } wy_queue;
 
-/* Completes `queue`, of which the first four fields are set. It borrows a source for each tenant. */
-void wy_queue_init(wy_queue *queue, const wy_dispatch *dispatch, wy_job_source *const *sources, bool needs_limits);
+/* Completes `queue`, of which the first four fields are set. It borrows a source for each tenant. `reads_limits` is the
+ * policy's. */
+void wy_queue_init(wy_queue *queue, const wy_dispatch *dispatch, wy_job_source *const *sources, bool reads_limits);
 void wy_queue_clear(wy_queue *queue);
 
-/* Takes in the jobs that were stopped, and the new ones that cannot wait in their stream. */
-void wy_queue_gather(wy_queue *queue, wy_dispatch *dispatch);
+/* Whether new jobs cannot wait in their streams. */
+static inline bool wy_queue_sorts_arrivals(const wy_queue *queue)
+{
+    return queue->rank || queue->is_by_pool;
+}
+
+/* The slow path of wy_queue_gather(). */
+void wy_queue_take_in(wy_queue *queue, wy_dispatch *dispatch);
+
+/* Takes in the jobs that were stopped, and the new ones that cannot wait in their streams. */
+static inline void wy_queue_gather(wy_queue *queue, wy_dispatch *dispatch)
+{
+    if (dispatch->runs.stopped->len || wy_queue_sorts_arrivals(queue))
+        wy_queue_take_in(queue, dispatch);
+}
 
 /* When the next job joins after `now`, leaving out streams in which one already waits; or WY_NEVER. */
 static inline wy_tick wy_queue_next_arrival(const wy_queue *queue, wy_tick now)

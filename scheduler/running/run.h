@@ -9,8 +9,20 @@
 #include "scheduler/figures/work.h"
 #include "scheduler/placement.h"
 #include "scheduler/resources.h"
+#include "scheduler/running/roster.h"
 
 typedef enum { WY_OFF, WY_RESTARTING, WY_WORKING, WY_SAVING } wy_phase;
+
+/* One tenant in one pool. */
+typedef struct {
+    const wy_pool *pool;
+    const wy_checkpoint *checkpoint;
+    wy_work *work;
+    uint8_t mark;     /* the `tenant` of its placements */
+    bool are_whole;   /* its jobs, if no budget caps or pauses them */
+    bool can_stop;    /* its jobs may be pre-empted, paused or hit by a failure, */
+    wy_roster roster; /* and then these are running */
+} wy_tenancy;
 
 typedef struct {
     wy_job job;
@@ -20,8 +32,10 @@ typedef struct {
 
     /* Of this attempt. */
     wy_allocation held;
+    wy_tenancy *tenancy;
+    size_t pool_trace;
     int64_t serial; /* counts the starts of all jobs */
-    double nodes;
+    double nodes, speed;
     wy_tick interval;
     double position, last_position;     /* in plain ticks of its trace: at `since`, and at its end */
     double unsaved_ticks, unsaved_work; /* within the period */
@@ -49,18 +63,11 @@ typedef struct {
     wy_tick period_length;
     wy_derived_traces *derived;
     wy_placements *placements;
-    wy_work *work; /* as wy_report_work() takes it */
     GError *error; /* the first failure, after which the run is to be given up */
 } wy_chain;
 
 /* Notes that memory ran out. */
 void wy_chain_lacks_memory(wy_chain *chain);
-
-/* The tally for what is held. */
-static inline wy_work *wy_chain_work(const wy_chain *chain, const wy_allocation *held)
-{
-    return &chain->work[(size_t)held->tenant * chain->rules->fleet->pool_count + (size_t)held->pool];
-}
 
 /* The plain tick of its trace at which the job begins. */
 static inline wy_tick wy_first_position(const wy_job *job, const wy_pool_trace *played)
@@ -68,17 +75,17 @@ static inline wy_tick wy_first_position(const wy_job *job, const wy_pool_trace *
     return job->starts_steady ? played->recorded->loop_from : 0;
 }
 
-/* The `tenant` of its placements. */
-static inline uint8_t wy_tenant_mark(const wy_chain *chain, const wy_job *job)
-{
-    return chain->rules->tenants.are_named ? job->tenant + 1 : 0;
-}
-
-/* Readies an attempt from where the job last saved. Its `job` and `held` are set. */
+/* Readies an attempt from where the job last saved. Its `job`, `held` and `tenancy` are set. */
 void wy_run_attempt(wy_run *run, const wy_chain *chain);
 
 /* The level at which the job plays while the cap is at `level`. */
-uint8_t wy_run_level(const wy_run *run, const wy_chain *chain, size_t level);
+static inline uint8_t wy_run_level(const wy_run *run, const wy_chain *chain, size_t level)
+{
+    if (!level)
+        return 0;
+    const wy_limited_levels *power = wy_cap_level_power(chain->rules->levels, run->pool_trace, 0);
+    return power[level].peak_w < power->peak_w || power[level].most_stretch > power->most_stretch ? (uint8_t)level : 0;
+}
 
 /* Begins an attempt as untouched, if it is a first one that draws less than `most_w` and has a form to play. Returns
  * whether it did. */
@@ -94,15 +101,15 @@ void wy_run_place(wy_run *run, wy_chain *chain, wy_tick now);
 void wy_run_end_piece(wy_run *run, wy_chain *chain, wy_tick now);
 
 /* After a piece has ended when due: moves on to the next phase, which is WY_OFF if the job has finished. */
-void wy_run_next_phase(wy_run *run, const wy_chain *chain);
+void wy_run_next_phase(wy_run *run);
 
 /* Goes through the saves and the restart that are due by `now`, short of the job's end. An untouched job gets its
  * pieces. */
 void wy_run_catch_up(wy_run *run, wy_chain *chain, wy_tick now);
 
 /* When the job ends if it is left alone. Its trace is not slowed by a cap. */
-wy_tick wy_run_end(const wy_run *run, const wy_chain *chain);
+wy_tick wy_run_end(const wy_run *run);
 
 /* Counts the work since the last save as useful, or as lost. */
-void wy_run_keep_work(wy_run *run, const wy_chain *chain);
-void wy_run_lose_work(wy_run *run, const wy_chain *chain);
+void wy_run_keep_work(wy_run *run);
+void wy_run_lose_work(wy_run *run);

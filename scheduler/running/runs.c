@@ -6,28 +6,38 @@
 /* A job is doomed if it needs so many mean times to failure at a stretch, which it gets once in 20 attempts. */
 #define DOOMED_FAILURES 3
 
-static size_t roster_count(const wy_runs *runs)
+static size_t tenancy_count(const wy_runs *runs)
 {
     return runs->chain.rules->tenants.count * runs->chain.rules->fleet->pool_count;
 }
 
 void wy_runs_init(wy_runs *runs)
 {
-    const wy_fleet *fleet = runs->chain.rules->fleet;
-    runs->chain.work = g_new0(wy_work, roster_count(runs));
-    runs->rosters = g_new0(wy_roster, roster_count(runs));
+    const wy_rules *rules = runs->chain.rules;
+    runs->work = g_new0(wy_work, tenancy_count(runs));
+    runs->tenancies = g_new(wy_tenancy, tenancy_count(runs));
     runs->stopped = g_array_new(FALSE, FALSE, sizeof(uint32_t));
     runs->count = 1;
-    for (size_t i = 0; i < fleet->pool_count; i++)
-        runs->failing_pools |= (uint64_t)(fleet->pools[i].failures != NULL) << i;
+    for (size_t i = 0; i < tenancy_count(runs); i++) {
+        size_t tenant = i / rules->fleet->pool_count;
+        const wy_pool *pool = &rules->fleet->pools[i % rules->fleet->pool_count];
+        const wy_checkpoint *checkpoint = &rules->tenants.items[tenant].checkpoint;
+        bool can_lose_work = rules->preempted >> tenant & 1 || pool->failures;
+        runs->tenancies[i] = (wy_tenancy){pool,
+                                          checkpoint,
+                                          &runs->work[i],
+                                          .mark = rules->tenants.are_named ? (uint8_t)(tenant + 1) : 0,
+                                          .are_whole = !can_lose_work && !checkpoint->every,
+                                          .can_stop = can_lose_work || rules->pausable >> tenant & 1};
+    }
 }
 
 void wy_runs_clear(wy_runs *runs)
 {
-    for (size_t i = 0; i < roster_count(runs); i++)
-        wy_roster_clear(&runs->rosters[i]);
-    g_free(runs->rosters);
-    g_free(runs->chain.work);
+    for (size_t i = 0; i < tenancy_count(runs); i++)
+        wy_roster_clear(&runs->tenancies[i].roster);
+    g_free(runs->tenancies);
+    g_free(runs->work);
     g_clear_error(&runs->chain.error);
     g_array_unref(runs->stopped);
     g_free(runs->items);
@@ -68,7 +78,7 @@ WY_INLINED void count_power(wy_runs *runs, const wy_run *run, int sign)
         runs->paused_gpus += gpus;
         runs->paused_jobs += sign;
         runs->tenant_paused[run->held.tenant] += sign;
-        wy_runs_roster(runs, run->held.tenant, run->held.pool)->paused_gpus += sign * run->held.gpus;
+        run->tenancy->roster.paused_gpus += sign * run->held.gpus;
         return;
     }
     const int64_t *milliwatts = wy_job_milliwatts(rules, &run->job, run->held.pool, run->held.gpus);
@@ -84,7 +94,7 @@ WY_INLINED void count_power(wy_runs *runs, const wy_run *run, int sign)
 static void set_alarm(wy_runs *runs, uint32_t number)
 {
     wy_run *run = wy_runs_at(runs, number);
-    wy_tick due = run->is_quiet && !run->ends_when_due ? wy_run_end(run, &runs->chain) : run->due;
+    wy_tick due = run->is_quiet && !run->ends_when_due ? wy_run_end(run) : run->due;
     if (due >= run->alarm)
         return;
     run->alarm = due;
@@ -120,24 +130,21 @@ static void end_piece(wy_runs *runs, wy_run *run, wy_tick now)
 static void count_stall(wy_runs *runs, const wy_run *run, wy_tick now)
 {
     wy_job_stats_note_queueing(runs->stats, run->stopped_at, now);
-    wy_chain_work(&runs->chain, &run->held)->stalled +=
-        (double)run->held.gpus * (double)(MAX(now, 0) - MAX(run->stopped_at, 0));
+    run->tenancy->work->stalled += (double)run->held.gpus * (double)(MAX(now, 0) - MAX(run->stopped_at, 0));
 }
 
-static bool is_doomed(const wy_runs *runs, const wy_run *run)
+static bool is_doomed(const wy_run *run)
 {
-    const wy_rules *rules = runs->chain.rules;
-    const wy_failure_spec *failures = rules->fleet->pools[run->held.pool].failures;
-    const wy_checkpoint *checkpoint = &rules->tenants.items[run->job.tenant].checkpoint;
+    const wy_failure_spec *failures = run->tenancy->pool->failures;
+    const wy_checkpoint *checkpoint = run->tenancy->checkpoint;
     double stretch = MIN(run->last_position - run->position, (double)(run->interval + checkpoint->takes));
     return failures && (stretch + (double)checkpoint->restart) * run->nodes * failures->rate > DOOMED_FAILURES;
 }
 
-void wy_runs_start(wy_runs *runs, const wy_job *job, const wy_allocation *need, wy_tick now)
+void wy_runs_start(wy_runs *runs, wy_tenancy *tenancy, const wy_job *job, const wy_allocation *need, wy_tick now)
 {
     uint32_t number = job->run ? job->run : new_run(runs);
-    if (!number || (wy_runs_can_stop(runs, need) && !wy_roster_add(wy_runs_roster(runs, need->tenant, need->pool),
-                                                                   number, need->gpus, runs->roster_indices))) {
+    if (!number || (tenancy->can_stop && !wy_roster_add(&tenancy->roster, number, need->gpus, runs->roster_indices))) {
         wy_chain_lacks_memory(&runs->chain);
         return;
     }
@@ -151,10 +158,11 @@ void wy_runs_start(wy_runs *runs, const wy_job *job, const wy_allocation *need, 
         run->attempts = 0;
     }
     run->held = *need;
+    run->tenancy = tenancy;
     run->serial = runs->starts;
     wy_run_attempt(run, &runs->chain);
     run->level = wy_run_level(run, &runs->chain, runs->level);
-    runs->doomed_jobs += run->attempts == 1 && is_doomed(runs, run);
+    runs->doomed_jobs += run->attempts == 1 && is_doomed(run);
     count_power(runs, run, 1);
     double quiet_w = (runs->causes->least_w - fabs(runs->causes->by[WY_JOB_STARTS])) / 2; /* as in begin_piece() */
     if (!wy_run_begin_untouched(run, &runs->chain, quiet_w, now)) {
@@ -170,9 +178,8 @@ static void give_back(wy_runs *runs, uint32_t number, wy_cause cause)
     const wy_run *run = wy_runs_at(runs, number);
     wy_resources_hold(runs->resources, &run->held, -1);
     count_power(runs, run, -1);
-    if (wy_runs_can_stop(runs, &run->held))
-        wy_roster_remove(wy_runs_roster(runs, run->held.tenant, run->held.pool), runs->roster_indices[number],
-                         run->held.gpus);
+    if (run->tenancy->can_stop)
+        wy_roster_remove(&run->tenancy->roster, runs->roster_indices[number], run->held.gpus);
     wy_causes_add(runs->causes, cause, -run->watts);
 }
 
@@ -191,7 +198,7 @@ static bool next_phase(wy_runs *runs, uint32_t number, wy_tick now)
                      : run->phase == WY_SAVING ? WY_SAVE_ENDS
                                                : WY_RESTART_ENDS;
     wy_run_end_piece(run, &runs->chain, now);
-    wy_run_next_phase(run, &runs->chain);
+    wy_run_next_phase(run);
     if (run->phase == WY_OFF)
         return false;
     begin_piece(runs, number, cause, now);
@@ -226,11 +233,11 @@ void wy_runs_stop(wy_runs *runs, uint32_t number, wy_cause cause, wy_tick now)
 {
     wy_run *run = wy_runs_at(runs, number);
     end_piece(runs, run, now);
-    wy_run_lose_work(run, &runs->chain);
+    wy_run_lose_work(run);
     give_back(runs, number, cause);
     run->phase = WY_OFF;
     run->stopped_at = now;
-    wy_work *tally = wy_chain_work(&runs->chain, &run->held);
+    wy_work *tally = run->tenancy->work;
     *(cause == WY_NODE_FAILS ? &tally->interruptions : &tally->preemptions) += now >= 0;
     g_array_append_val(runs->stopped, number);
 }
@@ -297,7 +304,7 @@ void wy_runs_finish(wy_runs *runs, wy_tick now)
             continue;
         bool ends = run->ends_when_due && run->due == now;
         wy_run_end_piece(run, &runs->chain, now);
-        wy_run_keep_work(run, &runs->chain);
+        wy_run_keep_work(run);
         retire(runs, number, ends ? WY_FINISHED : WY_RUNNING, ends ? now : WY_NEVER);
     }
 }

@@ -7,7 +7,6 @@
 #include "scheduler/events.h"
 #include "scheduler/figures/causes.h"
 #include "scheduler/figures/job_stats.h"
-#include "scheduler/running/roster.h"
 #include "scheduler/running/run.h"
 
 typedef struct {
@@ -24,18 +23,18 @@ typedef struct {
     int64_t tenant_milliwatts[WY_MOST_TENANTS]; /* the same at the rules' pause_level */
     int64_t tenant_paused[WY_MOST_TENANTS];     /* jobs */
     int64_t paused_jobs, paused_gpus, capped_gpus;
-    GArray *stopped;     /* of uint32_t: those that have to join the queue again */
-    int64_t starts;      /* of all jobs, so far */
-    int64_t doomed_jobs; /* that will hardly ever get from one save to the next, or to their end, between failures */
-    wy_roster *rosters;  /* a row for each tenant, with a place for each pool; of the jobs that can be stopped */
-    uint64_t failing_pools;
+    GArray *stopped;       /* of uint32_t: those that have to join the queue again */
+    int64_t starts;        /* of all jobs, so far */
+    int64_t doomed_jobs;   /* that will hardly ever get from one save to the next, or to their end, between failures */
+    wy_tenancy *tenancies; /* a row for each tenant, with a place for each pool */
+    wy_work *work;         /* the same, as wy_report_work() takes it */
 
     wy_run *items; /* the rest is private */
     uint32_t *roster_indices, *spare;
     size_t count, spare_count, capacity, index_capacity, spare_capacity;
 } wy_runs;
 
-/* Completes `runs`, of which all up to `uncounted_until` is set, but for the chain's `work`. */
+/* Completes `runs`, of which all up to `uncounted_until` is set. */
 void wy_runs_init(wy_runs *runs);
 void wy_runs_clear(wy_runs *runs);
 
@@ -45,20 +44,13 @@ static inline wy_run *wy_runs_at(const wy_runs *runs, uint32_t number)
     return &runs->items[number];
 }
 
-static inline wy_roster *wy_runs_roster(const wy_runs *runs, int tenant, int pool)
+static inline wy_tenancy *wy_runs_tenancy(const wy_runs *runs, int tenant, int pool)
 {
-    return &runs->rosters[(size_t)tenant * runs->chain.rules->fleet->pool_count + (size_t)pool];
-}
-
-/* Whether a job that holds this may be stopped. */
-static inline bool wy_runs_can_stop(const wy_runs *runs, const wy_allocation *held)
-{
-    const wy_rules *rules = runs->chain.rules;
-    return ((rules->preempted | rules->pausable) >> held->tenant | runs->failing_pools >> held->pool) & 1;
+    return &runs->tenancies[(size_t)tenant * runs->chain.rules->fleet->pool_count + (size_t)pool];
 }
 
 /* For wy_start_job(): begins an attempt of a run, new or stopped, whose `need` is held. */
-void wy_runs_start(wy_runs *runs, const wy_job *job, const wy_allocation *need, wy_tick now);
+void wy_runs_start(wy_runs *runs, wy_tenancy *tenancy, const wy_job *job, const wy_allocation *need, wy_tick now);
 
 /* Handles an event of the run. Returns whether the job finished, and gave back what it held. */
 bool wy_runs_wake(wy_runs *runs, uint32_t number, wy_tick now);

@@ -29,8 +29,9 @@ void wy_start_job(wy_runs *runs, const wy_job *job, const wy_allocation *need, w
 {
     wy_resources_hold(runs->resources, need, 1);
     runs->starts++;
-    if (job->run || !wy_jobs_are_whole(runs, need) || !escapes_the_budget(runs, job, need->pool, now))
-        wy_runs_start(runs, job, need, now);
+    wy_tenancy *tenancy = wy_runs_tenancy(runs, need->tenant, need->pool);
+    if (job->run || !tenancy->are_whole || !escapes_the_budget(runs, job, need->pool, now))
+        wy_runs_start(runs, tenancy, job, need, now);
     else
-        wy_place_whole_job(runs, job, need, now);
+        wy_place_whole_job(runs, tenancy, job, need, now);
 }

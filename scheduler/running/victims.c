@@ -3,7 +3,7 @@
 uint32_t wy_victim_of_failure(const wy_runs *runs, int pool, int64_t gpu)
 {
     for (int tenant = 0; tenant < (int)runs->chain.rules->tenants.count; tenant++) {
-        const wy_roster *roster = wy_runs_roster(runs, tenant, pool);
+        const wy_roster *roster = &wy_runs_tenancy(runs, tenant, pool)->roster;
         if (gpu < roster->gpus)
             return wy_roster_at(roster, gpu);
         gpu -= roster->gpus;
@@ -28,7 +28,7 @@ static uint32_t next_victim(const wy_runs *runs, uint64_t tenants, uint64_t pool
     while (tenants) {
         int tenant = wy_take_first(&tenants);
         for (int pool = 0; pool < (int)runs->chain.rules->fleet->pool_count; pool++) {
-            const wy_roster *roster = wy_runs_roster(runs, tenant, pool);
+            const wy_roster *roster = &wy_runs_tenancy(runs, tenant, pool)->roster;
             int64_t gpu =
                 roster->gpus - (wanted == TO_STOP ? roster->picked_gpus : roster->paused_gpus) - (wanted != TO_RESUME);
             if (!(pools >> pool & 1) || gpu < 0 || gpu >= roster->gpus)
@@ -55,7 +55,7 @@ uint32_t wy_next_to_resume(const wy_runs *runs)
 static void pick(wy_runs *runs, uint32_t number, int sign)
 {
     const wy_allocation *held = &wy_runs_at(runs, number)->held;
-    wy_runs_roster(runs, held->tenant, held->pool)->picked_gpus += sign * held->gpus;
+    wy_runs_at(runs, number)->tenancy->roster.picked_gpus += sign * held->gpus;
     wy_resources_hold(runs->resources, held, -sign);
 }
 
@@ -66,7 +66,7 @@ static bool may_fit(const wy_runs *runs, const wy_allocation *need, wy_tick now)
     const wy_resources *resources = runs->resources;
     int64_t gpus = resources->gpus[need->pool].free;
     for (uint64_t victims = rules->victims[need->tenant]; victims;)
-        gpus += wy_runs_roster(runs, wy_take_first(&victims), need->pool)->gpus;
+        gpus += wy_runs_tenancy(runs, wy_take_first(&victims), need->pool)->roster.gpus;
     if (gpus < need->gpus ||
         wy_timeline_first_fit(&resources->gpus[need->pool], now, need->until - now, need->gpus, true) != now)
         return false;

@@ -190,3 +190,20 @@ def test_a_budget_that_is_passed_comes_before_the_warnings_about_inputs(simulate
     run = simulate(write_site(tmp_path, {"hardware": "gb200-nvl72", "nodes": 1}, scheduler={"power_windows": [window]}))
     assert "passed the power budget" in run["warnings"][0]
     assert "large-model training" in run["warnings"][1]
+
+
+@pytest.mark.parametrize(
+    ("policy", "steps", "is_preemptible", "drawn"),
+    [
+        ("fifo", ["pause"], True, 0),
+        ("fifo", ["pause"], False, 3),
+        ("fifo", ["hold", "pause"], True, 3),
+        ("easy", ["pause"], True, 3),
+    ],
+)
+def test_a_window_needs_no_limits_of_jobs_that_it_can_pause(simulate, tmp_path, policy, steps, is_preemptible, drawn):
+    jobs = {"list": [{"trace": "t", "nodes": 1, "runtime": "1h"}] * 3, "preemptible": is_preemptible}
+    window = {"kw": 1, "from": "01:30", "to": "02:00"}
+    scheduler = {"policy": policy, "power_steps": steps, "power_windows": [window]}
+    run = simulate(write_site(tmp_path, jobs=jobs, scheduler=scheduler))
+    assert (run["jobs.finished"], run["jobs.drawn_limits"], run["power_budget.excess_hours"]) == (3, drawn, 0)

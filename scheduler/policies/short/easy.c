@@ -20,7 +20,8 @@ static void start(easy *self, const wy_job *job, int64_t gpus, wy_tick until)
 {
     self->pool->free -= gpus;
     wy_releases_put_off(self->pool->releases, until, gpus);
-    wy_place_whole_job(&self->dispatch->runs, job, &(wy_allocation){gpus, .until = until}, self->dispatch->now);
+    wy_runs *runs = &self->dispatch->runs;
+    wy_place_whole_job(runs, runs->tenancies, job, &(wy_allocation){gpus, .until = until}, self->dispatch->now);
 }
 
 static inline void fill_view(easy *self, wy_tick now)

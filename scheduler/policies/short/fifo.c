@@ -31,7 +31,7 @@ static const wy_job *start_jobs(const wy_arrivals *arrivals, wy_dispatch *dispat
                 break;
             free += end_jobs(runs, now);
         }
-        if (now == until || gpus > free || !wy_place_whole_job(runs, job, &(wy_allocation){gpus}, now))
+        if (now == until || gpus > free || !wy_place_whole_job(runs, runs->tenancies, job, &(wy_allocation){gpus}, now))
             break;
         free -= gpus;
     } while (++job < arrivals->end);

@@ -10,8 +10,8 @@ static inline bool wy_has_short_path(const wy_dispatch *dispatch)
 {
     const wy_resources *resources = &dispatch->resources;
     return dispatch->rules.tenants.count == 1 && resources->pool_count == 1 && resources->next_change == WY_NEVER &&
-           !resources->ever_falls && !resources->has_budget && !resources->quota_tenants &&
-           !dispatch->runs.counts_power && wy_jobs_are_whole(&dispatch->runs, &(wy_allocation){0});
+           !resources->nodes_fall && !resources->has_budget && !resources->quota_tenants &&
+           !dispatch->runs.counts_power && dispatch->runs.tenancies->are_whole;
 }
 
 /* Each runs every tick before `until`. */

@@ -21,7 +21,6 @@ struct wy_scheduler {
     wy_tick reached;   /* all before this tick has been run */
     double idle_w;     /* of the fleet in service */
 
-    bool is_constant; /* no capacity falls, there is no budget, and nothing can be overbooked */
     bool takes_short_path;
     bool has_steps;   /* jobs may be capped or paused */
     bool has_resumed; /* a job has, since the last pass */
@@ -106,8 +105,7 @@ static void run_pass(wy_scheduler *self)
 static void run_tick(wy_scheduler *self, wy_tick now)
 {
     wy_dispatch *dispatch = &self->dispatch;
-    if (!self->is_constant)
-        wy_count_shortages(&self->shortages, dispatch, &self->failures, now);
+    wy_count_shortages(&self->shortages, dispatch, &self->failures, now);
     dispatch->now = now;
     for (const wy_event *event; (event = wy_events_pop(dispatch->runs.events, now));)
         handle(self, event);
@@ -204,7 +202,7 @@ wy_scheduler *wy_scheduler_new(const wy_scheduler_spec *spec, GError **error)
     wy_resources_init(&dispatch->resources, spec->fleet, spec->tenants, spec->budget, policy->foresight);
     dispatch->resources.shed_tenants = dispatch->rules.pauses_for_starts;
     self->has_steps = dispatch->rules.pausable || spec->cap_levels->count > 1;
-    self->is_constant = !dispatch->resources.nodes_fall && !spec->budget && !policy->ignores_capacity;
+    self->shortages.can_overbook = dispatch->resources.nodes_fall || policy->ignores_capacity;
     dispatch->runs = (wy_runs){{&dispatch->rules, length, &self->derived},
                                &dispatch->resources,
                                .counts_power = self->has_steps || policy->reads_power};

@@ -11,7 +11,7 @@ const wy_term wy_shortage_terms[] = {
     {0},
 };
 
-void wy_count_shortages(wy_shortages *shortages, const wy_dispatch *dispatch, const wy_failures *failures, wy_tick now)
+void wy_add_shortages(wy_shortages *shortages, const wy_dispatch *dispatch, const wy_failures *failures, wy_tick now)
 {
     wy_tick elapsed = now - MAX(dispatch->now, 0);
     int64_t overbooked = 0;

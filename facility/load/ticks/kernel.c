@@ -87,6 +87,7 @@ __attribute__((target("avx512f,avx512vnni"))) static void add_avx512(wy_tile *ti
             __asm__("" : "+r"(from));
 #pragma GCC unroll 8
             for (size_t v = 0; v < VECTORS; v++) {
+                __builtin_prefetch(from + strip + v * width);
                 __m512i samples = _mm512_loadu_si512((const void *)(from + v * width));
                 __asm__ volatile("" : "+v"(samples));
                 even[v] = (sums_512)_mm512_dpwssd_epi32((__m512i)even[v], samples, low);

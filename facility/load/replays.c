@@ -48,28 +48,44 @@ static bool prepare(wy_replays *replays, size_t index, const wy_trace *trace)
     return wy_sums_init(&replays->sums[index], &played, minutes);
 }
 
-/* Unless it `waits`, it leaves out those that another thread is at. */
-static bool prepare_all(wy_replays *replays, bool waits)
+/* NULL for a form that nothing has asked for. */
+static const wy_trace *trace_at(const wy_replays *replays, size_t index)
 {
-    bool are_ready = true;
-    for (size_t i = 0; are_ready && i < replays->count; i++) {
-        const wy_trace *trace =
-            is_derived(replays, i) ? wy_derived_trace(replays->derived, i) : replays->fleet->pool_traces[i].trace;
-        state *own = &replays->states[i];
-        if (!trace || (!waits && !g_mutex_trylock(&own->preparing)))
-            continue;
-        if (waits)
-            g_mutex_lock(&own->preparing);
-        if (!own->is_done)
-            own->is_ready = prepare(replays, i, trace);
-        own->is_done = true;
-        are_ready = own->is_ready;
-        g_mutex_unlock(&own->preparing);
-    }
-    return are_ready;
+    return is_derived(replays, index) ? wy_derived_trace(replays->derived, index)
+                                      : replays->fleet->pool_traces[index].trace;
+}
+
+/* The caller holds `preparing`, which this gives back. */
+static bool prepare_once(wy_replays *replays, size_t index)
+{
+    state *own = &replays->states[index];
+    if (!own->is_done)
+        own->is_ready = prepare(replays, index, trace_at(replays, index));
+    own->is_done = true;
+    bool is_ready = own->is_ready;
+    g_mutex_unlock(&own->preparing);
+    return is_ready;
+}
+
+/* Leaves out those that another thread is at. */
+static void prepare_free_ones(wy_replays *replays, size_t first)
+{
+    for (size_t i = first; i < replays->count; i++)
+        if (trace_at(replays, i) && g_mutex_trylock(&replays->states[i].preparing) && !prepare_once(replays, i))
+            return;
 }
 
 bool wy_replays_prepare(wy_replays *replays)
 {
-    return prepare_all(replays, false) && prepare_all(replays, true);
+    for (size_t i = 0; i < replays->count; i++) {
+        if (!trace_at(replays, i))
+            continue;
+        if (!g_mutex_trylock(&replays->states[i].preparing)) {
+            prepare_free_ones(replays, i + 1);
+            g_mutex_lock(&replays->states[i].preparing);
+        }
+        if (!prepare_once(replays, i))
+            return false;
+    }
+    return true;
 }

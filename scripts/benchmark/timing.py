@@ -27,6 +27,8 @@ class Case:
     def run(self, folder: Path) -> str:
         """Runs it once, keeps the best time and the highest memory, and returns what it printed."""
         shutil.rmtree(folder / OUT, ignore_errors=True)
+        # A child's peak memory starts at this process's, which making the inputs has raised.
+        Path("/proc/self/clear_refs").write_text("5")
         printed, complaints = folder / "stdout", folder / "stderr"
         with printed.open("w") as stdout, complaints.open("w") as stderr:
             began = time.perf_counter()

@@ -59,7 +59,7 @@ static uint32_t new_run(wy_runs *runs)
     return (uint32_t)runs->count++;
 }
 
-static void retire(wy_runs *runs, uint32_t number, wy_job_state state, wy_tick end)
+WY_INLINED void retire(wy_runs *runs, uint32_t number, wy_job_state state, wy_tick end)
 {
     wy_run *run = wy_runs_at(runs, number);
     wy_job_stats_record(runs->stats, &(wy_outcome){&run->job, state, run->first_start, end, run->attempts,
@@ -91,7 +91,7 @@ WY_INLINED void count_power(wy_runs *runs, const wy_run *run, int sign)
 }
 
 /* An event that comes too early only sets the next, so a piece that is due later than the one before needs none. */
-static void set_alarm(wy_runs *runs, uint32_t number)
+WY_INLINED void set_alarm(wy_runs *runs, uint32_t number)
 {
     wy_run *run = wy_runs_at(runs, number);
     wy_tick due = run->is_quiet && !run->ends_when_due ? wy_run_end(run) : run->due;
@@ -173,7 +173,7 @@ void wy_runs_start(wy_runs *runs, wy_tenancy *tenancy, const wy_job *job, const 
     set_alarm(runs, number);
 }
 
-static void give_back(wy_runs *runs, uint32_t number, wy_cause cause)
+WY_INLINED void give_back(wy_runs *runs, uint32_t number, wy_cause cause)
 {
     const wy_run *run = wy_runs_at(runs, number);
     wy_resources_hold(runs->resources, &run->held, -1);

@@ -105,6 +105,13 @@ static bool pass_ticks(const pipeline *work, wy_adder *adder, const wy_window *w
     return sink ? sink->take(sink, has_passed ? kw : NULL, work->load->it_kw, window->from, window->to) : has_passed;
 }
 
+static void work_ahead(const wy_load_spec *spec)
+{
+    for (size_t i = 0; i < spec->source_count; i++)
+        if (spec->sources[i]->work_ahead)
+            spec->sources[i]->work_ahead(spec->sources[i]);
+}
+
 static void work_through_windows(pipeline *work)
 {
     const wy_load_spec *spec = work->spec;
@@ -135,10 +142,7 @@ static void work_through_windows(pipeline *work)
         if (!mine)
             break;
 
-        /* At once, so that each thread does the work that its own window left, and all keep the same pace. */
-        for (size_t i = 0; i < spec->source_count; i++)
-            if (spec->sources[i]->work_ahead)
-                spec->sources[i]->work_ahead(spec->sources[i]);
+        work_ahead(spec); /* at once, so that each thread does what its own window left, and all keep the same pace */
         if (!wy_replays_prepare(work->replays)) {
             stop(work, WY_FAILED, "not enough memory for the traces");
             if (spec->sink)

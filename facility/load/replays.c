@@ -1,8 +1,9 @@
 #include "facility/load/replays.h"
 
 typedef struct wy_replay_state {
-    GMutex preparing; /* guards the rest */
-    bool is_done, is_ready;
+    GMutex preparing; /* guards the rest, but `is_ready` may be read atomically without it */
+    bool is_done;
+    int is_ready;
 } state;
 
 void wy_replays_init(wy_replays *replays, const wy_fleet *fleet, const wy_derived_traces *derived, bool by_tick)
@@ -55,12 +56,17 @@ static const wy_trace *trace_at(const wy_replays *replays, size_t index)
                                       : replays->fleet->pool_traces[index].trace;
 }
 
+static bool is_wanted(const wy_replays *replays, size_t index)
+{
+    return trace_at(replays, index) && !g_atomic_int_get(&replays->states[index].is_ready);
+}
+
 /* The caller holds `preparing`, which this gives back. */
 static bool prepare_once(wy_replays *replays, size_t index)
 {
     state *own = &replays->states[index];
     if (!own->is_done)
-        own->is_ready = prepare(replays, index, trace_at(replays, index));
+        g_atomic_int_set(&own->is_ready, prepare(replays, index, trace_at(replays, index)));
     own->is_done = true;
     bool is_ready = own->is_ready;
     g_mutex_unlock(&own->preparing);
@@ -71,14 +77,14 @@ static bool prepare_once(wy_replays *replays, size_t index)
 static void prepare_free_ones(wy_replays *replays, size_t first)
 {
     for (size_t i = first; i < replays->count; i++)
-        if (trace_at(replays, i) && g_mutex_trylock(&replays->states[i].preparing) && !prepare_once(replays, i))
+        if (is_wanted(replays, i) && g_mutex_trylock(&replays->states[i].preparing) && !prepare_once(replays, i))
             return;
 }
 
 bool wy_replays_prepare(wy_replays *replays)
 {
     for (size_t i = 0; i < replays->count; i++) {
-        if (!trace_at(replays, i))
+        if (!is_wanted(replays, i))
             continue;
         if (!g_mutex_trylock(&replays->states[i].preparing)) {
             prepare_free_ones(replays, i + 1);
